@@ -1,0 +1,1 @@
+latcrypt_layer(base LIBRARIES OpenSSL::Crypto Threads::Threads)

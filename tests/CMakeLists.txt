@@ -1,0 +1,21 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(latcrypt_test_main STATIC support/main.cpp)
+target_include_directories(latcrypt_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(latcrypt_test_main PUBLIC Catch2::Catch2)
+target_compile_definitions(latcrypt_test_main PUBLIC CATCH_CONFIG_FAST_COMPILE
+                           LATCRYPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimising Catch2's macros takes far longer than running them.
+target_compile_options(latcrypt_test_main PUBLIC -O0)
+
+# latcrypt_test(FOLDER target...) builds the .cpp files of FOLDER as one program, which is one CTest test.
+function(latcrypt_test folder)
+  string(REPLACE "/" "_" name ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE latcrypt_test_main ${ARGN})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+latcrypt_test(unit/base latcrypt_base)
