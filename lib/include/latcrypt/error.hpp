@@ -21,12 +21,17 @@ enum class Cause {
 /// The library's one exception type: a cause, and one line that a user can act on.
 class LATCRYPT_API Error : public std::runtime_error {
  public:
-  Error(Cause cause, const std::string& message) : std::runtime_error(message), cause_(cause) {}
+  Error(Cause cause, const std::string& message, int system_code = 0)
+      : std::runtime_error(message), cause_(cause), system_code_(system_code) {}
 
   [[nodiscard]] Cause cause() const noexcept { return cause_; }
+  /// The errno behind the failure, or 0: EPIPE when the reader of a pipe has gone, EEXIST for a refused
+  /// overwrite.
+  [[nodiscard]] int system_code() const noexcept { return system_code_; }
 
  private:
   Cause cause_;
+  int system_code_;
 };
 
 }  // namespace latcrypt

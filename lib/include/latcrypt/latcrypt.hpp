@@ -1,0 +1,11 @@
+#pragma once
+
+#include "latcrypt/context.hpp"
+#include "latcrypt/crypt.hpp"
+#include "latcrypt/error.hpp"
+#include "latcrypt/file.hpp"
+#include "latcrypt/inspect.hpp"
+#include "latcrypt/keys.hpp"
+#include "latcrypt/kpabe.hpp"
+#include "latcrypt/policy.hpp"
+#include "latcrypt/stream.hpp"
