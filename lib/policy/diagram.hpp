@@ -17,7 +17,8 @@ inline constexpr std::size_t kMaxNodes = 4096;
 /// The attributes of a record without their names: a value below kRadix for each wire.
 using WireValues = std::vector<std::uint8_t>;
 
-/// The terminals are numbered by the value of the papers' f, which is 0 where a policy holds. nodes[j] is j + 2.
+/// The terminals are numbered by the value of the papers' f, which is 0 where a policy holds. nodes[j] is j
+/// + 2.
 using NodeId = std::uint16_t;
 inline constexpr NodeId kAccept = 0;
 inline constexpr NodeId kReject = 1;
@@ -38,8 +39,8 @@ struct Path {
 
 /// A reduced ordered decision diagram in its one canonical form, so equal functions give equal diagrams.
 ///
-/// Wires rise along every path. Nodes are sorted by falling wire, then by their children: children precede their
-/// parents, the nodes of a wire are adjacent, and the root is last.
+/// Wires rise along every path. Nodes are sorted by falling wire, then by their children: children precede
+/// their parents, the nodes of a wire are adjacent, and the root is last.
 struct Diagram {
   std::vector<Node> nodes;
   NodeId root = kAccept;

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "latcrypt/stream.hpp"
+
+namespace latcrypt::table {
+
+inline constexpr std::size_t kMaxRowBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kMaxColumns = std::size_t{1} << 20;
+/// Comma comes last because it is also a decimal mark.
+inline constexpr std::string_view kSeparators = "\t;,";
+
+struct Row {
+  /// Without their quotes and the blanks around them.
+  std::vector<std::string> fields;
+  /// As it stands in the file, without the line end.
+  std::string text;
+  /// Where the row starts, from 1.
+  std::size_t line = 0;
+};
+
+/// The fields of a row's text, or nothing if text follows a closing quote or there are over kMaxColumns.
+std::optional<std::vector<std::string>> split(std::string_view text, char separator);
+
+/// Reads RFC 4180 tables, with any line end and with or without a UTF-8 BOM. It never waits for input beyond
+/// the row that it returns. Errors are Cause::request and start with the line; the caller adds the file's
+/// name.
+class CsvReader {
+ public:
+  explicit CsvReader(Source& source);
+
+  /// The next row that has a non-empty field; false at the end. Until the separator is set, the first row
+  /// that holds one of kSeparators outside quotes sets it.
+  bool next(Row& row);
+  /// The same without `fields`, for a caller that finds the separator itself.
+  bool next_text(Row& row);
+
+  void set_separator(char separator) { separator_ = separator; }
+  [[nodiscard]] char separator() const { return separator_.value_or(','); }
+
+ private:
+  std::optional<char> take();
+  bool read_text(Row& row);
+  [[nodiscard]] std::string_view separators() const;
+
+  Source* source_;
+  Bytes buffer_;
+  std::size_t position_ = 0;
+  std::size_t filled_ = 0;
+  std::size_t line_ = 1;
+  bool after_return_ = false;
+  bool ended_ = false;
+  std::optional<char> separator_;
+};
+
+}  // namespace latcrypt::table

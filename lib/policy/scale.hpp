@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace latcrypt::policy {
+
+/// Where a value lies on a scale.
+struct Place {
+  bool below = false;
+  bool above = false;
+  /// Of the last step at or under the value; 0 if there is none.
+  std::uint64_t code = 0;
+  /// The value is that step itself.
+  bool exact = false;
+  /// The value in its canonical spelling.
+  std::string text;
+};
+
+/// The steps of a number or a date, which the codes 0 to `top` count.
+class Scale {
+ public:
+  /// The texts are canonical.
+  struct Range {
+    std::string min;
+    std::string max;
+    std::string step;
+    std::uint64_t top = 0;
+
+    bool operator==(const Range&) const = default;
+  };
+
+  explicit Scale(Range range) : range_(std::move(range)) {}
+  virtual ~Scale() = default;
+
+  [[nodiscard]] const Range& range() const { return range_; }
+  /// Throws Cause::request if `text` is no value of this kind.
+  [[nodiscard]] virtual Place locate(std::string_view text) const = 0;
+  [[nodiscard]] virtual std::string value(std::uint64_t code) const = 0;
+
+ private:
+  Range range_;
+};
+
+/// Both throw Cause::request.
+std::shared_ptr<const Scale> number_scale(std::string_view min, std::string_view max, std::string_view step);
+std::shared_ptr<const Scale> date_scale(std::string_view min, std::string_view max, std::string_view step);
+
+}  // namespace latcrypt::policy

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "latcrypt/bytes.hpp"
+#include "policy/attribute.hpp"
+#include "policy/diagram.hpp"
+
+namespace latcrypt::policy {
+
+inline constexpr std::size_t kMaxSchemaBytes = std::size_t{4} << 20;
+
+/// Typed attributes, and their places on the wires.
+///
+/// Errors are Cause::request unless stated. Those about a text start with its line and column; the caller
+/// adds the name of the file.
+class Schema {
+ public:
+  /// From JSON as a user wrote it.
+  static Schema parse(std::string_view json);
+  static Schema of_bools(std::span<const std::string> names);
+  /// Throws Cause::damaged unless `text` is what canonical() writes.
+  static Schema from_canonical(std::string_view text);
+
+  /// One line of JSON, the same for every spelling of this schema, and at most kMaxSchemaBytes long.
+  [[nodiscard]] std::string canonical() const;
+  /// How codes sit on wires. It holds no name, and an extension leaves it as it is.
+  [[nodiscard]] Bytes layout() const;
+
+  [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
+  /// Throws, with the nearest name, if there is no such attribute.
+  [[nodiscard]] std::size_t index_of(std::string_view name) const;
+  [[nodiscard]] std::size_t wires() const;
+  /// Padding is not counted.
+  [[nodiscard]] std::size_t bits() const { return bits_; }
+
+  /// Throws unless `next` differs from this schema only by new values at the end of enums and sets.
+  void check_extension(const Schema& next) const;
+
+ private:
+  Schema() = default;
+  void add(Attribute attribute);
+  void check_whole() const;
+
+  std::vector<Attribute> attributes_;
+  Names names_;
+  std::size_t bits_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace latcrypt::policy
