@@ -19,3 +19,4 @@ function(latcrypt_test folder)
 endfunction()
 
 latcrypt_test(unit/base latcrypt_base)
+latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)

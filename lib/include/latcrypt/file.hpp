@@ -32,12 +32,14 @@ class LATCRYPT_API FileSource final : public Source {
 };
 
 struct FileOptions {
-  /// Gives the file mode 0600, and has it on the disk before commit() returns. Any other file keeps the mode
-  /// of the one that it replaces, or takes the umask's.
+  /// Gives the file mode 0600, and implies `durable`. Any other file keeps the mode of the one that it
+  /// replaces, or takes the umask's.
   bool secret = false;
   /// If false, an existing file is refused (Cause::request, EEXIST): at once, and again without a race by
   /// commit().
   bool overwrite = true;
+  /// Has the file on the disk before commit() returns: for when it replaces the only copy of something.
+  bool durable = false;
 };
 
 /// Writes a file whole or not at all: until commit(), the path is untouched and the bytes have no name on

@@ -1,0 +1,44 @@
+#include "file/buffered.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace latcrypt::file {
+
+std::size_t fill(Source& source, ByteSpan buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const std::size_t count = source.read(buffer.subspan(filled));
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+ByteView BufferedSource::peek(std::size_t least) {
+  if (end_ - start_ < least) {
+    std::memmove(buffer_.data(), buffer_.data() + start_, end_ - start_);
+    end_ -= start_;
+    start_ = 0;
+    while (end_ < std::min(least, kCapacity) && !ended_) end_ += pull(ByteSpan(buffer_).subspan(end_));
+  }
+  return ByteView(buffer_).subspan(start_, end_ - start_);
+}
+
+std::size_t BufferedSource::read(ByteSpan buffer) {
+  if (start_ == end_ && buffer.size() >= kCapacity) return pull(buffer);
+  const ByteView held = peek();
+  const std::size_t count = std::min(held.size(), buffer.size());
+  std::copy_n(held.begin(), count, buffer.begin());
+  skip(count);
+  return count;
+}
+
+// A terminal reports its end only once, so a second read would wait for more typing.
+std::size_t BufferedSource::pull(ByteSpan buffer) {
+  const std::size_t count = ended_ ? 0 : source_.read(buffer);
+  ended_ = count == 0;
+  return count;
+}
+
+}  // namespace latcrypt::file

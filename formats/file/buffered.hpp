@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+#include "latcrypt/error.hpp"
+#include "latcrypt/stream.hpp"
+
+namespace latcrypt::file {
+
+/// Reads until `buffer` is full or the source ends, and returns how many bytes came.
+std::size_t fill(Source& source, ByteSpan buffer);
+
+[[noreturn]] inline void cut_short() { throw Error(Cause::damaged, "damaged: the file is cut short"); }
+
+/// Lets a parser look ahead. Large reads go past the buffer, straight into the caller's memory.
+class BufferedSource final : public Source {
+ public:
+  static constexpr std::size_t kCapacity = std::size_t{16} * 1024;
+
+  explicit BufferedSource(Source& source) : source_(source), buffer_(kCapacity) {}
+
+  /// The next bytes: at least `least` of them, up to kCapacity, unless the source ends first.
+  ByteView peek(std::size_t least = 1);
+  /// Passes over bytes that peek() has shown.
+  void skip(std::size_t count) { start_ += count; }
+  std::size_t read(ByteSpan buffer) override;
+
+ private:
+  std::size_t pull(ByteSpan buffer);
+
+  Source& source_;
+  SecretBytes buffer_;
+  std::size_t start_ = 0;
+  std::size_t end_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace latcrypt::file

@@ -1,0 +1,103 @@
+#include "file/container.hpp"
+
+#include "file/header.hpp"
+#include "file/zstd.hpp"
+
+namespace latcrypt::file {
+namespace {
+
+Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
+  return Value::object({{"name", name}, {"size", size}, {"sha256", digest}});
+}
+
+[[noreturn]] void bad_section(std::string_view name, const std::string& fault) {
+  throw Error(Cause::damaged, "damaged: the section \"" + std::string(name) + "\" " + fault);
+}
+
+}  // namespace
+
+Writer::Writer(Value fields) : header_(std::move(fields)) { header_.set("sections", Value::list()); }
+
+Digest Writer::add(std::string_view name, ByteView content) {
+  const Digest digest = sha256(content);
+  list_section(entry_of(name, content.size(), digest));
+  sections_.push_back({content, false});
+  return digest;
+}
+
+Digest Writer::add_copy(std::string_view name, ByteView content) {
+  return add(name, copies_.emplace_back(content.begin(), content.end()));
+}
+
+void Writer::add_compressed(std::string_view name, ByteView content) {
+  const Bytes frame = compress(content);
+  list_section(entry_of(name, content.size(), sha256(frame)).set("compressed", frame.size()));
+  sections_.push_back({copies_.emplace_back(frame.begin(), frame.end()), true});
+}
+
+void Writer::list_section(Value entry) {
+  Value sections = header_["sections"];
+  header_.set("sections", sections.push(std::move(entry)));
+}
+
+void Writer::write(Sink& out) const {
+  out.write(bytes_of(header_line(header_)));
+  for (const Section& section : sections_) {
+    if (section.compressed) {
+      out.write(section.stored);
+    } else {
+      write_raw_frame(out, section.stored);
+    }
+  }
+}
+
+Reader::Reader(Input& in) : in_(in), header_(read_header(in)) {}
+
+void Reader::expect(std::string_view name, std::size_t size) const {
+  if (next(name)["size"].number(0, SIZE_MAX) != size) bad_section(name, "has the wrong size");
+}
+
+Digest Reader::read_into(std::string_view name, ByteSpan content) {
+  expect(name, content.size());
+  read_raw_frame(in_, content);
+  const Digest digest = sha256(content);
+  accept(entry_of(name, content.size(), digest));
+  return digest;
+}
+
+Bytes Reader::read(std::string_view name, std::size_t size) {
+  expect(name, size);
+  Bytes content(size);
+  read_into(name, content);
+  return content;
+}
+
+Bytes Reader::read_compressed(std::string_view name, std::size_t max_size) {
+  const std::size_t size = next(name)["size"].number(0, max_size);
+  Bytes frame(next(name)["compressed"].number(0, max_compressed_size(size)));
+  in_.read_exactly(frame);
+  accept(entry_of(name, size, sha256(frame)).set("compressed", frame.size()));
+  Bytes content(size);
+  decompress(frame, content);
+  return content;
+}
+
+void Reader::finish() const {
+  const std::vector<Value>& sections = header_["sections"].items();
+  if (next_ < sections.size()) bad_section(sections[next_]["name"].text(), "does not belong in this file");
+}
+
+const Value& Reader::next(std::string_view name) const {
+  const std::vector<Value>& sections = header_["sections"].items();
+  if (next_ == sections.size() || sections[next_]["name"].text() != name) bad_section(name, "is missing");
+  return sections[next_];
+}
+
+// Comparing whole entries leaves no room in them for a field that nothing authenticates.
+void Reader::accept(const Value& entry) {
+  const std::string& name = entry["name"].text();
+  if (next(name).canonical() != entry.canonical()) bad_section(name, "does not match its checksum");
+  ++next_;
+}
+
+}  // namespace latcrypt::file

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <string_view>
+#include <vector>
+
+#include "file/io.hpp"
+#include "file/value.hpp"
+
+// A container is a header line and the sections that it lists. The header has a checksum, and holds the
+// SHA-256 of each section, so damage anywhere is found before it is believed. What follows, if anything, is
+// the caller's.
+namespace latcrypt::file {
+
+class Writer {
+ public:
+  /// Any "sections" in `fields` are dropped.
+  explicit Writer(Value fields);
+
+  /// Has "sections" as they have been added so far.
+  Value& header() { return header_; }
+
+  /// Adds raw blocks, for residues and secrets, and returns their SHA-256. `content` must outlive write().
+  Digest add(std::string_view name, ByteView content);
+  /// The same for bytes that the caller does not keep.
+  Digest add_copy(std::string_view name, ByteView content);
+  /// For public bytes with some pattern.
+  void add_compressed(std::string_view name, ByteView content);
+
+  void write(Sink& out) const;
+
+ private:
+  struct Section {
+    ByteView stored;
+    bool compressed;
+  };
+
+  void list_section(Value entry);
+
+  Value header_;
+  std::vector<Section> sections_;
+  std::list<SecretBytes> copies_;
+};
+
+/// Takes the sections in their order. A wrong name, size or hash gives Cause::damaged; sizes are checked
+/// first.
+class Reader {
+ public:
+  /// Reads the header.
+  explicit Reader(Input& in);
+
+  [[nodiscard]] const Value& header() const { return header_; }
+
+  /// Checks that raw blocks of this size come next. Call it before allocating for read_into().
+  void expect(std::string_view name, std::size_t size) const;
+  /// Reads raw blocks straight into `content`, and returns their SHA-256.
+  Digest read_into(std::string_view name, ByteSpan content);
+  Bytes read(std::string_view name, std::size_t size);
+  Bytes read_compressed(std::string_view name, std::size_t max_size);
+
+  /// Checks that every section was read.
+  void finish() const;
+
+ private:
+  [[nodiscard]] const Value& next(std::string_view name) const;
+  void accept(const Value& entry);
+
+  Input& in_;
+  Value header_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace latcrypt::file

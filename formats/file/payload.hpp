@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/secret.hpp"
+#include "latcrypt/stream.hpp"
+
+// The payload is a run of numbered AES-256-GCM chunks. Each is full but the last, which is marked and may be
+// empty.
+namespace latcrypt::file {
+
+inline constexpr std::size_t kChunkSize = std::size_t{64} * 1024;
+
+/// A key must seal one payload only.
+void seal_payload(const Seed& key, Source& plain, Sink& sealed);
+
+/// Writes only chunks that are authentic. Throws Cause::damaged at any other, and if the last is missing.
+void open_payload(const Seed& key, Source& sealed, Sink& plain);
+
+/// Passes a payload on without its key. Throws Cause::damaged if no payload has that length.
+void copy_payload(Source& sealed, Sink& copy);
+
+}  // namespace latcrypt::file
