@@ -10,6 +10,9 @@
 namespace latcrypt::policy {
 
 inline constexpr std::size_t kMaxNameBytes = 256;
+/// NFC leaves a text at least a quarter of its bytes. Longer ones match no name, and are not normalised,
+/// which takes quadratic time on a run of accents.
+inline constexpr std::size_t kMaxSpellingBytes = 4 * kMaxNameBytes;
 
 /// The NFC form of a name that a schema may declare. Throws Cause::request for any other.
 std::string declared_name(std::string_view text);

@@ -32,6 +32,7 @@ class Schema {
   [[nodiscard]] Bytes layout() const;
 
   [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
+  [[nodiscard]] const Names& names() const { return names_; }
   /// Throws, with the nearest name, if there is no such attribute.
   [[nodiscard]] std::size_t index_of(std::string_view name) const;
   [[nodiscard]] std::size_t wires() const;

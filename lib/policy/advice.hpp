@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "policy/syntax.hpp"
+
+namespace latcrypt::policy {
+
+/// How to make the diagram of `tree` smaller: above all, which attributes to place together.
+std::string advice_on_size(const Schema& schema, const Tree& tree);
+
+/// The comparisons that never or always hold, each with the reason.
+std::vector<std::string> constant_comparisons(const Schema& schema, const Tree& tree);
+
+/// What to know of the attributes that `tree` tests: those in bands, and those that can gain values.
+std::vector<std::string> attribute_notes(const Schema& schema, const Tree& tree);
+
+}  // namespace latcrypt::policy

@@ -1,0 +1,152 @@
+#include "policy/comparison.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "policy/text.hpp"
+
+namespace latcrypt::policy {
+namespace {
+
+using Intervals = std::vector<Interval>;
+
+Intervals complement(const Intervals& intervals, std::uint64_t top) {
+  Intervals gaps;
+  std::uint64_t from = 0;
+  for (const Interval& interval : intervals) {
+    if (interval.low > from) gaps.push_back({from, interval.low - 1});
+    if (interval.high == top) return gaps;
+    from = interval.high + 1;
+  }
+  gaps.push_back({from, top});
+  return gaps;
+}
+
+Intervals intervals_of(Codes codes) {
+  std::ranges::sort(codes);
+  Intervals intervals;
+  for (const std::uint64_t code : codes) {
+    if (intervals.empty() || code - intervals.back().high > 1) intervals.push_back({code, code});
+    intervals.back().high = code;
+  }
+  return intervals;
+}
+
+/// The codes whose values are at most the constant.
+Intervals up_to(const Place& place) { return place.below ? Intervals{} : Intervals{{0, place.code}}; }
+
+/// The codes whose values are less than the constant.
+Intervals under(const Place& place) {
+  if (!place.exact) return up_to(place);
+  return place.code == 0 ? Intervals{} : Intervals{{0, place.code - 1}};
+}
+
+class ComparisonParser {
+ public:
+  ComparisonParser(const Attribute& attribute, Lexer& lexer)
+      : attribute_(&attribute), lexer_(&lexer), text_(spelling_of(attribute.name)) {}
+
+  Comparison parse(std::size_t index) {
+    Intervals codes = attribute_->type == Type::set ? member() : test();
+    return {index, std::move(codes), std::move(text_)};
+  }
+
+ private:
+  Intervals member() {
+    if (!accept("has")) lexer_->expected("'has' after the set " + attribute_->name);
+    return intervals_of(equal_codes());
+  }
+
+  Intervals test() {
+    if (accept("=")) return intervals_of(equal_codes());
+    if (accept("!=")) return all_but(intervals_of(equal_codes()));
+    if (accept("in")) return list();
+    if (accept_ordering("<")) return under(constant());
+    if (accept_ordering("<=")) return up_to(constant());
+    if (accept_ordering(">")) return all_but(up_to(constant()));
+    if (accept_ordering(">=")) return all_but(under(constant()));
+    if (accept_ordering("between")) return between();
+    if (accept("not")) {
+      if (accept("in")) return all_but(list());
+      if (accept_ordering("between")) return all_but(between());
+      lexer_->expected("'in' or 'between' after 'not'");
+    }
+    if (attribute_->type == Type::boolean) return {{1, 1}};
+    const std::string operators =
+        attribute_->scale ? "=, !=, <, <=, >, >=, 'in' or 'between'" : "=, != or 'in'";
+    lexer_->expected(operators + " after the " + std::string(name_of(attribute_->type)) + " " +
+                     attribute_->name);
+  }
+
+  Intervals list() {
+    lexer_->expect("(");
+    text_ += " (";
+    Codes codes;
+    while (true) {
+      for (const std::uint64_t code : equal_codes()) codes.push_back(code);
+      if (lexer_->accept(")")) break;
+      if (!lexer_->accept(",")) lexer_->expected("',' or ')'");
+      text_ += ",";
+    }
+    text_ += ")";
+    return intervals_of(std::move(codes));
+  }
+
+  Intervals between() {
+    const Intervals from = all_but(under(constant()));
+    if (!accept("and")) lexer_->expected("'and' and the upper end");
+    const Intervals to = up_to(constant());
+    if (from.empty() || to.empty() || from[0].low > to[0].high) return {};
+    return {{from[0].low, to[0].high}};
+  }
+
+  /// The code of the next constant, or none if it lies off the scale.
+  Codes equal_codes() {
+    const Place place = constant();
+    return place.exact ? Codes{place.code} : Codes{};
+  }
+
+  Place constant() {
+    const Token token = lexer_->word("a value of " + attribute_->name);
+    Place place = located(lexer_->source(), token.offset, [&] { return place_of(token.text); });
+    text_ += (text_.back() == '(' ? "" : " ") + spelling_of(place.text);
+    return place;
+  }
+
+  [[nodiscard]] Place place_of(const std::string& text) const {
+    if (attribute_->scale) return about(attribute_->name, [&] { return attribute_->scale->locate(text); });
+    const std::uint64_t code = attribute_->code_of(text);
+    return {.code = code, .exact = true, .text = attribute_->text_of(code)};
+  }
+
+  bool accept(std::string_view symbol) {
+    if (!lexer_->accept(symbol)) return false;
+    text_.append(" ").append(symbol);
+    return true;
+  }
+
+  bool accept_ordering(std::string_view symbol) {
+    if (lexer_->at(symbol) && !attribute_->scale) {
+      refuse_at(lexer_->source(), lexer_->peek().offset,
+                "the values of " + attribute_->name + " have no order; use =, != or 'in (...)'");
+    }
+    return accept(symbol);
+  }
+
+  [[nodiscard]] Intervals all_but(const Intervals& codes) const {
+    return complement(codes, attribute_->top());
+  }
+
+  const Attribute* attribute_;
+  Lexer* lexer_;
+  std::string text_;
+};
+
+}  // namespace
+
+Comparison parse_comparison(const Schema& schema, const Token& name, Lexer& lexer) {
+  const std::size_t index = located(lexer.source(), name.offset, [&] { return schema.index_of(name.text); });
+  return ComparisonParser(schema.attributes()[index], lexer).parse(index);
+}
+
+}  // namespace latcrypt::policy

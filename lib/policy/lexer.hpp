@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace latcrypt::policy {
+
+struct Token {
+  /// A symbol is a keyword, in lower case, or punctuation. A word is a name or a value, without its quotes.
+  enum class Kind : std::uint8_t { end, symbol, word };
+
+  Kind kind = Kind::end;
+  std::string text;
+  std::size_t offset = 0;
+};
+
+/// A policy's tokens, one at a time. Errors are Cause::request, with the line and column.
+class Lexer {
+ public:
+  explicit Lexer(std::string_view source);
+
+  [[nodiscard]] std::string_view source() const { return source_; }
+  [[nodiscard]] const Token& peek() const { return next_; }
+  [[nodiscard]] bool at(std::string_view symbol) const;
+
+  /// Passes `symbol` if it is next.
+  bool accept(std::string_view symbol);
+  void expect(std::string_view symbol);
+  /// `wanted` says in an error what the word is for.
+  Token word(const std::string& wanted);
+  /// Refuses the next token.
+  [[noreturn]] void expected(const std::string& wanted) const;
+
+ private:
+  void advance();
+  std::string take_quoted();
+  std::string take_bare();
+
+  std::string_view source_;
+  std::string_view rest_;
+  Token next_;
+};
+
+/// A name or value as a policy writes it: in quotes only where it needs them.
+std::string spelling_of(std::string_view word);
+
+}  // namespace latcrypt::policy

@@ -1,0 +1,64 @@
+#include "policy/number_cell.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "policy/text.hpp"
+
+namespace latcrypt::policy {
+namespace {
+
+constexpr std::string_view kMinusSign = "\u2212";
+constexpr std::array<std::string_view, 7> kGroupMarks{",", ".", " ", "'", "\u00A0", "\u202F", "\u2019"};
+
+/// The digits of a whole number that `text` starts with, which may be in groups of three.
+std::string take_whole(std::string_view& text, std::string_view decimal_mark) {
+  std::string digits(take_run(text, kDigits));
+  if (digits.empty() || digits.size() > 3 || digits.front() == '0') return digits;
+  const auto* mark = std::ranges::find_if(kGroupMarks, [&](auto each) { return text.starts_with(each); });
+  if (mark == kGroupMarks.end() || *mark == decimal_mark) return digits;
+
+  for (std::string_view rest = text; take_prefix(rest, *mark); text = rest) {
+    const std::string_view group = take_run(rest, kDigits);
+    if (group.size() != 3) break;
+    digits += group;
+  }
+  return digits;
+}
+
+/// What `text` means in a country with this decimal mark, if anything.
+std::optional<std::string> reading(std::string_view text, std::string_view decimal_mark) {
+  std::string plain = take_prefix(text, kMinusSign) ? "-" : std::string(take_run(text, "+-"));
+  plain += take_whole(text, decimal_mark);
+  if (take_prefix(text, decimal_mark)) plain.append(".").append(take_run(text, kDigits));
+  if (plain.find_first_of(kDigits) == std::string::npos) return std::nullopt;
+  if (!text.empty() && text.front() != 'e' && text.front() != 'E') return std::nullopt;
+  return plain.append(text);
+}
+
+}  // namespace
+
+std::string plain_number(std::string_view cell, char table_separator, const Scale& scale) {
+  const std::optional<std::string> with_point = reading(cell, ".");
+  const std::optional<std::string> with_comma = reading(cell, ",");
+  if (!with_point || !with_comma || with_point == with_comma) {
+    return with_point.value_or(with_comma.value_or(std::string(cell)));
+  }
+
+  // What is left is 1,234 or 1.234. Semicolons come from countries that write the first as a fraction and the
+  // second as a thousand, but also from people who do not: there, the range must rule out the thousand.
+  const bool has_point = cell.find('.') != std::string_view::npos;
+  const std::string& fraction = has_point ? *with_point : *with_comma;
+  const std::string& thousand = has_point ? *with_comma : *with_point;
+  if (table_separator == ';') {
+    const Place place = scale.locate(thousand);
+    if (place.below || place.above) return fraction;
+  } else if (has_point) {
+    return fraction;
+  }
+  refuse(shown(cell) + " is ambiguous, as its mark may group thousands or start a fraction; write " +
+         thousand + " or " + fraction + "0");
+}
+
+}  // namespace latcrypt::policy

@@ -1,0 +1,126 @@
+#include "policy/record_table.hpp"
+
+#include <tuple>
+#include <utility>
+
+#include "policy/number_cell.hpp"
+#include "policy/record.hpp"
+#include "policy/text.hpp"
+
+namespace latcrypt::policy {
+namespace {
+
+/// Empty rows are not counted.
+constexpr std::size_t kMaxTitleRows = 20;
+
+std::string line_of(const table::Row& row) { return "line " + std::to_string(row.line); }
+
+/// A row, split at one separator, as it would serve for the header.
+struct Candidate {
+  table::Row row;
+  char separator = ',';
+  Names names;
+  std::size_t matches = 0;
+  const Attribute* missing = nullptr;
+
+  Candidate(const Schema& schema, table::Row text, char split_at)
+      : row(std::move(text)), separator(split_at) {
+    row.fields = table::split(row.text, separator).value_or(std::vector<std::string>());
+    for (const std::string& field : row.fields) {
+      if (!field.empty() && field.size() <= kMaxSpellingBytes) names.add(std::string(trim(field)));
+    }
+    for (const Attribute& attribute : schema.attributes()) {
+      const bool found = names.find(attribute.name).has_value();
+      matches += found ? 1 : 0;
+      if (!found && !attribute.default_codes && missing == nullptr) missing = &attribute;
+    }
+  }
+
+  [[nodiscard]] bool complete() const { return matches > 0 && missing == nullptr; }
+  [[nodiscard]] auto merit() const { return std::tuple(complete(), matches, row.fields.size()); }
+};
+
+Codes read_cell(const Attribute& attribute, std::string_view cell, char separator) {
+  if (cell.empty()) return omitted_value(attribute);
+  if (attribute.type != Type::number) return read_value(attribute, cell);
+  return read_value(attribute,
+                    about(attribute.name, [&] { return plain_number(cell, separator, *attribute.scale); }));
+}
+
+}  // namespace
+
+RecordTable::RecordTable(const Schema& schema, Source& source) : schema_(&schema), reader_(source) {
+  find_header();
+  bind_columns();
+}
+
+void RecordTable::find_header() {
+  std::optional<Candidate> best;
+  table::Row row;
+  for (std::size_t titles = 0; titles <= kMaxTitleRows && reader_.next_text(row); ++titles) {
+    // A row that no separator splits counts as having commas, which leaves `hr;legal` in one cell.
+    for (const char separator : {',', ';', '\t'}) {
+      Candidate candidate(*schema_, row, separator);
+      if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
+    }
+    if (best && best->complete()) {
+      header_ = std::move(best->row);
+      reader_.set_separator(best->separator);
+      return;
+    }
+  }
+  if (!best) refuse("the table is empty; it needs a header line that names its columns");
+  const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
+  refuse(line_of(best->row) + ": the header has no column for the attribute " + shown(name) +
+         best->names.suggestion(name));
+}
+
+void RecordTable::bind_columns() {
+  columns_.resize(schema_->attributes().size());
+  for (std::size_t column = 0; column < header_.fields.size(); ++column) {
+    const std::optional<std::size_t> index = schema_->names().find(trim(header_.fields[column]));
+    if (!index) continue;
+    if (columns_[*index]) {
+      refuse(line_of(header_) + ": two columns are named " + shown(schema_->attributes()[*index].name));
+    }
+    columns_[*index] = column;
+  }
+}
+
+std::vector<std::string> RecordTable::defaulted() const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    if (!columns_[i]) names.push_back(schema_->attributes()[i].name);
+  }
+  return names;
+}
+
+WireValues RecordTable::values(const table::Row& row) const {
+  const auto refuse_width = [&](const std::string& remedy) {
+    refuse(line_of(row) + ": the row has " + std::to_string(row.fields.size()) +
+           " cells and the header has " + std::to_string(header_.fields.size()) + "; " + remedy);
+  };
+  for (std::size_t column = header_.fields.size(); column < row.fields.size(); ++column) {
+    if (!row.fields[column].empty()) refuse_width("put a cell that holds the separator in double quotes");
+  }
+
+  WireValues wires(schema_->wires());
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const Attribute& attribute = schema_->attributes()[i];
+    const std::optional<std::size_t> column = columns_[i];
+    if (!column) {
+      attribute.store(omitted_value(attribute), wires);
+      continue;
+    }
+    // A row that was cut short must not pass for one whose `restricted` is false.
+    if (*column >= row.fields.size()) refuse_width("it needs one for " + attribute.name + ", even if empty");
+    try {
+      attribute.store(read_cell(attribute, trim(row.fields[*column]), reader_.separator()), wires);
+    } catch (const Error& error) {
+      refuse(line_of(row) + ", column " + std::to_string(*column + 1) + ": " + error.what());
+    }
+  }
+  return wires;
+}
+
+}  // namespace latcrypt::policy
