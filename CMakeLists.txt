@@ -36,6 +36,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 include(cmake/Layer.cmake)
 
 add_subdirectory(lib/base)
+add_subdirectory(cuda)
 add_subdirectory(formats/file)
 add_subdirectory(formats/table)
 add_subdirectory(lib/policy)
