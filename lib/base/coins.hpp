@@ -16,7 +16,8 @@ struct Stream {
 
   [[nodiscard]] Stream at(std::uint64_t offset) const { return {key, index + offset}; }
 
-  /// The key stream whose nonce is `index` (8 bytes) then `part` (4 bytes), from its 64-byte block `block` on.
+  /// The key stream whose nonce is `index` (8 bytes) then `part` (4 bytes), from its 64-byte block `block`
+  /// on.
   void fill(ByteSpan out, std::uint32_t part = 0, std::uint32_t block = 0) const;
 };
 

@@ -29,8 +29,8 @@ class Sha256 {
 
 Digest sha256(ByteView bytes);
 
-/// SHA-256 of a list of fields, each after its length as 8 little-endian bytes. The first field names the purpose,
-/// so no two uses can collide. formats/SPEC.md writes this as H(purpose, field, ...).
+/// SHA-256 of a list of fields, each after its length as 8 little-endian bytes. The first field names the
+/// purpose, so no two uses can collide. formats/SPEC.md writes this as H(purpose, field, ...).
 class Transcript {
  public:
   explicit Transcript(std::string_view purpose) { add(purpose); }

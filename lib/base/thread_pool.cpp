@@ -67,7 +67,8 @@ void ThreadPool::serve() {
 // Each turn takes a share of what is left: long runs at first, single items at the end.
 void ThreadPool::take_turns(const Loop& loop) {
   for (std::size_t first = next_; first < loop.count; first = next_) {
-    const std::size_t last = first + std::max<std::size_t>(1, (loop.count - first) / (std::size_t{2} * size_));
+    const std::size_t last =
+        first + std::max<std::size_t>(1, (loop.count - first) / (std::size_t{2} * size_));
     if (!next_.compare_exchange_weak(first, last)) continue;
     try {
       for (std::size_t i = first; i < last; ++i) loop.call(loop.body, i);

@@ -1,0 +1,50 @@
+// Modular arithmetic on registers of 32-bit lanes.
+// A part of kernels.cpp, included once for each instruction set.
+
+HWY_BEFORE_NAMESPACE();
+namespace latcrypt::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::ScalableTag<std::uint32_t>;
+using WideTag = hn::Repartition<std::uint64_t, Tag>;
+using Vec = hn::Vec<Tag>;
+using Wide = hn::Vec<WideTag>;
+
+inline constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+
+HWY_INLINE Vec splat(std::uint32_t x) { return hn::Set(Tag(), x); }
+HWY_INLINE Wide splat_wide(std::uint64_t x) { return hn::Set(WideTag(), x); }
+HWY_INLINE Vec load(const std::uint32_t* from) { return hn::LoadU(Tag(), from); }
+HWY_INLINE void store(std::uint32_t* to, Vec x) { hn::StoreU(x, Tag(), to); }
+HWY_INLINE Vec narrow(Wide x) { return hn::BitCast(Tag(), x); }
+HWY_INLINE Wide wide(Vec x) { return hn::BitCast(WideTag(), x); }
+
+/// The odd lanes, moved to the even places where MulEven reads.
+HWY_INLINE Vec odds(Vec x) { return narrow(hn::ShiftRight<32>(wide(x))); }
+
+/// The high halves of the products of the even and of the odd lanes, back in their lanes.
+HWY_INLINE Vec high_halves(Wide even, Wide odd) { return hn::OddEven(narrow(odd), odds(narrow(even))); }
+
+/// From [0, 2 bound) to [0, bound).
+HWY_INLINE Vec fold(Vec x, Vec bound) { return hn::Min(x, hn::Sub(x, bound)); }
+
+/// Residues to multiply by, with Shoup's companions for the even and for the odd lanes.
+struct Multiplier {
+  Vec value;
+  Vec even_companion;
+  Vec odd_companion;
+};
+
+HWY_INLINE Multiplier multiplier(std::uint32_t value, std::uint32_t companion) {
+  return {splat(value), splat(companion), splat(companion)};
+}
+
+/// Takes any words and returns x w in [0, 2p).
+HWY_INLINE Vec shoup(Vec x, const Multiplier& w, Vec p) {
+  const Vec quotient = high_halves(hn::MulEven(x, w.even_companion), hn::MulEven(odds(x), w.odd_companion));
+  return hn::Sub(hn::Mul(x, w.value), hn::Mul(quotient, p));
+}
+
+}  // namespace latcrypt::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

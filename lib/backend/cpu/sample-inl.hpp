@@ -1,0 +1,167 @@
+// The samplers of backend/samplers.hpp, bit for bit, on 64-bit lanes.
+// A part of kernels.cpp, included once for each instruction set.
+
+HWY_BEFORE_NAMESPACE();
+namespace latcrypt::cpu::HWY_NAMESPACE {
+
+HWY_INLINE Wide top(Wide x) { return hn::ShiftRight<32>(x); }
+/// The product of the low halves.
+HWY_INLINE Wide times(Wide a, Wide b) { return hn::MulEven(narrow(a), narrow(b)); }
+HWY_INLINE Wide high(Wide a, Wide b) {
+  return hn::Add(times(top(a), top(b)), hn::Add(top(times(top(a), b)), top(times(a, top(b)))));
+}
+/// samplers::high(a, b) for a <= bound: below 2^32, two of its three products vanish.
+HWY_INLINE Wide high(Wide a, Wide b, std::uint64_t bound) {
+  return bound >> 32U == 0 ? top(times(a, top(b))) : high(a, b);
+}
+HWY_INLINE Wide sign_mask(Wide x) {
+  return hn::BitCast(WideTag(), hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<WideTag>(), x)));
+}
+
+inline void uniform(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RESTRICT random,
+                    std::uint32_t p, std::size_t count) {
+  const Wide prime = splat_wide(p);
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Wide first = hn::LoadU(WideTag(), random + i);
+    const Wide second = hn::LoadU(WideTag(), random + i + kLanes / 2);
+    const Wide lower = hn::Add(times(top(first), prime), top(times(first, prime)));
+    const Wide upper = hn::Add(times(top(second), prime), top(times(second, prime)));
+    store(out + i, hn::ConcatOdd(Tag(), narrow(upper), narrow(lower)));
+  }
+}
+
+inline void binomial(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RESTRICT random,
+                     std::size_t count) {
+  const Vec extra = splat(samplers::kBinomialExtra);
+  const Vec centre = splat(host::kSampleBias - samplers::kBinomialBits / 2);
+  for (std::size_t i = 0; i < count; i += 2 * kLanes) {
+    Vec a;
+    Vec b;
+    Vec shared;
+    hn::LoadInterleaved3(Tag(), reinterpret_cast<const std::uint32_t*>(random) + i / 2 * 3, a, b, shared);
+    const Vec first = hn::Add(hn::PopulationCount(a), hn::PopulationCount(hn::And(shared, extra)));
+    const Vec second =
+        hn::Add(hn::PopulationCount(b), hn::PopulationCount(hn::And(hn::ShiftRight<16>(shared), extra)));
+    hn::StoreInterleaved2(hn::Add(first, centre), hn::Add(second, centre), Tag(), out + i);
+  }
+}
+
+/// One group of Gaussians as several registers. Each step below runs across all of them before the next,
+/// because a single register's chain of dependent products is far longer than the processor can look ahead.
+inline constexpr std::size_t kWays = std::min<std::size_t>(4, host::kSampleGroup / kLanes);
+using Ways = std::array<Wide, kWays>;
+
+HWY_INLINE Ways exponential(const Ways& words) {
+  Ways sum;
+  Ways x;
+  for (std::size_t w = 0; w < kWays; ++w) {
+    const Wide zeros = hn::PopulationCount(hn::AndNot(words[w], hn::Sub(words[w], splat_wide(1))));
+    const Wide ln2 = splat_wide(samplers::log_step(0));
+    sum[w] = hn::Add(times(zeros, ln2), hn::ShiftLeft<32>(times(zeros, top(ln2))));
+    x[w] = hn::Add(splat_wide(std::uint64_t{1} << 62U), hn::ShiftRight<2>(words[w]));
+  }
+  for (unsigned j = 1; j <= samplers::kLogSteps; ++j) {
+    for (std::size_t w = 0; w < kWays; ++w) {
+      const Wide step = hn::ShiftRightSame(x[w], static_cast<int>(j));
+      const Wide overflows = sign_mask(hn::Add(x[w], step));
+      x[w] = hn::Add(x[w], hn::AndNot(overflows, step));
+      sum[w] = hn::Add(sum[w], hn::AndNot(overflows, splat_wide(samplers::log_step(j))));
+    }
+  }
+  Ways series;
+  series.fill(splat_wide(samplers::log_term(samplers::kDegree)));
+  for (Wide& way : x) way = hn::ShiftLeft<6>(hn::Not(way));
+  for (int i = samplers::kDegree - 1; i >= 0; --i) {
+    for (std::size_t w = 0; w < kWays; ++w) {
+      series[w] =
+          hn::Add(splat_wide(samplers::log_term(i)), high(series[w], x[w], 2 * samplers::log_term(i + 1)));
+    }
+  }
+  for (std::size_t w = 0; w < kWays; ++w) sum[w] = hn::Add(sum[w], high(series[w], x[w]));
+  return sum;
+}
+
+HWY_INLINE Ways square_root(const Ways& x) {
+  Ways inverse;
+  inverse.fill(splat_wide(samplers::root_term(3)));
+  for (int i = 2; i >= 0; --i) {
+    for (std::size_t w = 0; w < kWays; ++w) {
+      inverse[w] = hn::Sub(splat_wide(samplers::root_term(i)), top(times(top(x[w]), inverse[w])));
+    }
+  }
+  for (int newton = 0; newton < 2; ++newton) {
+    for (std::size_t w = 0; w < kWays; ++w) {
+      const Wide near_one = hn::ShiftRight<29>(times(top(times(top(x[w]), inverse[w])), inverse[w]));
+      inverse[w] =
+          hn::ShiftRight<30>(times(inverse[w], hn::Sub(splat_wide(std::uint64_t{3} << 29U), near_one)));
+    }
+  }
+  Ways root;
+  for (std::size_t w = 0; w < kWays; ++w) {
+    const Wide estimate =
+        hn::Sub(hn::ShiftRight<30>(times(top(x[w]), inverse[w])), splat_wide(samplers::kRootBias));
+    const Wide remainder = hn::Sub(hn::ShiftRight<2>(x[w]), times(estimate, estimate));
+    root[w] = hn::Add(hn::ShiftLeft<32>(estimate),
+                      hn::ShiftRight<21>(times(hn::ShiftRight<8>(remainder), inverse[w])));
+  }
+  return root;
+}
+
+HWY_INLINE Ways radius(const Ways& words, Wide scale) {
+  Ways energy = exponential(words);
+  Ways smeared;
+  for (std::size_t w = 0; w < kWays; ++w) smeared[w] = energy[w] = hn::Or(energy[w], splat_wide(1));
+  for (int step = 1; step < 64; step *= 2) {
+    for (Wide& way : smeared) way = hn::Or(way, hn::ShiftRightSame(way, step));
+  }
+  Ways halvings;
+  for (std::size_t w = 0; w < kWays; ++w) {
+    halvings[w] = hn::ShiftRight<1>(hn::PopulationCount(hn::Not(smeared[w])));
+    energy[w] = hn::Shl(energy[w], hn::Add(halvings[w], halvings[w]));
+  }
+  Ways root = square_root(energy);
+  for (std::size_t w = 0; w < kWays; ++w) {
+    root[w] = hn::Shr(hn::Add(times(top(root[w]), scale), top(times(root[w], scale))), halvings[w]);
+  }
+  return root;
+}
+
+/// The two samples of each lane, side by side in it.
+HWY_INLINE Vec turn(Wide radius, Wide angle_word) {
+  const Wide x = hn::ShiftLeft<3>(angle_word);
+  const Wide square = hn::Add(times(top(x), top(x)), hn::ShiftLeft<1>(top(times(top(x), x))));
+  Wide cosine = splat_wide(samplers::cosine_term(samplers::kDegree));
+  Wide sine = splat_wide(samplers::sine_term(samplers::kDegree));
+  for (int i = samplers::kDegree - 1; i >= 0; --i) {
+    cosine =
+        hn::Sub(splat_wide(samplers::cosine_term(i)), high(cosine, square, samplers::cosine_term(i + 1)));
+    sine = hn::Sub(splat_wide(samplers::sine_term(i)), high(sine, square, samplers::sine_term(i + 1)));
+  }
+  const Wide half = splat_wide(std::uint64_t{1} << 34U);
+  const Wide along = hn::Add(high(radius, hn::ShiftLeft<11>(cosine)), half);
+  const Wide across = hn::Add(high(radius, hn::ShiftLeft<11>(high(sine, x))), half);
+  const Wide swap = hn::And(hn::Xor(along, across), sign_mask(angle_word));
+  const Vec pair = hn::ShiftRight<3>(high_halves(hn::Xor(along, swap), hn::Xor(across, swap)));
+
+  const Vec sign_bits = high_halves(hn::ShiftLeft<1>(angle_word), hn::ShiftLeft<2>(angle_word));
+  const Vec negative =
+      hn::BitCast(Tag(), hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<Tag>(), sign_bits)));
+  return hn::Sub(hn::Xor(pair, negative), negative);
+}
+
+inline void gaussian(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RESTRICT random,
+                     std::uint32_t scale, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += kWays * kLanes) {
+    Ways radii;
+    Ways angles;
+    for (std::size_t w = 0; w < kWays; ++w)
+      hn::LoadInterleaved2(WideTag(), random + i + w * kLanes, radii[w], angles[w]);
+    radii = radius(radii, splat_wide(scale));
+    for (std::size_t w = 0; w < kWays; ++w) {
+      store(out + i + w * kLanes, hn::Add(turn(radii[w], angles[w]), splat(host::kSampleBias)));
+    }
+  }
+}
+
+}  // namespace latcrypt::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

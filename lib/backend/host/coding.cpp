@@ -1,0 +1,134 @@
+#include <array>
+#include <atomic>
+
+#include "backend/host/bit_fields.hpp"
+#include "backend/host/host_backend.hpp"
+
+namespace latcrypt::host {
+namespace {
+
+/// 64-bit integers, held as two planes of 32-bit words that the kernels can reduce.
+class WideValues {
+ public:
+  WideValues(BufferPool& pool, std::size_t length)
+      : planes_(pool.take(2 * length * sizeof(std::uint32_t))), length_(length) {}
+
+  void set(std::size_t i, std::uint64_t value) const {
+    low()[i] = static_cast<std::uint32_t>(value);
+    low()[length_ + i] = static_cast<std::uint32_t>(value >> 32U);
+  }
+
+  /// out += scale * values + offset
+  void add_to(const Kernels& kernels, const Prime& prime, std::uint32_t* out, std::uint32_t scale,
+              std::uint32_t offset) const {
+    const std::array<ScaledTerm, 2> terms{
+        ScaledTerm{low(), scale}, ScaledTerm{low() + length_, prime.reduce(std::uint64_t{scale} << 32U)}};
+    kernels.scaled_sum(prime, out, terms, offset, length_);
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t* low() const { return planes_.as<std::uint32_t>(); }
+
+  Buffer planes_;
+  std::size_t length_;
+};
+
+void pack_residues(ByteSpan out, Batch element, const Packing& packing) {
+  for (std::size_t j = 0; j < packing.runs(); out = out.subspan(packing.run_bytes(j++))) {
+    const std::uint32_t* residues = element.residues(0, j);
+    write_fields(out.first(packing.run_bytes(j)), packing.length(), packing.field_bits(j),
+                 [residues](std::size_t i) { return residues[i]; });
+  }
+}
+
+bool unpack_residues(Batch element, ByteView in, const Packing& packing) {
+  bool valid = true;
+  for (std::size_t j = 0; j < packing.runs(); in = in.subspan(packing.run_bytes(j++))) {
+    std::uint32_t* residues = element.residues(0, j);
+    valid &= read_fields(
+        in.first(packing.run_bytes(j)), packing.length(), packing.field_bits(j), packing.largest(j),
+        [residues](std::size_t i, std::uint64_t field) { residues[i] = static_cast<std::uint32_t>(field); });
+  }
+  return valid;
+}
+
+// A coefficient is r_0 + p_0 d, where d = (r_1 - r_0) / p_0 modulo p_1, or 0 if there is one prime.
+void pack_rounded(const Kernels& kernels, BufferPool& pool, ByteSpan out, Batch element,
+                  const Packing& packing) {
+  const Ring& ring = packing.ring();
+  const Buffer scratch = pool.take(packing.length() * sizeof(std::uint32_t));
+  auto* high = scratch.as<std::uint32_t>();
+  const std::uint32_t* low = element.residues(0, 0);
+  if (ring.primes().size() == 2) {
+    const Prime& prime = ring.primes()[1];
+    const std::array<ScaledTerm, 2> terms{ScaledTerm{element.residues(0, 1), ring.garner(0, 1)},
+                                          ScaledTerm{low, prime.p - ring.garner(0, 1)}};
+    kernels.scaled_sum(prime, high, terms, 0, packing.length());
+  }
+  const std::uint64_t p = ring.primes()[0].p;
+  const unsigned dropped = packing.dropped_bits();
+  const std::uint64_t half = std::uint64_t{1} << (dropped - 1);
+  write_fields(out, packing.length(), packing.field_bits(0),
+               [=](std::size_t i) { return (low[i] + p * high[i] + half) >> dropped; });
+}
+
+bool unpack_rounded(const Kernels& kernels, BufferPool& pool, Batch element, ByteView in,
+                    const Packing& packing) {
+  const WideValues values(pool, packing.length());
+  const bool valid = read_fields(in, packing.length(), packing.field_bits(0), packing.largest(0),
+                                 [&](std::size_t i, std::uint64_t field) { values.set(i, field); });
+  for (std::size_t j = 0; j < packing.ring().primes().size(); ++j) {
+    const Prime& prime = packing.ring().primes()[j];
+    values.add_to(kernels, prime, element.residues(0, j),
+                  prime.reduce(std::uint64_t{1} << packing.dropped_bits()), 0);
+  }
+  return valid;
+}
+
+}  // namespace
+
+void HostBackend::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
+  constexpr std::uint64_t kBias = std::uint64_t{1} << 63U;
+  const std::size_t length = values.size() / out.count;
+  for_each(out.count, out, [&](std::size_t i) {
+    const WideValues biased(pool_, length);
+    for (std::size_t m = 0; m < length; ++m)
+      biased.set(m, static_cast<std::uint64_t>(values[i * length + m]) + kBias);
+    for (std::size_t j = 0; j < scale.size(); ++j) {
+      const Prime& prime = out.ring->primes()[j];
+      const std::uint32_t unbias = prime.subtract(0, prime.multiply(prime.reduce(kBias), scale[j]));
+      biased.add_to(kernels_, prime, out.residues(i, j), scale[j], unbias);
+    }
+  });
+}
+
+void HostBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) {
+  const std::size_t length = out.size() / in.count;
+  const std::size_t n = in.ring->n();
+  for_each(in.count, in, [&](std::size_t i) {
+    const std::uint32_t* residues = in.residues(i, 0);
+    for (std::size_t m = 0; m < length; ++m) out[i * length + m] = rounder(residues + m, n);
+  });
+}
+
+void HostBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
+  const std::size_t size = packing.bytes();
+  for_each(in.count, in, [&](std::size_t i) {
+    if (packing.dropped_bits() == 0)
+      return pack_residues(out.subspan(i * size, size), in.slice(i, 1), packing);
+    pack_rounded(kernels_, pool_, out.subspan(i * size, size), in.slice(i, 1), packing);
+  });
+}
+
+bool HostBackend::unpack(Batch out, ByteView in, const Packing& packing) {
+  const std::size_t size = packing.bytes();
+  std::atomic<std::size_t> valid = 0;
+  for_each(out.count, out, [&](std::size_t i) {
+    const ByteView bytes = in.subspan(i * size, size);
+    valid += packing.dropped_bits() == 0 ? unpack_residues(out.slice(i, 1), bytes, packing)
+                                         : unpack_rounded(kernels_, pool_, out.slice(i, 1), bytes, packing);
+  });
+  return valid == out.count;
+}
+
+}  // namespace latcrypt::host

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "ring/gadget.hpp"
+#include "ring/prime.hpp"
+
+namespace latcrypt::host {
+
+/// Eight products of 30-bit residues leave a 64-bit sum room for its reduction.
+inline constexpr std::size_t kMaxTerms = 8;
+/// The samplers make whole groups of this many values.
+inline constexpr std::size_t kSampleGroup = 32;
+/// Added to each sample, so that it is a positive word.
+inline constexpr std::uint32_t kSampleBias = 1U << 24U;
+
+struct Term {
+  const std::uint32_t* left;
+  const std::uint32_t* right;
+};
+
+struct ScaledTerm {
+  const std::uint32_t* words;
+  std::uint32_t scalar;  ///< A residue.
+};
+
+/// The loops over one polynomial modulo one prime p: all that differs between the reference and the cpu back
+/// end. Unless a line says otherwise, they take and leave n residues in [0, p). No pointer needs alignment.
+struct Kernels {
+  const char* instruction_set;
+
+  /// Takes values in [0, 2p).
+  void (*forward)(const Prime& prime, std::uint32_t* a);
+  void (*inverse)(const Prime& prime, std::uint32_t* a);
+
+  /// out += the sum of left * right, for at most kMaxTerms terms.
+  void (*dot)(const Prime& prime, std::uint32_t* out, std::span<const Term> terms);
+  /// out += offset + the sum of scalar * words, at `length` positions: for at most kMaxTerms terms whose
+  /// words are below 2^30, or two terms of any words.
+  void (*scaled_sum)(const Prime& prime, std::uint32_t* out, std::span<const ScaledTerm> terms,
+                     std::uint32_t offset, std::size_t length);
+  /// out = bias + the digit of each residue, or of its negative.
+  void (*cut_digit)(const Digit& digit, std::uint32_t* out, const std::uint32_t* in, std::uint32_t bias,
+                    bool negate, std::size_t n);
+
+  /// `count` is a multiple of kSampleGroup. Each value uses 8 bytes of `random`, or 6 for a binomial.
+  void (*uniform)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t p, std::size_t count);
+  void (*binomial)(std::uint32_t* out, const std::uint64_t* random, std::size_t count);
+  void (*gaussian)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t scale, std::size_t count);
+};
+
+}  // namespace latcrypt::host

@@ -1,0 +1,39 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "backend/host/host_backend.hpp"
+
+namespace latcrypt::host {
+namespace {
+
+constexpr std::size_t kAlignment = 64;
+constexpr std::size_t kIdleLimit = std::size_t{32} << 20U;
+
+class HostMemory final : public Memory {
+ public:
+  void* obtain(std::size_t size) override {
+    return std::aligned_alloc(kAlignment, (size + kAlignment - 1) / kAlignment * kAlignment);
+  }
+  void clear(void* data, std::size_t size) noexcept override { wipe(data, size); }
+  void release(void* data) noexcept override { std::free(data); }
+};
+
+}  // namespace
+
+HostBackend::HostBackend(std::string_view name, const Kernels& kernels, unsigned threads)
+    : name_(name), kernels_(kernels), threads_(threads), pool_(std::make_unique<HostMemory>(), kIdleLimit) {}
+
+// Half a megabyte for each thread stays in its second-level cache from one operation to the next.
+std::size_t HostBackend::slice_bytes() const { return std::size_t{std::min(threads_.size(), 16U)} << 19U; }
+
+void HostBackend::upload(Batch out, std::span<const std::uint32_t> words) {
+  std::ranges::copy(words, out.words);
+}
+
+void HostBackend::download(std::span<std::uint32_t> words, Batch in) {
+  std::copy_n(in.words, words.size(), words.begin());
+}
+
+void HostBackend::copy(Batch out, Batch in) { std::copy_n(in.words, in.count * in.ring->words(), out.words); }
+
+}  // namespace latcrypt::host

@@ -1,0 +1,29 @@
+#include "backend/open.hpp"
+
+#include "backend/cpu/kernels.hpp"
+#include "backend/host/host_backend.hpp"
+#include "backend/reference/kernels.hpp"
+#include "latcrypt/error.hpp"
+
+namespace latcrypt {
+
+std::unique_ptr<Backend> open_reference(unsigned threads) {
+  return std::make_unique<host::HostBackend>("reference", reference::kernels(), threads);
+}
+
+std::unique_ptr<Backend> open_cpu(unsigned threads, std::string_view instruction_set) {
+  for (const host::Kernels& kernels : cpu::supported_kernels()) {
+    if (instruction_set.empty() || instruction_set == kernels.instruction_set) {
+      return std::make_unique<host::HostBackend>("cpu", kernels, threads);
+    }
+  }
+  throw Error(Cause::unavailable, "this processor has no " + std::string(instruction_set));
+}
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const host::Kernels& kernels : cpu::supported_kernels()) names.emplace_back(kernels.instruction_set);
+  return names;
+}
+
+}  // namespace latcrypt

@@ -1,0 +1,31 @@
+#include "backend/polys.hpp"
+
+namespace latcrypt {
+
+Ntt to_ntt(Coeffs&& polys) {
+  Coeffs in = std::move(polys);
+  in.backend().forward(in.batch());
+  return {in.backend(), in.ring(), in.size(), std::move(in.memory_)};
+}
+
+Coeffs to_coeff(Ntt&& polys) {
+  Ntt in = std::move(polys);
+  in.backend().inverse(in.batch());
+  return {in.backend(), in.ring(), in.size(), std::move(in.memory_)};
+}
+
+Ntt sum_of_products(std::span<const Factors> terms) {
+  const auto& [left, right, inner] = terms.front();
+  Ntt sum(left.backend(), left.ring(), left.size() / inner * (right.size() / inner));
+  sum.add_products(terms);
+  return sum;
+}
+
+Ntt gadget_product(NttView matrix, CoeffsView in, const Gadget& gadget) {
+  require_shape(matrix.matches(in) && &gadget.ring() == &in.ring() && matrix.size() % gadget.k() == 0);
+  Ntt out(in.backend(), in.ring(), matrix.size() / gadget.k() * in.size());
+  in.backend().gadget_product(out.batch(), matrix.batch(), in.batch(), gadget);
+  return out;
+}
+
+}  // namespace latcrypt

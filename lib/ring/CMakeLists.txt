@@ -1,0 +1,1 @@
+latcrypt_layer(ring USES base LIBRARIES PkgConfig::gmp)
