@@ -1,0 +1,1 @@
+latcrypt_layer(kpabe USES lattice policy)

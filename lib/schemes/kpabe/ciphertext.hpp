@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kpabe/keys.hpp"
+
+namespace latcrypt::kpabe {
+
+/// The packed parts of a ciphertext. Memory from Backend::allocate_host reaches a GPU fastest.
+struct Ciphertext {
+  policy::WireValues values;
+  Buffer head;  ///< C_A and c_1, of Params::head_bytes
+  /// Every C_i, of Params::wire_bytes each; or after evaluation C_f, of Params::row_bytes.
+  Buffer body;
+  bool evaluated = false;
+};
+
+/// Encapsulates a fresh `seed` under the wire values. The result is a function of the arguments, so that
+/// decryption can repeat it. `authority` is the id that files bind to, which covers PublicKey::id and the
+/// schema's layout.
+Ciphertext encrypt(const PublicKey& key, const Digest& authority, const policy::WireValues& values,
+                   const Seed& seed);
+
+/// The hash of a whole ciphertext, values included. The payload key derives from it, so evaluation must pass
+/// it on.
+Digest ciphertext_hash(ThreadPool& threads, const Params& params, const Ciphertext& whole);
+
+}  // namespace latcrypt::kpabe

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "kpabe/plan.hpp"
+
+namespace latcrypt::kpabe {
+
+/// `valid` depends on the secret key: combine it with the caller's own checks without a branch, and report
+/// any failure in one way. Where it is false, the seed means nothing.
+struct Decapsulated {
+  Seed seed;
+  bool valid = false;
+};
+
+/// Recovers seeds with one key. One thread at a time may use it, and both keys must outlive it.
+///
+/// It does not ask whether the policy holds. The caller does that first, from the public wire values; where
+/// it does not hold, the result is noise and is not valid. Both calls throw Cause::damaged for a part that is
+/// out of range.
+class Decryptor {
+ public:
+  Decryptor(const PublicKey& public_key, const Digest& authority, const PolicyKey& key);
+
+  /// For batches: from the second ciphertext on, keeps a plan and its edges within so many bytes. The plan is
+  /// always made here, from the key's diagram: one from outside would be an oracle on the key.
+  void cache_plan(std::size_t limit_bytes) { cache_bytes_ = limit_bytes; }
+
+  /// Takes either form. Encrypts again and compares exactly: every wire, or the C_f that it recomputes.
+  Decapsulated decrypt(const Ciphertext& ciphertext);
+
+  /// The light receiver, for evaluated ciphertexts only. It skips the policy's work, checks C_A and c_1
+  /// exactly, and checks only that C_f is near B_f^T s. That protects the key; the message is as safe as the
+  /// proxy is honest.
+  [[nodiscard]] Decapsulated decrypt_trusting_proxy(const Ciphertext& evaluated) const;
+
+ private:
+  const PublicKey* public_key_;
+  Digest authority_;
+  const PolicyKey* key_;
+  std::size_t cache_bytes_ = 0;
+};
+
+}  // namespace latcrypt::kpabe

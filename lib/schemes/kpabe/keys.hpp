@@ -1,0 +1,56 @@
+#pragma once
+
+#include "kpabe/wires.hpp"
+#include "policy/diagram.hpp"
+
+namespace latcrypt::kpabe {
+
+/// A public key on one back end. What is stored of it is its parameters, its seed and the packed tail of A.
+class PublicKey {
+ public:
+  /// `tail` has Params::row_bytes. Throws Cause::damaged if it is out of range.
+  PublicKey(Backend& backend, const Params& params, const Seed& public_seed, ByteView tail);
+
+  [[nodiscard]] const Wires& wires() const { return wires_; }
+  [[nodiscard]] const Params& params() const { return wires_.params(); }
+  /// k + 2 wide.
+  [[nodiscard]] NttView a_row() const { return a_row_; }
+  [[nodiscard]] NttView beta() const { return beta_; }
+  /// A hash of the parameters, the seed and the tail.
+  [[nodiscard]] const Digest& id() const { return id_; }
+
+  /// Keeps every B_i if they fit in `limit_bytes`, which pays from the second encryption on.
+  void keep_rows(std::size_t limit_bytes);
+  /// All the B_i, or nothing.
+  [[nodiscard]] NttView kept_rows() const { return kept_rows_; }
+
+ private:
+  Wires wires_;
+  Ntt a_row_;
+  Ntt beta_;
+  Digest id_;
+  Ntt kept_rows_;
+};
+
+/// What setup makes.
+struct Authority {
+  Seed public_seed;
+  Bytes tail;
+  Seed trapdoor_seed;  ///< The master secret.
+};
+
+Authority setup(Backend& backend, const Params& params, const Seed& coins);
+
+/// A key for one policy f: short (alpha_A, alpha_B) with A alpha_A + B_f alpha_B = beta.
+struct PolicyKey {
+  policy::Diagram diagram;
+  Ntt alpha;  ///< 2k + 2 wide; stored as `packed(alpha)`, of Params::alpha_bytes
+  Ntt b_f;    ///< k wide; stored likewise, of Params::row_bytes
+};
+
+/// Computes B_f itself: a key for a B_f that someone else chose could open everything. So does the key of a
+/// diagram that always holds, which the caller must mean. `coins` must be fresh. Throws Cause::damaged if the
+/// trapdoor is not the public key's.
+PolicyKey keygen(const PublicKey& key, const Seed& trapdoor_seed, policy::Diagram diagram, const Seed& coins);
+
+}  // namespace latcrypt::kpabe

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <vector>
+
+#include "kpabe/ciphertext.hpp"
+
+namespace latcrypt::kpabe {
+
+/// A policy's share of evaluation, done once: the row B_node of every node. One thread at a time may use it.
+///
+/// With a cache, the k x k matrix of each edge that is taken is built on demand and kept, and an evaluation
+/// along known edges is one matrix product. Building them is slower than evaluating once, so give one file no
+/// cache.
+class Plan {
+ public:
+  /// Computes the rows (EvalPK). `wires` must outlive the plan.
+  Plan(const Wires& wires, policy::Diagram diagram);
+  /// From packed_rows(). Throws Cause::damaged if they are out of range; wrong rows give a C_f that no key
+  /// accepts.
+  Plan(const Wires& wires, policy::Diagram diagram, ByteView rows);
+
+  [[nodiscard]] const Wires& wires() const { return *wires_; }
+  [[nodiscard]] const policy::Diagram& diagram() const { return diagram_; }
+  /// Params::row_bytes for each node, in the diagram's order.
+  [[nodiscard]] Buffer packed_rows() const;
+
+  /// Bounds the cache of edge matrices, which is off at first.
+  void cache_edges(std::size_t limit_bytes);
+
+  /// C_f for the wire values, from a source of their C_i (EvalCT).
+  template <class WireSource>
+  Ntt evaluate(const policy::WireValues& values, const WireSource& source);
+
+ private:
+  const Wires* wires_;
+  policy::Diagram diagram_;
+};
+
+/// The evaluated form of a whole ciphertext: the same head, and C_f. Needs no secret.
+/// Both throw Cause::denied if the policy does not hold, and Cause::damaged if a wire is out of range.
+Ciphertext evaluate(Plan& plan, Ciphertext&& whole);
+/// Without a plan: streams the diagram, and keeps only the rows that are still needed.
+Ciphertext evaluate(const Wires& wires, const policy::Diagram& diagram, Ciphertext&& whole);
+
+}  // namespace latcrypt::kpabe
