@@ -20,3 +20,4 @@ endfunction()
 
 latcrypt_test(unit/base latcrypt_base)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)
+latcrypt_test(statistical latcrypt_lattice)

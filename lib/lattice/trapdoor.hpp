@@ -10,7 +10,23 @@ namespace latcrypt::lattice {
 /// The public row A = (1, a, tail), k + 2 wide. Only `tail` needs storing, since `a` comes from a seed.
 Ntt public_row(NttView a, NttView tail);
 
+/// The offline half of one preimage: all the work that does not depend on the target. Two preimages from one
+/// perturbation would reveal T, so it cannot be copied or stored, and Trapdoor::preimage uses it up.
+class Perturbation {
+ private:
+  friend class Trapdoor;
+
+  Perturbation(const Digest& owner, const Coins& coins, Coeffs p, Ntt image)
+      : owner_(owner), coins_(coins), p_(std::move(p)), image_(std::move(image)) {}
+
+  Digest owner_;
+  Coins coins_;
+  Coeffs p_;
+  Ntt image_;  ///< A p
+};
+
 /// The computational trapdoor of Micciancio and Peikert: T = (e; r), short, with tail = G - (a r + e).
+/// Any thread may call it.
 class Trapdoor {
  public:
   /// A seed whose T is within trapdoor_bound. It is all that a master key stores of the trapdoor.
@@ -28,7 +44,19 @@ class Trapdoor {
   /// The same coins must never meet two different u: the two results would reveal T.
   [[nodiscard]] Coeffs preimage(NttView u, const Coins& coins) const;
 
+  /// The same in two steps, with the same result. The second throws Cause::request for a perturbation that is
+  /// used up or another trapdoor's.
+  [[nodiscard]] Perturbation perturb(const Coins& coins) const;
+  [[nodiscard]] Coeffs preimage(NttView u, Perturbation perturbation) const;
+
+  /// A hash of the bit patterns of every centre and width that preimage(u, coins) uses, and of its result. It
+  /// shows a drift in the last bit of the arithmetic, which the result alone would almost always hide.
+  [[nodiscard]] Seed audit(NttView u, const Coins& coins) const;
+
  private:
+  [[nodiscard]] Perturbation offline(const Coins& coins, Secret<double>* trace) const;
+  [[nodiscard]] Coeffs online(NttView u, Perturbation perturbation, Secret<double>* trace) const;
+
   struct State;
   std::unique_ptr<State> state_;
 };

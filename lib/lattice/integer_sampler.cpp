@@ -1,0 +1,129 @@
+#include "lattice/integer_sampler.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace latcrypt::lattice {
+namespace {
+
+// The second word of a trial holds the low bits of the table's 72-bit variate, a side, and the rest for the
+// rejection.
+constexpr unsigned kLowBits = 8;
+constexpr unsigned kChanceShift = kLowBits + 1;
+constexpr double kChanceScale = 0x1p55;
+constexpr double kTableScale = 0x1p72;
+
+constexpr std::size_t kBufferWords = 1024;
+constexpr std::size_t kWordsPerBlock = 8;
+
+constexpr auto kInverseFactorials = [] {
+  std::array<double, 14> terms{};
+  double factorial = 1;
+  for (std::size_t j = 0; j < terms.size(); factorial *= static_cast<double>(++j)) terms[j] = 1 / factorial;
+  return terms;
+}();
+
+// exp(-x) for x in [0, 7], within 2^-47: Taylor's series at x / 16, squared four times.
+double exp_minus(double x) {
+  const double y = x * 0.0625;
+  const double square = y * y;
+  double even = kInverseFactorials[12];
+  double odd = kInverseFactorials[13];
+#pragma GCC unroll 6
+  for (std::size_t j = 12; j > 0; j -= 2) {
+    even = even * square + kInverseFactorials[j - 2];
+    odd = odd * square + kInverseFactorials[j - 1];
+  }
+  double power = even - y * odd;
+#pragma GCC unroll 4
+  for (int squaring = 0; squaring < 4; ++squaring) power *= power;
+  return power;
+}
+
+std::vector<Uint128> half_gaussian_tails(double curvature) {
+  std::vector<double> sums{1};
+  while (sums.back() > 0x1p-80) {
+    sums.push_back(sums.back() * exp_minus(static_cast<double>(2 * sums.size() - 1) * curvature));
+  }
+  // Summing from the far end keeps the relative precision of the small entries.
+  for (std::size_t z = sums.size() - 1; z > 0; --z) sums[z - 1] += sums[z];
+
+  std::vector<Uint128> tails;
+  for (std::size_t z = 1; sums[z] / sums[0] * kTableScale >= 1; ++z) {
+    tails.push_back(static_cast<Uint128>(sums[z] / sums[0] * kTableScale));
+  }
+  return tails;
+}
+
+}  // namespace
+
+Secret<std::int64_t> noise_integers(const Algebra& algebra, const Noise& noise, const Stream& stream,
+                                    std::size_t count) {
+  // Both primes suit every degree, and no sample reaches 16 times its width.
+  std::vector<std::uint32_t> primes{1073643521};
+  if (noise.width() > 0x1p24) primes.push_back(1073479681);
+  const Algebra roomy(algebra.backend(), Ring::get(algebra.ring().n(), primes));
+  return lift(roomy.noise(noise, stream, count));
+}
+
+// The scaled sample lies on a grid, which the rounding smooths out if no width exceeds the wide one.
+IntegerSampler::IntegerSampler(double smoothing, double widest)
+    : smoothing_(smoothing),
+      curvature_(1 / (2 * smoothing * smoothing)),
+      wide_(Noise::gaussian(std::max(widest, 0x1p20))),
+      wide_width_(wide_.width()) {
+  require_shape(smoothing >= 1.75 && smoothing <= 4);
+  tails_ = half_gaussian_tails(curvature_);
+}
+
+IntegerSampler::Width IntegerSampler::width(double variance) const {
+  require_shape(variance >= smoothing_ * smoothing_);
+  return {std::sqrt(variance), std::sqrt(variance - smoothing_ * smoothing_) / wide_width_};
+}
+
+Draws::Draws(const IntegerSampler& sampler, const Algebra& algebra, const Stream& stream, std::size_t count,
+             Trace* trace)
+    : sampler_(&sampler),
+      trace_(trace),
+      wide_(noise_integers(algebra, sampler.wide_, stream.at(1), count)),
+      stream_(stream),
+      words_(kBufferWords),
+      words_used_(kBufferWords) {}
+
+const std::uint64_t* Draws::trial_words() {
+  if (words_used_ == words_.size()) {
+    stream_.fill({reinterpret_cast<std::uint8_t*>(words_.data()), words_.size() * sizeof(words_[0])}, 0,
+                 block_);
+    block_ += kBufferWords / kWordsPerBlock;
+    words_used_ = 0;
+  }
+  return &words_[std::exchange(words_used_, words_used_ + 2)];
+}
+
+std::int64_t Draws::next(double centre, const IntegerSampler::Width& width) {
+  const double moved = centre + width.stretch * static_cast<double>(wide_.at(wide_used_++));
+  auto floor = static_cast<std::int64_t>(moved);
+  floor -= static_cast<std::int64_t>(moved < static_cast<double>(floor));
+  const double fraction = moved - static_cast<double>(floor);
+
+  for (;;) {
+    const std::uint64_t* const words = trial_words();
+    const Uint128 variate = Uint128{words[0]} << kLowBits | (words[1] & ((1U << kLowBits) - 1));
+    std::int64_t steps = 0;
+    for (const Uint128 tail : sampler_->tails_) steps += static_cast<std::int64_t>((variate - tail) >> 127U);
+
+    // The candidate is `steps` beyond the integer next to the centre on one side, which is `gap` away from
+    // it.
+    const auto above = static_cast<std::int64_t>((words[1] >> kLowBits) & 1U);
+    const double gap = static_cast<double>(above) + static_cast<double>(1 - 2 * above) * fraction;
+    const double chance = exp_minus(gap * (static_cast<double>(2 * steps) + gap) * sampler_->curvature_);
+    if (static_cast<std::int64_t>(words[1] >> kChanceShift) <
+        static_cast<std::int64_t>(chance * kChanceScale)) {
+      if (trace_ != nullptr) trace_->insert(trace_->end(), {centre, width.value, chance});
+      return floor + above + (2 * above - 1) * steps;
+    }
+  }
+}
+
+}  // namespace latcrypt::lattice

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "latcrypt/bytes.hpp"
+#include "lattice/fft.hpp"
+
+namespace latcrypt::lattice {
+
+/// The trapdoor T = (e; r), two rows of k real polynomials, as slots.
+class ShortMatrix {
+ public:
+  /// One slot of T T*.
+  struct Gram {
+    double ee = 0;
+    double rr = 0;
+    Complex er;
+  };
+
+  /// The coefficients of e, then those of r.
+  ShortMatrix(std::size_t n, std::span<const std::int64_t> coefficients);
+
+  [[nodiscard]] const Fft& fft() const { return fft_; }
+  [[nodiscard]] const Secret<Gram>& gram() const { return gram_; }
+
+  /// Whether every singular value is below `bound`.
+  [[nodiscard]] bool within(double bound) const;
+
+  /// The slots of e v, then those of r v, for the coefficients of k polynomials v.
+  [[nodiscard]] Secret<Complex> times(std::span<const std::int64_t> v) const;
+
+ private:
+  std::size_t n_;
+  Fft fft_;
+  Secret<Complex> slots_;
+  Secret<Gram> gram_;
+};
+
+}  // namespace latcrypt::lattice
