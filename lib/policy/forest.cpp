@@ -10,7 +10,7 @@
 namespace latcrypt::policy {
 namespace {
 
-/// A step is a request for a node, so there are at most as many nodes: about 100 MB.
+/// A step is a request for a node or a choice, so there are at most as many nodes: about 100 MB.
 constexpr std::size_t kMaxSteps = std::size_t{1} << 20;
 constexpr std::size_t kMaxNodesOfPart = 32 * kMaxNodes;
 
@@ -39,8 +39,12 @@ void Forest::start_part() {
   chosen_ = decltype(chosen_)();
 }
 
-Forest::Ref Forest::node(std::size_t wire, const Children& children) {
+void Forest::spend_step() {
   if (++steps_ > kMaxSteps || nodes_.size() > node_limit_) throw Exhausted{};
+}
+
+Forest::Ref Forest::node(std::size_t wire, const Children& children) {
+  spend_step();
   if (std::ranges::count(children, children[0]) == kRadix) return children[0];
   nodes_.push_back({wire, children});
   const auto [found, added] = unique_.insert(static_cast<Ref>(nodes_.size() - 1));
@@ -72,6 +76,7 @@ Forest::Ref Forest::choose(Ref condition, Ref then, Ref otherwise) {
     Entry entry;
     unsigned filled = 0;
   };
+  spend_step();
   // A path can be 1,639 wires long, too deep to recurse on a small thread stack.
   std::vector<Pending> stack;
   Choice wanted{condition, then, otherwise};

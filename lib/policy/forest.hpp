@@ -63,6 +63,7 @@ class Forest {
     bool operator()(Ref a, Ref b) const { return (*nodes)[a] == (*nodes)[b]; }
   };
 
+  void spend_step();
   [[nodiscard]] std::optional<Ref> known(const Choice& choice) const;
   [[nodiscard]] Choice below(Choice choice, std::size_t wire, unsigned value) const;
   [[nodiscard]] std::optional<std::vector<Ref>> reachable(Ref root) const;

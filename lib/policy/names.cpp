@@ -37,7 +37,7 @@ const std::string* nearest(const std::vector<std::string>& names, std::string_vi
   if (text.size() > kMaxNameBytes) return nullptr;
   const std::string key = key_of(text);
   const std::string* best = nullptr;
-  std::size_t least = std::min(key.size(), key.size() / 2 + 2);
+  std::size_t least = std::min(key.size(), key.size() / 3 + 2);
   for (const std::string& name : names) {
     if (std::max(name.size(), key.size()) - std::min(name.size(), key.size()) >= least) continue;
     const std::size_t distance = edit_distance(key, ascii_lower(name));

@@ -27,9 +27,18 @@ std::string take_whole(std::string_view& text, std::string_view decimal_mark) {
   return digits;
 }
 
+/// Removes the sign, which accountants may write as (12) or 12-, and returns it as ASCII.
+std::string take_sign(std::string_view& text) {
+  if (text.ends_with('-') || (text.ends_with(')') && take_prefix(text, "("))) {
+    text.remove_suffix(1);
+    return "-";
+  }
+  return take_prefix(text, kMinusSign) ? "-" : std::string(take_run(text, "+-"));
+}
+
 /// What `text` means in a country with this decimal mark, if anything.
 std::optional<std::string> reading(std::string_view text, std::string_view decimal_mark) {
-  std::string plain = take_prefix(text, kMinusSign) ? "-" : std::string(take_run(text, "+-"));
+  std::string plain = take_sign(text);
   plain += take_whole(text, decimal_mark);
   if (take_prefix(text, decimal_mark)) plain.append(".").append(take_run(text, kDigits));
   if (plain.find_first_of(kDigits) == std::string::npos) return std::nullopt;

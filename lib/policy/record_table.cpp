@@ -97,8 +97,8 @@ std::vector<std::string> RecordTable::defaulted() const {
 
 WireValues RecordTable::values(const table::Row& row) const {
   const auto refuse_width = [&](const std::string& remedy) {
-    refuse(line_of(row) + ": the row has " + std::to_string(row.fields.size()) +
-           " cells and the header has " + std::to_string(header_.fields.size()) + "; " + remedy);
+    refuse(line_of(row) + ": the row ends at column " + std::to_string(row.fields.size()) +
+           " and the header at " + std::to_string(header_.fields.size()) + "; " + remedy);
   };
   for (std::size_t column = header_.fields.size(); column < row.fields.size(); ++column) {
     if (!row.fields[column].empty()) refuse_width("put a cell that holds the separator in double quotes");
@@ -113,7 +113,7 @@ WireValues RecordTable::values(const table::Row& row) const {
       continue;
     }
     // A row that was cut short must not pass for one whose `restricted` is false.
-    if (*column >= row.fields.size()) refuse_width("it needs one for " + attribute.name + ", even if empty");
+    if (*column >= row.fields.size()) refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
       attribute.store(read_cell(attribute, trim(row.fields[*column]), reader_.separator()), wires);
     } catch (const Error& error) {

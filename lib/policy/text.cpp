@@ -67,7 +67,11 @@ std::string shown(std::string_view text) {
   while (!text.empty() && out.size() <= kShownBytes) {
     const Character character = first_character(text);
     const std::string_view bytes = text.substr(0, character.size);
-    out += character.printable() ? std::string(bytes) : "\\x" + to_hex(bytes_of(bytes));
+    if (bytes == kNoBreakSpace) {
+      out += "<no-break space>";
+    } else {
+      out += character.printable() ? std::string(bytes) : "\\x" + to_hex(bytes_of(bytes));
+    }
     text.remove_prefix(character.size);
   }
   return out + (text.empty() ? "'" : "...'");

@@ -1,0 +1,190 @@
+#include <catch2/catch.hpp>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+#include "fixtures.hpp"
+#include "policy/record_table.hpp"
+#include "policy/text.hpp"
+
+using namespace latcrypt;
+using namespace latcrypt::policy;
+using namespace latcrypt::test;
+using Catch::Contains;
+
+namespace {
+
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+/// Gives one byte at a time, as a slow pipe may.
+class Trickle final : public Source {
+ public:
+  explicit Trickle(std::string text) : text_(std::move(text)) {}
+
+  std::size_t read(ByteSpan buffer) override {
+    if (given_ == text_.size()) return 0;
+    buffer[0] = static_cast<std::uint8_t>(text_[given_++]);
+    return 1;
+  }
+  [[nodiscard]] std::size_t given() const { return given_; }
+
+ private:
+  std::string text_;
+  std::size_t given_ = 0;
+};
+
+std::string data_file(const std::string& name) {
+  std::ostringstream text;
+  text << std::ifstream(LATCRYPT_SOURCE_DIR "/tests/data/" + name).rdbuf();
+  return text.str();
+}
+
+std::vector<table::Row> rows_of(const std::string& text) {
+  Trickle source(text);
+  table::CsvReader reader(source);
+  std::vector<table::Row> rows;
+  for (table::Row row; reader.next(row);) rows.push_back(row);
+  return rows;
+}
+
+std::vector<WireValues> records_of(const Schema& schema, const std::string& text) {
+  Trickle source(text);
+  RecordTable records(schema, source);
+  std::vector<WireValues> values;
+  for (table::Row row; records.next(row);) values.push_back(records.values(row));
+  return values;
+}
+
+/// The value that one cell is read as, or the refusal.
+std::string read_as(const Schema& schema, const std::string& cell, const std::string& separator = ",") {
+  std::string value;
+  const std::string message = refusal([&] {
+    const auto records = records_of(schema, "id" + separator + "x\n1" + separator + "\"" + cell + "\"\n");
+    value = name_attributes(schema, records.at(0)).at(0).values.at(0);
+  });
+  return value.empty() ? message : value;
+}
+
+Schema documents() {
+  return schema_of(R"(
+    {"name": "restricted", "type": "bool"},
+    {"name": "tags", "type": "set", "values": ["hr", "legal"]},
+    {"name": "size", "type": "number", "min": 0, "max": 9, "step": 0.5, "default": 1})");
+}
+
+}  // namespace
+
+TEST_CASE("each stated policy admits exactly the stated rows") {
+  for (const auto& [folder, file] : Cases{{"weather/", "seattle-weather.csv"}, {"airports/", "airports.csv"}}) {
+    const Schema schema = Schema::parse(data_file(folder + "schema.json"));
+    const std::vector<WireValues> records = records_of(schema, data_file(folder + file));
+    const std::vector<table::Row> stated = rows_of(data_file(folder + "policies.tsv"));
+    REQUIRE(stated.size() > 6);
+    for (const table::Row& line : std::span(stated).subspan(1)) {
+      INFO(line.text);
+      const Diagram diagram = Policy::compile(schema, line.fields.at(0)).diagram;
+      std::vector<std::size_t> admitted;
+      for (std::size_t i = 0; i < records.size(); ++i) {
+        if (diagram.walk(records[i]).accepted) admitted.push_back(i + 1);
+      }
+      CHECK(std::to_string(admitted.size()) == line.fields.at(1));
+      CHECK(std::to_string(admitted.at(0)) == line.fields.at(2));
+    }
+  }
+}
+
+TEST_CASE("a row has its fields, its line and its text as it stands") {
+  const auto rows = rows_of("\xEF\xBB\xBF\"a\", b\r\n\r\n,\n\"x,\r\n\"\"y\"\"\" , 5\" \rlast,");
+  REQUIRE(rows.size() == 3);
+  CHECK(rows[0].fields == Texts{"a", "b"});
+  CHECK(rows[0].text == "\"a\", b");
+  CHECK(rows[1].fields == Texts{"x,\r\n\"y\"", "5\""});
+  CHECK(rows[1].text == "\"x,\r\n\"\"y\"\"\" , 5\" ");
+  CHECK(rows[1].line == 4);
+  CHECK(rows[2].fields == Texts{"last", ""});
+  CHECK(rows[2].line == 6);
+
+  CHECK(rows_of("1,5;2,5")[0].fields == Texts{"1,5", "2,5"});
+  CHECK(rows_of("a\t\tb;c")[0].fields == Texts{"a", "", "b;c"});
+  CHECK(rows_of("\"a;b\",c\nd;e,f")[1].fields == Texts{"d;e", "f"});
+}
+
+TEST_CASE("a broken table is refused with its line") {
+  CHECK_THAT(refusal([] { rows_of("a,b\n1,\"2\n3,4\n"); }), Contains("line 2: a quote is never closed"));
+  CHECK_THAT(refusal([] { rows_of("a,b\n1,\"2\"3\n"); }), Contains("line 2: text follows a closing quote"));
+  CHECK_THAT(refusal([] { rows_of({"\xFF\xFEx\0", 4}); }), Contains("save it as CSV in UTF-8"));
+  CHECK_THAT(refusal([] { rows_of(std::string(table::kMaxRowBytes + 1, 'x')); }), Contains("over 16 MiB"));
+}
+
+TEST_CASE("a row arrives without waiting for the next") {
+  const Schema schema = documents();
+  const std::string first = "restricted,tags\r\nyes,hr\r";
+  Trickle source(first + "\nno,legal\r\n");
+  RecordTable records(schema, source);
+  table::Row row;
+  REQUIRE(records.next(row));
+  CHECK(source.given() == first.size());
+  CHECK(records.header().text == "restricted,tags");
+  CHECK(records.defaulted() == Texts{"size"});
+}
+
+TEST_CASE("a table gives the same records however it was saved") {
+  const Schema schema = documents();
+  const std::vector<WireValues> expected{
+      encode_attributes(schema, Texts{"restricted", "tags=hr", "tags=legal", "size=2.5"}),
+      encode_attributes(schema, Texts{})};
+  for (const char* text : {"id,restricted,tags,size\n1,true,hr;legal,2.5\n2,,,\n",
+                           "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
+                           "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
+                           "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
+    INFO(text);
+    CHECK(records_of(schema, text) == expected);
+  }
+}
+
+TEST_CASE("a table that does not fit the schema is refused with the place and the cause") {
+  const Schema schema = documents();
+  for (const auto& [text, message] : Cases{
+           {"\n", "the table is empty"},
+           {"Title\nrestrcted,tags\n1,hr\n",
+            "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
+           {"restricted,tags,Tags\n", "two columns are named 'tags'"},
+           {"restricted,tags\n1,hr\n1,lega\n", "line 3, column 2: tags has no value 'lega'; did you mean 'legal'?"},
+           {"restricted,tags,size\n1,hr,2,5\n", "line 2: the row ends at column 4 and the header at 3"},
+           {"tags,restricted\nhr\n", "needs a cell for restricted"}}) {
+    CHECK_THAT(refusal([&, &given = text] { records_of(schema, given); }), Contains(message));
+  }
+}
+
+TEST_CASE("dates are read where they can mean only one day") {
+  const Schema schema = schema_of(R"({"name":"x","type":"date","min":"2012-01-01","max":"2022-12-31"})");
+  for (const char* cell : {"2012/01/31", "2012-1-31", "20120131", "31 Jan 2012", "31-JAN-2012", "31/01/2012",
+                           "1/31/2012", "31.1.2012", "Tuesday, January 31st, 2012", "2012-01-31 00:00:00",
+                           "2012-01-31T00:00:00.000Z", "1/31/2012 12:00:00 AM", "2012-01-31T00:00+01:00"}) {
+    CHECK(read_as(schema, cell) == "2012-01-31");
+  }
+  CHECK(read_as(schema, "01.02.2012") == "2012-02-01");
+  CHECK_THAT(read_as(schema, "01/02/2012"), Contains("ambiguous") && Contains("2012-02-01 or 2012-01-02"));
+  CHECK_THAT(read_as(schema, "31/01/12"), Contains("year of four digits"));
+  CHECK_THAT(read_as(schema, "2013-02-29"), Contains("not in the calendar"));
+  CHECK_THAT(read_as(schema, "2012-01-31 12:00"), Contains("off the step"));
+  CHECK_THAT(read_as(schema, "40939"), Contains("not a date"));
+
+  const Schema years = schema_of(R"({"name":"x","type":"date","min":2012,"max":2022,"step":"year","round":"down"})");
+  CHECK(read_as(years, "2022-12-31 23:59") == "2022-01-01");
+}
+
+TEST_CASE("numbers are read where they can mean only one value") {
+  const Schema wide = schema_of(R"({"name":"x","type":"number","min":-2e6,"max":2e6,"step":0.001})");
+  for (const auto& [cell, value] : Cases{{"1.234", "1.234"}, {"0,234", "0.234"}, {"12,5", "12.5"},
+                                         {"1,234.5", "1234.5"}, {"1.234,5", "1234.5"}, {"1,234,567", "1234567"},
+                                         {"1 234", "1234"}, {"\u22121,5E+2", "-150"}, {"(1.5)", "-1.5"}}) {
+    CHECK(read_as(wide, cell) == value);
+  }
+  CHECK_THAT(read_as(wide, "1,234"), Contains("line 2, column 2: x: '1,234' is ambiguous"));
+  CHECK_THAT(read_as(wide, "1.234", ";"), Contains("ambiguous"));
+  CHECK_THAT(read_as(wide, "1,2,3"), Contains("not a number"));
+
+  const Schema narrow = schema_of(R"({"name":"x","type":"number","min":0,"max":9,"step":0.001})");
+  CHECK(read_as(narrow, "1,234", ";") == "1.234");
+}
