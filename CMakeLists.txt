@@ -41,6 +41,7 @@ add_subdirectory(formats/file)
 add_subdirectory(lib/ring)
 add_subdirectory(lib/backend)
 add_subdirectory(lib/lattice)
+add_subdirectory(lib/schemes/kpabe)
 add_subdirectory(formats/table)
 add_subdirectory(lib/policy)
 

@@ -60,6 +60,20 @@ Secret<std::int64_t> lift(CoeffsView in) {
   return values;
 }
 
+bool within_width(CoeffsView in, double width) {
+  const Secret<std::int64_t> values = lift(in);
+  const double limit = width * width * static_cast<double>(values.size());
+  require_shape(limit < 0x1p126);
+  // A square is below 2^118, so the first borrow sets the top bit; later squares could wrap it away again.
+  auto room = static_cast<Uint128>(limit);
+  Uint128 borrowed = 0;
+  for (const std::int64_t value : values) {
+    room -= static_cast<Uint128>(value) * static_cast<Uint128>(value);
+    borrowed |= room;
+  }
+  return borrowed >> 127U == 0;
+}
+
 Secret<std::uint64_t> round_to(std::uint64_t plaintext_modulus, CoeffsView in, std::size_t length) {
   require_shape(length <= in.ring().n());
   Secret<std::uint64_t> values(in.size() * length);

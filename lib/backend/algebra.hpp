@@ -78,6 +78,10 @@ Secret<std::uint32_t> residues(View<F> in) {
 /// Each element's n coefficients, in (-q/2, q/2). Needs a narrow ring.
 Secret<std::int64_t> lift(CoeffsView in);
 
+/// Whether the root mean square of all the coefficients is at most `width`, in constant time. Needs a narrow
+/// ring.
+[[nodiscard]] bool within_width(CoeffsView in, double width);
+
 /// floor(K x / q + 1/2) mod K, for the first `length` coefficients x of each element.
 Secret<std::uint64_t> round_to(std::uint64_t plaintext_modulus, CoeffsView in, std::size_t length);
 

@@ -15,8 +15,8 @@ Coeffs to_coeff(Ntt&& polys) {
 }
 
 Ntt sum_of_products(std::span<const Factors> terms) {
-  const auto& [left, right, inner] = terms.front();
-  Ntt sum(left.backend(), left.ring(), left.size() / inner * (right.size() / inner));
+  const Factors& first = terms.front();
+  Ntt sum(first.left.backend(), first.left.ring(), first.entries());
   sum.add_products(terms);
   return sum;
 }

@@ -53,6 +53,8 @@ struct Factors {
   View<Form::ntt> left;
   View<Form::ntt> right;
   std::size_t inner = 1;
+
+  [[nodiscard]] std::size_t entries() const { return left.size() / inner * (right.size() / inner); }
 };
 
 /// A View that owns its elements, and wipes them when it goes. It must not outlive its back end.
@@ -65,6 +67,7 @@ class Polys : public View<F> {
       : Polys(backend, ring, count, backend.allocate(count * ring.words() * sizeof(std::uint32_t))) {}
   /// A copy.
   explicit Polys(View<F> other) : Polys(other.backend(), other.ring(), other.size()) { assign(0, other); }
+  explicit Polys(const Polys& other) : Polys(static_cast<View<F>>(other)) {}
 
   Polys(Polys&& other) noexcept { *this = std::move(other); }
   Polys& operator=(Polys&& other) noexcept {
@@ -80,16 +83,18 @@ class Polys : public View<F> {
   Polys& operator+=(View<F> other) { return add(other, false); }
   Polys& operator-=(View<F> other) { return add(other, true); }
 
-  /// Adds a sum of matrix products, each with size() entries.
-  Polys& add_products(std::span<const Factors> terms) requires(F == Form::ntt) {
+  /// Adds a sum of matrix products, which have equally many entries, to the elements from `first` on.
+  Polys& add_products(std::span<const Factors> terms, std::size_t first = 0) requires(F == Form::ntt) {
+    if (terms.empty()) return *this;
+    const View<F> out = this->slice(first, terms.front().entries());
     std::vector<Product> products;
     products.reserve(terms.size());
-    for (const auto& [left, right, inner] : terms) {
-      const Product& product = products.emplace_back(Product{left.batch(), right.batch(), inner});
-      require_shape(this->matches(left) && this->matches(right) && left.size() % inner == 0 &&
-                    right.size() % inner == 0 && product.rows() * product.columns() == this->size());
+    for (const Factors& term : terms) {
+      require_shape(out.matches(term.left) && out.matches(term.right) && term.left.size() % term.inner == 0 &&
+                    term.right.size() % term.inner == 0 && term.entries() == out.size());
+      products.push_back({term.left.batch(), term.right.batch(), term.inner});
     }
-    if (!products.empty()) this->backend().multiply(this->batch(), products);
+    this->backend().multiply(out.batch(), products);
     return *this;
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "kpabe/plan.hpp"
 
 namespace latcrypt::kpabe {
@@ -32,11 +34,21 @@ class Decryptor {
   /// proxy is honest.
   [[nodiscard]] Decapsulated decrypt_trusting_proxy(const Ciphertext& evaluated) const;
 
+  /// c_1 - alpha (C_A, C_f): the encoded seed plus noise, where the policy holds.
+  [[nodiscard]] Coeffs phase(const Ciphertext& ciphertext, NttView c_f) const;
+
  private:
+  Decapsulated decrypt_whole(const Ciphertext& ciphertext);
+  Decapsulated decrypt_evaluated(const Ciphertext& ciphertext);
+  [[nodiscard]] Seed recover(const Ciphertext& ciphertext, NttView c_f) const;
+  Ntt evaluate(const policy::WireValues& values, const WireSource& source);
+
   const PublicKey* public_key_;
   Digest authority_;
   const PolicyKey* key_;
   std::size_t cache_bytes_ = 0;
+  bool used_ = false;
+  std::optional<Plan> plan_;
 };
 
 }  // namespace latcrypt::kpabe

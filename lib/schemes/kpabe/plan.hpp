@@ -1,10 +1,10 @@
 #pragma once
 
-#include <list>
 #include <map>
-#include <vector>
+#include <utility>
 
-#include "kpabe/ciphertext.hpp"
+#include "kpabe/node.hpp"
+#include "kpabe/path.hpp"
 
 namespace latcrypt::kpabe {
 
@@ -30,12 +30,25 @@ class Plan {
   void cache_edges(std::size_t limit_bytes);
 
   /// C_f for the wire values, from a source of their C_i (EvalCT).
-  template <class WireSource>
   Ntt evaluate(const policy::WireValues& values, const WireSource& source);
 
  private:
+  struct CachedEdge {
+    Ntt matrix;
+    std::uint64_t last_use = 0;
+  };
+
+  /// Null if the cache has no room for it.
+  const Ntt* edge_matrix(policy::NodeId id, std::uint8_t value);
+  bool make_room();
+
   const Wires* wires_;
   policy::Diagram diagram_;
+  NodeRows rows_;
+  std::map<std::pair<policy::NodeId, std::uint8_t>, CachedEdge> edges_;
+  std::size_t most_edges_ = 0;
+  std::uint64_t evaluations_ = 0;
+  Ntt identity_;
 };
 
 /// The evaluated form of a whole ciphertext: the same head, and C_f. Needs no secret.

@@ -24,13 +24,17 @@ class Wires {
   /// B_first, ..., each k wide, expanded from the seed.
   [[nodiscard]] Ntt rows(std::size_t first, std::size_t count = 1) const;
 
-  /// omega^e for each exponent e below 16.
-  [[nodiscard]] Ntt carriers(std::span<const std::uint8_t> exponents) const;
-  /// omega^0, ..., omega^7. The other eight powers are their negatives.
-  [[nodiscard]] NttView powers() const { return powers_; }
+  /// omega^j.
+  [[nodiscard]] NttView carrier(std::size_t value) const { return carriers_[value]; }
+  /// omega^j y for each of the values j.
+  [[nodiscard]] Ntt carry(std::span<const std::uint8_t> values, NttView y) const;
 
-  /// How many wires to work on at a time.
-  [[nodiscard]] std::size_t slice() const;
+  /// For each set of values, given as a bit mask: the 16 coefficients, low first, of the polynomial that is 1
+  /// at omega^j for j in the set and 0 at the other powers.
+  [[nodiscard]] Ntt indicators(std::span<const std::uint16_t> sets) const;
+
+  /// How many items of so many rows to work on at a time.
+  [[nodiscard]] std::size_t slice(std::size_t rows_each = 1) const;
 
  private:
   Params params_;
@@ -38,7 +42,8 @@ class Wires {
   Seed public_seed_;
   Stream row_stream_;
   Ntt gadget_row_;
-  Ntt powers_;
+  Ntt carriers_;
+  Ntt sixteenths_;  ///< omega^j / 16 for j below 8
 };
 
 }  // namespace latcrypt::kpabe
