@@ -19,5 +19,6 @@ function(latcrypt_test folder)
 endfunction()
 
 latcrypt_test(unit/base latcrypt_base)
+latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)
 latcrypt_test(statistical latcrypt_lattice)

@@ -39,7 +39,9 @@ std::string take_sign(std::string_view& text) {
 /// What `text` means in a country with this decimal mark, if anything.
 std::optional<std::string> reading(std::string_view text, std::string_view decimal_mark) {
   std::string plain = take_sign(text);
-  plain += take_whole(text, decimal_mark);
+  // Nobody groups thousands before an exponent, so 1,234E+02 has one meaning.
+  const bool scientific = text.find_first_of("eE") != std::string_view::npos;
+  plain += scientific ? std::string(take_run(text, kDigits)) : take_whole(text, decimal_mark);
   if (take_prefix(text, decimal_mark)) plain.append(".").append(take_run(text, kDigits));
   if (plain.find_first_of(kDigits) == std::string::npos) return std::nullopt;
   if (!text.empty() && text.front() != 'e' && text.front() != 'E') return std::nullopt;

@@ -113,7 +113,8 @@ WireValues RecordTable::values(const table::Row& row) const {
       continue;
     }
     // A row that was cut short must not pass for one whose `restricted` is false.
-    if (*column >= row.fields.size()) refuse_width("it needs a cell for " + attribute.name + ", even if empty");
+    if (*column >= row.fields.size())
+      refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
       attribute.store(read_cell(attribute, trim(row.fields[*column]), reader_.separator()), wires);
     } catch (const Error& error) {

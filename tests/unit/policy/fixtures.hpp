@@ -35,7 +35,9 @@ inline Texts numbered(std::size_t count) {
 }
 
 inline bool holds(const policy::Schema& schema, const std::string& text, const Texts& record) {
-  return policy::Policy::compile(schema, text).diagram.walk(policy::encode_attributes(schema, record)).accepted;
+  return policy::Policy::compile(schema, text)
+      .diagram.walk(policy::encode_attributes(schema, record))
+      .accepted;
 }
 
 }  // namespace latcrypt::test

@@ -68,45 +68,46 @@ std::string size_on_small_stack(const Schema& schema, const std::string& text) {
 
 TEST_CASE("a wrong policy is refused whole, with the place and the cause") {
   const Schema schema = office();
-  for (const auto& [text, message] : Cases{
-           {"a and b c", "line 1, column 9: expected 'and', 'or' or the end"},
-           {"a and b)", "line 1, column 8"},
-           {"", "line 1, column 1: the policy is empty"},
-           {" \r\n", "the policy is empty"},
-           {"a and\r\n  (b or\r\n", "line 2, column 8: expected an attribute, found the end"},
-           {"(a, b)", "column 3: expected 'and', 'or' or ')'"},
-           {"a && b", "write 'and'"},
-           {"levle > 1", "column 1: the schema has no attribute 'levle'; did you mean 'level'?"},
-           {"tags has lgeal", "column 10: tags has no value 'lgeal'; did you mean 'legal'?"},
-           {"team = OR", "write \"OR\""},
-           {"team = \"hr", "column 8: this quote is never closed"},
-           {"team > hr", "no order"},
-           {"team", "after the enum team"},
-           {"team in ()", "expected a value of team"},
-           {"tags = legal", "expected 'has'"},
-           {"level > high", "not a number"},
-           {"level between 1 or 2", "expected 'and'"},
-           {"date < TODAY", "'today' is reserved"},
-           {"date <= 2013-06", "a whole month"},
-           {"3 of (a, b)", "from 1 to 2"},
-           {"0 of (a, b)", "from 1 to 2"},
-           {"a and not a", "can never hold"},
-           {"level = 2.5", "'level = 2.5' never holds, as level runs from 0 to 9 by 1"},
-           {"level between 5 and 4", "can never hold"},
-           {"a\x1b[2J", "'a\\x1b[2J'"}}) {
+  for (const auto& [text, message] :
+       Cases{{"a and b c", "line 1, column 9: expected 'and', 'or' or the end"},
+             {"a and b)", "line 1, column 8"},
+             {"", "line 1, column 1: the policy is empty"},
+             {" \r\n", "the policy is empty"},
+             {"a and\r\n  (b or\r\n", "line 2, column 8: expected an attribute, found the end"},
+             {"(a, b)", "column 3: expected 'and', 'or' or ')'"},
+             {"a && b", "write 'and'"},
+             {"levle > 1", "column 1: the schema has no attribute 'levle'; did you mean 'level'?"},
+             {"tags has lgeal", "column 10: tags has no value 'lgeal'; did you mean 'legal'?"},
+             {"team = OR", "write \"OR\""},
+             {"team = \"hr", "column 8: this quote is never closed"},
+             {"team > hr", "no order"},
+             {"team", "after the enum team"},
+             {"team in ()", "expected a value of team"},
+             {"tags = legal", "expected 'has'"},
+             {"level > high", "not a number"},
+             {"level between 1 or 2", "expected 'and'"},
+             {"date < TODAY", "'today' is reserved"},
+             {"date <= 2013-06", "a whole month"},
+             {"3 of (a, b)", "from 1 to 2"},
+             {"0 of (a, b)", "from 1 to 2"},
+             {"a and not a", "can never hold"},
+             {"level = 2.5", "'level = 2.5' never holds, as level runs from 0 to 9 by 1"},
+             {"level between 5 and 4", "can never hold"},
+             {"a\x1b[2J", "'a\\x1b[2J'"}}) {
     CHECK_THAT(refusal([&, &given = text] { Policy::compile(schema, given); }), Contains(message));
   }
 }
 
 TEST_CASE("the printer shows how a policy was understood") {
   const Schema schema = office();
-  for (const auto& [text, understood] : Cases{
-           {"a or b and c", "a or (b and c)"},
-           {"NOT A AND ((b))", "(not a) and b"},
-           {"\xEF\xBB\xBF\r\nnot team=HR or\r\ntags HAS r&d\r\n", "(not (team = hr)) or (tags has r&d)"},
-           {"2 of(a,b or c,level>=+3.0)", "2 of (a, b or c, level >= 3)"},
-           {"team not in(\"OR\",\"r&d z\u00fcrich\")", "team not in (\"or\", \"R&D Z\u00fcrich\")"},
-           {"date between 2013/6/1 and 2014-01-01 and a = no", "(date between 2013-06-01 and 2014-01-01) and (a = false)"}}) {
+  for (const auto& [text, understood] :
+       Cases{{"a or b and c", "a or (b and c)"},
+             {"NOT A AND ((b))", "(not a) and b"},
+             {"\xEF\xBB\xBF\r\nnot team=HR or\r\ntags HAS r&d\r\n", "(not (team = hr)) or (tags has r&d)"},
+             {"2 of(a,b or c,level>=+3.0)", "2 of (a, b or c, level >= 3)"},
+             {"team not in(\"OR\",\"r&d z\u00fcrich\")", "team not in (\"or\", \"R&D Z\u00fcrich\")"},
+             {"date between 2013/6/1 and 2014-01-01 and a = no",
+              "(date between 2013-06-01 and 2014-01-01) and (a = false)"}}) {
     CHECK(Policy::compile(schema, text).understood == understood);
   }
 }
@@ -158,7 +159,8 @@ TEST_CASE("negation never grants by omission") {
 }
 
 TEST_CASE("an expired key opens nothing dated later, whatever the code") {
-  const Schema schema = schema_of(R"({"name": "date", "type": "date", "min": "2012-01-01", "max": "2022-12-31"})");
+  const Schema schema =
+      schema_of(R"({"name": "date", "type": "date", "min": "2012-01-01", "max": "2022-12-31"})");
   const Diagram diagram = Policy::compile(schema, "date <= 2013-12-31").diagram;
   std::uint64_t wrong = 0;
   for (std::uint64_t code = 0; code < 4096; ++code) {
@@ -182,7 +184,8 @@ TEST_CASE("large policies compile on a small stack") {
   CHECK(size(nested("not (a1 and ", kMaxNesting)) == "1");
   CHECK(size(join(Texts(100001, "not "), "") + "a0") == "1");
 
-  const Schema users = schema_of(R"({"name":"u","type":"enum","values":[")" + join(numbered(20000), "\",\"") + "\"]}");
+  const Schema users =
+      schema_of(R"({"name":"u","type":"enum","values":[")" + join(numbered(20000), "\",\"") + "\"]}");
   CHECK(holds(users, "u in (" + join(numbered(15000), ",") + ")", {"u=a14999"}));
 }
 

@@ -16,7 +16,8 @@ using namespace latcrypt::test;
 // The model here has its own attributes, formulas and evaluation. It reaches the product only as text.
 namespace {
 
-/// Values are whole numbers: hundredths for a number, months for a date, an index for an enum, a mask for a set.
+/// Values are whole numbers: hundredths for a number, months for a date, an index for an enum, a mask for a
+/// set.
 struct Column {
   std::string name;
   Type type = Type::boolean;
@@ -30,7 +31,8 @@ struct Column {
 
   [[nodiscard]] std::string spell(int value) const {
     if (type == Type::boolean) return value != 0 ? "true" : "false";
-    if (type == Type::date) return std::to_string(2000 + value / 12) + "-" + std::to_string(1 + value % 12) + "-1";
+    if (type == Type::date)
+      return std::to_string(2000 + value / 12) + "-" + std::to_string(1 + value % 12) + "-1";
     if (type != Type::number) return "a" + std::to_string(value);
     return (value < 0 ? "-" : "") + std::to_string(std::abs(value) / 100) + "." +
            std::to_string(100 + std::abs(value) % 100).substr(1);
@@ -97,7 +99,8 @@ class Model {
     return made;
   }
 
-  /// With only the parentheses that precedence needs, where `context` is 0 under `or`, 1 under `and`, 2 under `not`.
+  /// With only the parentheses that precedence needs, where `context` is 0 under `or`, 1 under `and`, 2 under
+  /// `not`.
   [[nodiscard]] std::string text(const Formula& f, int context = 0) const {
     if (f.operands.empty()) return comparison_text(f);
     if (f.op == "not") return "not " + text(f.operands[0], 2);
@@ -111,7 +114,8 @@ class Model {
 
   Record record() {
     Record made;
-    for (const Column& c : columns_) made.push_back(c.type == Type::set ? below(1 << c.count) : c.at(below(c.count)));
+    for (const Column& c : columns_)
+      made.push_back(c.type == Type::set ? below(1 << c.count) : c.at(below(c.count)));
     return made;
   }
 
@@ -159,8 +163,11 @@ class Model {
     Formula made;
     made.column = random_() % columns_.size();
     const Column& c = columns_[made.column];
-    const auto constant = [&] { return c.ordered() ? c.min - 2 + below(c.count * c.step + 4) : below(c.count); };
-    made.op = c.ordered() ? pick({"=", "!=", "<", "<=", ">", ">=", "in", "between"}) : pick({"=", "!=", "in"});
+    const auto constant = [&] {
+      return c.ordered() ? c.min - 2 + below(c.count * c.step + 4) : below(c.count);
+    };
+    made.op =
+        c.ordered() ? pick({"=", "!=", "<", "<=", ">", ">=", "in", "between"}) : pick({"=", "!=", "in"});
     if (c.type == Type::set) made.op = "has";
     made.first = constant();
     made.second = constant();
@@ -171,7 +178,8 @@ class Model {
     const Column& c = columns_[f.column];
     if (c.type == Type::boolean && f.op == "=" && f.first == 1) return c.name;
     if (f.op == "in") return c.name + " in (" + c.spell(f.first) + ", " + c.spell(f.second) + ")";
-    return c.name + " " + f.op + " " + c.spell(f.first) + (f.op == "between" ? " and " + c.spell(f.second) : "");
+    return c.name + " " + f.op + " " + c.spell(f.first) +
+           (f.op == "between" ? " and " + c.spell(f.second) : "");
   }
 
   std::mt19937 random_;

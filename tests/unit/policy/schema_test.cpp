@@ -57,7 +57,8 @@ TEST_CASE("the specification's known answer") {
 }
 
 TEST_CASE("the canonical text reads back, and no other spelling passes for it") {
-  const std::string text = schema_of(std::string(kExample) + R"(,{"name":"q\"\\","type":"bool","required":true})").canonical();
+  const std::string text =
+      schema_of(std::string(kExample) + R"(,{"name":"q\"\\","type":"bool","required":true})").canonical();
   CHECK(Schema::from_canonical(text).canonical() == text);
   CHECK(Schema::parse("\xEF\xBB\xBF\r\n" + text + "\r\n\r\n").canonical() == text);
   CHECK(failure_of([&] { Schema::from_canonical(text + " "); }) == Cause::damaged);
@@ -66,7 +67,8 @@ TEST_CASE("the canonical text reads back, and no other spelling passes for it") 
 }
 
 TEST_CASE("numbers are exact decimals") {
-  const Schema fine = schema_of(R"({"name":"x","type":"number","min":0.1,"max":0.10000000000000000003,"step":1e-20})");
+  const Schema fine =
+      schema_of(R"({"name":"x","type":"number","min":0.1,"max":0.10000000000000000003,"step":1e-20})");
   CHECK(encode_attributes(fine, Texts{"x=0.10000000000000000002"}) == WireValues{8});
 
   const Schema wide = schema_of(R"({"name":"x","type":"number","min":0,"max":18446744073709551615})");
@@ -82,7 +84,8 @@ TEST_CASE("a wrong schema is refused, with the place and the cause") {
   for (const auto& [attributes, message] : Cases{
            {"", "at least one attribute"},
            {"\n  {\"name\":\"a\",}", "line 2, column 15: this is not valid JSON"},
-           {"\r\n{\"name\":\"é\",\"tipe\":1,\"type\":\"bool\"}", "line 2, column 13: the type bool has no key 'tipe'; did you mean 'type'?"},
+           {"\r\n{\"name\":\"é\",\"tipe\":1,\"type\":\"bool\"}",
+            "line 2, column 13: the type bool has no key 'tipe'; did you mean 'type'?"},
            {R"({"name":"a","type":"bool","name":"b"})", "column 43: the key 'name' is given twice"},
            {R"({"name":"a","type":"bool"},{"name":"A","type":"bool"})", "declared twice"},
            {R"({"name":"a","type":"int"})", "no type 'int'"},
@@ -169,7 +172,8 @@ TEST_CASE("an extension only adds values") {
   CHECK_NOTHROW(old.check_extension(next));
   CHECK(next.layout() == old.layout());
   CHECK(next.canonical() != old.canonical());
-  CHECK(Policy::compile(next, "not weather in (fog)").diagram == Policy::compile(old, "weather != fog").diagram);
+  CHECK(Policy::compile(next, "not weather in (fog)").diagram ==
+        Policy::compile(old, "weather != fog").diagram);
 
   const WireValues hail = encode_attributes(next, Texts{"weather=hail", "wind=0", "month=2012-01-01"});
   CHECK(Policy::compile(old, "weather != fog").diagram.walk(hail).accepted);
@@ -178,18 +182,19 @@ TEST_CASE("an extension only adds values") {
   CHECK_FALSE(listed.always_holds());
   CHECK(Policy::compile(old, "weather = fog or weather != fog").always_holds());
 
-  for (const Texts& edit : std::vector<Texts>{
-           {"urgent", "hot", "'hot' in the place of 'urgent'"},
-           {R"("fog", "rain")", R"("rain", "fog")", "'rain' of weather in the place of 'fog'"},
-           {R"(, "snow")", "", "drops the value 'snow'"},
-           {": 12", ": 16", "changes the capacity"},
-           {R"("r&d")", R"("r&d", "legal")", "has room for 2"},
-           {"enum", "set", "changes the type"},
-           {R"("min": 0)", R"("min": -0.5)", "range or step"},
-           {R"(, "round": "down")", "", "rounding"},
-           {R"(["hr"])", "[]", "default"},
-           {R"("bool")", R"("bool", "required": true)", "required"},
-           {R"("step": "month"})", R"("step": "month"}, {"name": "z", "type": "bool"})", "adds the attribute 'z'"}}) {
+  for (const Texts& edit :
+       std::vector<Texts>{{"urgent", "hot", "'hot' in the place of 'urgent'"},
+                          {R"("fog", "rain")", R"("rain", "fog")", "'rain' of weather in the place of 'fog'"},
+                          {R"(, "snow")", "", "drops the value 'snow'"},
+                          {": 12", ": 16", "changes the capacity"},
+                          {R"("r&d")", R"("r&d", "legal")", "has room for 2"},
+                          {"enum", "set", "changes the type"},
+                          {R"("min": 0)", R"("min": -0.5)", "range or step"},
+                          {R"(, "round": "down")", "", "rounding"},
+                          {R"(["hr"])", "[]", "default"},
+                          {R"("bool")", R"("bool", "required": true)", "required"},
+                          {R"("step": "month"})", R"("step": "month"}, {"name": "z", "type": "bool"})",
+                           "adds the attribute 'z'"}}) {
     CHECK_THAT(refusal([&] { old.check_extension(edited(edit[0], edit[1])); }), Contains(edit[2]));
   }
 }
@@ -216,7 +221,11 @@ TEST_CASE("only a canonical diagram is decoded") {
   CHECK_THAT(fault([](Diagram& d) { d.nodes[0].children[0] = 60000; }), Contains("precedes its child"));
   CHECK_THAT(fault([](Diagram& d) { d.nodes[2] = d.nodes[1]; }), Contains("out of order"));
   CHECK_THAT(fault([](Diagram& d) { std::swap(d.nodes[1], d.nodes[2]); }), Contains("out of order"));
-  CHECK_THAT(fault([](Diagram& d) { d.nodes[4].wire = 1; d.nodes[4].children[0] = 5; }), Contains("do not rise"));
+  CHECK_THAT(fault([](Diagram& d) {
+               d.nodes[4].wire = 1;
+               d.nodes[4].children[0] = 5;
+             }),
+             Contains("do not rise"));
   CHECK_THAT(fault([](Diagram& d) { d.nodes[4].children = {3, 4}; }), Contains("unreachable"));
   CHECK_THAT(fault([](Diagram& d) { d.nodes.pop_back(); }), Contains("size is wrong"));
   CHECK_THAT(fault([](Diagram& d) { d.root = kAccept; }), Contains("size is wrong"));

@@ -75,7 +75,8 @@ Schema documents() {
 }  // namespace
 
 TEST_CASE("each stated policy admits exactly the stated rows") {
-  for (const auto& [folder, file] : Cases{{"weather/", "seattle-weather.csv"}, {"airports/", "airports.csv"}}) {
+  for (const auto& [folder, file] :
+       Cases{{"weather/", "seattle-weather.csv"}, {"airports/", "airports.csv"}}) {
     const Schema schema = Schema::parse(data_file(folder + "schema.json"));
     const std::vector<WireValues> records = records_of(schema, data_file(folder + file));
     const std::vector<table::Row> stated = rows_of(data_file(folder + "policies.tsv"));
@@ -144,14 +145,15 @@ TEST_CASE("a table gives the same records however it was saved") {
 
 TEST_CASE("a table that does not fit the schema is refused with the place and the cause") {
   const Schema schema = documents();
-  for (const auto& [text, message] : Cases{
-           {"\n", "the table is empty"},
-           {"Title\nrestrcted,tags\n1,hr\n",
-            "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
-           {"restricted,tags,Tags\n", "two columns are named 'tags'"},
-           {"restricted,tags\n1,hr\n1,lega\n", "line 3, column 2: tags has no value 'lega'; did you mean 'legal'?"},
-           {"restricted,tags,size\n1,hr,2,5\n", "line 2: the row ends at column 4 and the header at 3"},
-           {"tags,restricted\nhr\n", "needs a cell for restricted"}}) {
+  for (const auto& [text, message] :
+       Cases{{"\n", "the table is empty"},
+             {"Title\nrestrcted,tags\n1,hr\n",
+              "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
+             {"restricted,tags,Tags\n", "two columns are named 'tags'"},
+             {"restricted,tags\n1,hr\n1,lega\n",
+              "line 3, column 2: tags has no value 'lega'; did you mean 'legal'?"},
+             {"restricted,tags,size\n1,hr,2,5\n", "line 2: the row ends at column 4 and the header at 3"},
+             {"tags,restricted\nhr\n", "needs a cell for restricted"}}) {
     CHECK_THAT(refusal([&, &given = text] { records_of(schema, given); }), Contains(message));
   }
 }
@@ -170,15 +172,22 @@ TEST_CASE("dates are read where they can mean only one day") {
   CHECK_THAT(read_as(schema, "2012-01-31 12:00"), Contains("off the step"));
   CHECK_THAT(read_as(schema, "40939"), Contains("not a date"));
 
-  const Schema years = schema_of(R"({"name":"x","type":"date","min":2012,"max":2022,"step":"year","round":"down"})");
+  const Schema years =
+      schema_of(R"({"name":"x","type":"date","min":2012,"max":2022,"step":"year","round":"down"})");
   CHECK(read_as(years, "2022-12-31 23:59") == "2022-01-01");
 }
 
 TEST_CASE("numbers are read where they can mean only one value") {
   const Schema wide = schema_of(R"({"name":"x","type":"number","min":-2e6,"max":2e6,"step":0.001})");
-  for (const auto& [cell, value] : Cases{{"1.234", "1.234"}, {"0,234", "0.234"}, {"12,5", "12.5"},
-                                         {"1,234.5", "1234.5"}, {"1.234,5", "1234.5"}, {"1,234,567", "1234567"},
-                                         {"1 234", "1234"}, {"\u22121,5E+2", "-150"}, {"(1.5)", "-1.5"}}) {
+  for (const auto& [cell, value] : Cases{{"1.234", "1.234"},
+                                         {"0,234", "0.234"},
+                                         {"12,5", "12.5"},
+                                         {"1,234.5", "1234.5"},
+                                         {"1.234,5", "1234.5"},
+                                         {"1,234,567", "1234567"},
+                                         {"1 234", "1234"},
+                                         {"\u22121,234E+2", "-123.4"},
+                                         {"(1.5)", "-1.5"}}) {
     CHECK(read_as(wide, cell) == value);
   }
   CHECK_THAT(read_as(wide, "1,234"), Contains("line 2, column 2: x: '1,234' is ambiguous"));
