@@ -44,6 +44,8 @@ add_subdirectory(lib/lattice)
 add_subdirectory(lib/schemes/kpabe)
 add_subdirectory(formats/table)
 add_subdirectory(lib/policy)
+add_subdirectory(lib/api)
+add_subdirectory(lib)
 
 if(LATCRYPT_TESTS)
   enable_testing()

@@ -18,6 +18,7 @@ class Writer {
  public:
   /// Any "sections" in `fields` are dropped.
   explicit Writer(Value fields);
+  Writer(Writer&&) = default;
 
   /// Has "sections" as they have been added so far.
   Value& header() { return header_; }
@@ -52,6 +53,8 @@ class Reader {
   explicit Reader(Input& in);
 
   [[nodiscard]] const Value& header() const { return header_; }
+  /// For what follows the sections.
+  [[nodiscard]] Input& input() { return in_; }
 
   /// Checks that raw blocks of this size come next. Call it before allocating for read_into().
   void expect(std::string_view name, std::size_t size) const;

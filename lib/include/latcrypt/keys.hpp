@@ -54,7 +54,7 @@ class LATCRYPT_API PublicKey : public Handle<api::PublicKeyState> {
   [[nodiscard]] Schema schema() const;
 };
 
-/// A master key, or a key that one has issued, of any scheme. It holds its public key.
+/// A master key, or a key that one has issued, of any scheme. Using it takes no other file.
 class LATCRYPT_API SecretKey : public Handle<api::SecretKeyState> {
  public:
   using Handle::Handle;

@@ -45,6 +45,8 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
 
   /// How the text was understood, on one line.
   [[nodiscard]] std::string text() const;
+  /// A line for each part that may not mean what its writer expects, such as a comparison that never holds.
+  [[nodiscard]] std::vector<std::string> notes() const;
   /// The size of its decision diagram.
   [[nodiscard]] std::size_t nodes() const;
   [[nodiscard]] std::size_t longest_path() const;

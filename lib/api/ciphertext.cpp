@@ -1,0 +1,79 @@
+#include "api/ciphertext.hpp"
+
+#include "api/reading.hpp"
+#include "api/scheme.hpp"
+#include "file/header.hpp"
+#include "file/payload.hpp"
+#include "file/zstd.hpp"
+
+namespace latcrypt {
+namespace api {
+namespace {
+
+bool is_compressed(const file::Value& header) {
+  const std::string& method = header["compression"].text();
+  if (method != "zstd" && method != "none") file::needs_newer_release("the compression \"" + method + "\"");
+  return method == "zstd";
+}
+
+}  // namespace
+
+void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writer& writer, Source& in,
+                      Sink& out, const EncryptOptions& options) {
+  file::Value& header = writer.header();
+  header.set("compression", options.compress ? "zstd" : "none");
+  header.set("mac", envelope.key.mac(header, envelope.rewritten));
+
+  file::Output sealed(out, options.armor);
+  writer.write(sealed);
+  WatchedSource plain(engine, "encrypting", in);
+  if (options.compress) {
+    file::CompressingSource frame(plain);
+    file::seal_payload(envelope.key.payload(), frame, sealed);
+  } else {
+    file::seal_payload(envelope.key.payload(), plain, sealed);
+  }
+  sealed.finish();
+}
+
+void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader, Sink& out) {
+  reader.finish();
+  const file::Value& header = reader.header();
+  const bool authentic = same_bytes(envelope.key.mac(header, envelope.rewritten), header["mac"].digest());
+  unsigned accepted = static_cast<unsigned>(valid) & static_cast<unsigned>(authentic);
+  asm(""
+      : "+r"(
+          accepted));  // Keeps the compiler from testing the two in turn. Only their joint outcome is public.
+  if (accepted == 0) throw Error(Cause::damaged, "damaged or forged: the ciphertext fails its checks");
+
+  Source& sealed = reader.input().bytes();
+  if (is_compressed(header)) {
+    file::DecompressingSink frame(out);
+    file::open_payload(envelope.key.payload(), sealed, frame);
+    frame.finish();
+  } else {
+    file::open_payload(envelope.key.payload(), sealed, out);
+  }
+}
+
+void rewrite_ciphertext(const file::Writer& writer, file::Reader& reader, Sink& out, bool armor) {
+  reader.finish();
+  file::Output rewritten(out, armor);
+  writer.write(rewritten);
+  file::copy_payload(reader.input().bytes(), rewritten);
+  rewritten.finish();
+}
+
+}  // namespace api
+
+void decrypt(Context& context, const SecretKey& key, Source& in, Sink& out, const DecryptOptions& options) {
+  key.state().expect_decrypting();
+  api::WatchedSource watched(context.engine(), "decrypting", in);
+  api::read_file(watched, [&](const api::Label& label, file::Reader& reader) {
+    label.expect(api::Role::ciphertext);
+    label.expect_from(key.state().label);
+    key.state().decrypt(context.engine(), label, reader, out, options);
+  });
+}
+
+}  // namespace latcrypt

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "backend/backend.hpp"
+#include "latcrypt/context.hpp"
+
+namespace latcrypt::api {
+
+/// What an operation costs, roughly, in transforms of 2,048 words.
+struct Work {
+  double once = 0;  ///< For a whole batch.
+  double each = 0;  ///< For every file in it.
+};
+
+/// Whether so many transforms take longer on the CPU than a GPU takes to start.
+bool repays_gpu(double transforms, unsigned threads);
+
+/// The inside of a Context.
+class Engine {
+ public:
+  explicit Engine(ContextOptions options) : options_(std::move(options)) {}
+
+  /// The back end for an operation. It opens on first use.
+  std::shared_ptr<Backend> backend(const Work& work);
+  void expect_batch(std::size_t count) { batch_ = count; }
+
+  void progress(const Progress& progress) const;
+  void log(LogLevel level, std::string_view line) const;
+
+ private:
+  [[nodiscard]] std::unique_ptr<Backend> open_gpu() const;
+  void try_gpu();
+  void use(std::unique_ptr<Backend> backend);
+
+  ContextOptions options_;
+  std::size_t batch_ = 1;
+  std::shared_ptr<Backend> backend_;
+  bool gpu_tried_ = false;
+};
+
+/// What a handle has expanded for the back end that last used it. It keeps that back end alive.
+template <class T>
+class Expanded {
+ public:
+  /// make() returns a T.
+  template <class Make>
+  std::shared_ptr<T> on(const std::shared_ptr<Backend>& backend, const Make& make) const {
+    const std::lock_guard lock(mutex_);
+    if (!entry_ || entry_->backend != backend) entry_.reset(new Entry{backend, make()});
+    return {entry_, &entry_->value};
+  }
+
+ private:
+  struct Entry {
+    std::shared_ptr<Backend> backend;
+    T value;
+  };
+
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<Entry> entry_;
+};
+
+}  // namespace latcrypt::api

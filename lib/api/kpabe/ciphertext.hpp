@@ -1,0 +1,33 @@
+#pragma once
+
+#include "api/ciphertext.hpp"
+#include "api/kpabe/params.hpp"
+#include "api/label.hpp"
+#include "kpabe/ciphertext.hpp"
+
+// The header fields and sections of a ciphertext, whole or evaluated.
+namespace latcrypt::api::kpabe {
+
+/// A ciphertext, and the hash of the whole one that it is or comes from.
+struct Received {
+  math::Ciphertext lattice;
+  Digest digest;
+};
+
+policy::WireValues read_values(const file::Value& header, const math::Params& params);
+
+/// The size of the section "body".
+std::size_t body_size(const math::Params& params, bool evaluated);
+
+/// Reads both sections into the back end's host memory.
+Received read_lattice(file::Reader& reader, const Label& label, Backend& backend, const math::Params& params);
+
+/// Adds the wire values and both sections, and returns the hash. `whole` must outlive the writer.
+Digest add_whole(file::Writer& writer, const math::Ciphertext& whole);
+
+/// Turns a writer that has the header of a whole ciphertext into that of the evaluated one.
+void add_evaluated(file::Writer& writer, const Received& evaluated, const policy::Diagram& diagram);
+
+Envelope envelope_of(const Seed& seed, const Digest& digest, bool evaluated);
+
+}  // namespace latcrypt::api::kpabe

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "api/kpabe/params.hpp"
+#include "api/scheme.hpp"
+#include "kpabe/decrypt.hpp"
+
+namespace latcrypt::api::kpabe {
+
+struct ExpandedKey {
+  math::PublicKey key;
+  bool encrypted_before = false;
+
+  /// From the second encryption on, or re-encryption by decrypt, the rows B_i are kept.
+  void before_encrypting();
+};
+
+class Public final : public PublicKeyState {
+ public:
+  /// `lattice_key` is the public seed, then the packed tail of A. The ids are worked out from the arguments.
+  Public(math::Params params, Schema schema, Bytes lattice_key);
+  /// The part that every key file starts with. Throws Cause::damaged unless it has the label's ids.
+  static std::shared_ptr<Public> read(const Label& label, file::Reader& reader);
+
+  void write(file::Writer& writer) const override;
+  void describe(file::Value& report) const override;
+  [[nodiscard]] Schema schema() const override { return schema_; }
+  void explain(const Policy& policy, file::Value& report) const override;
+
+  [[nodiscard]] const math::Params& params() const { return params_; }
+  [[nodiscard]] const Bytes& lattice_key() const { return lattice_key_; }
+  [[nodiscard]] Seed public_seed() const { return Seed::from(ByteView(lattice_key_).first(Seed::kSize)); }
+  [[nodiscard]] const Digest& authority() const { return authority_; }
+  [[nodiscard]] std::shared_ptr<ExpandedKey> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  math::Params params_;
+  Schema schema_;
+  Bytes lattice_key_;
+  Digest authority_;
+  Expanded<ExpandedKey> expanded_;
+};
+
+/// Its secret is the trapdoor's seed.
+class Master final : public SecretKeyState {
+ public:
+  explicit Master(std::shared_ptr<const Public> key);
+
+  void write(file::Writer& writer) const override { key_->write(writer); }
+  void describe(file::Value& report) const override { key_->describe(report); }
+  [[nodiscard]] std::size_t secret_size() const override { return Seed::kSize; }
+  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
+  void expect_decrypting() const override { refuse("a user's key from keygen"); }
+
+  [[nodiscard]] const std::shared_ptr<const Public>& key() const { return key_; }
+
+ private:
+  std::shared_ptr<const Public> key_;
+};
+
+/// Its secret is the packed alpha.
+class User final : public SecretKeyState {
+ public:
+  User(std::shared_ptr<const Public> key, std::string text, policy::Diagram diagram, Bytes b_f);
+  static std::shared_ptr<User> read(std::shared_ptr<const Public> key, file::Reader& reader);
+
+  void write(file::Writer& writer) const override;
+  void describe(file::Value& report) const override;
+  [[nodiscard]] std::size_t secret_size() const override { return key_->params().alpha_bytes(); }
+  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
+  void expect_decrypting() const override {}
+  void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
+               const DecryptOptions& options) const override;
+
+ private:
+  struct Receiver {
+    Receiver(const std::shared_ptr<Backend>& backend, const User& user);
+
+    std::shared_ptr<ExpandedKey> public_key;
+    math::PolicyKey key;
+    math::Decryptor decryptor;
+  };
+
+  std::shared_ptr<const Public> key_;
+  std::string text_;
+  policy::Diagram diagram_;
+  Bytes b_f_;
+  Expanded<Receiver> expanded_;
+};
+
+}  // namespace latcrypt::api::kpabe

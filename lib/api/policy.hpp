@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "file/container.hpp"
+#include "latcrypt/policy.hpp"
+#include "policy/policy.hpp"
+
+namespace latcrypt::api {
+
+struct SchemaState {
+  policy::Schema schema;
+  std::string canonical;
+};
+
+struct PolicyState {
+  Schema schema;
+  policy::Policy policy;
+};
+
+/// The section "schema" of a key file.
+void write_schema(file::Writer& writer, const Schema& schema);
+Schema read_schema(file::Reader& reader);
+
+/// Throws Cause::request unless the policy was parsed over this schema.
+const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
+
+/// For reports: each attribute's type and range, and each attribute's value in a record.
+file::Value describe_schema(const Schema& schema);
+file::Value describe_record(const Schema& schema, ByteView wires);
+
+}  // namespace latcrypt::api

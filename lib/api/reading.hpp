@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "api/engine.hpp"
+#include "api/label.hpp"
+#include "file/container.hpp"
+#include "latcrypt/error.hpp"
+#include "latcrypt/stream.hpp"
+
+namespace latcrypt::api {
+
+/// Starts a complaint about a file's content with its name, if it has one. Other errors have a subject
+/// already.
+inline Error named(const std::string& name, const Error& error) {
+  if (name.empty() || error.cause() == Cause::system || error.cause() == Cause::unavailable) return error;
+  return {error.cause(), name + ": " + error.what()};
+}
+
+/// Runs `action`, which reads the file of that name.
+template <class Action>
+auto about(const std::string& name, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw named(name, error);
+  }
+}
+
+/// Reads a file's header, and returns action(label, reader).
+template <class Action>
+auto read_file(Source& source, const Action& action) {
+  return about(source.name(), [&] {
+    file::Input in(source);
+    file::Reader reader(in);
+    return action(Label::read(reader.header()), reader);
+  });
+}
+
+/// Reports how far a source has been read.
+class WatchedSource final : public Source {
+ public:
+  WatchedSource(const Engine& engine, std::string_view stage, Source& source)
+      : engine_(engine), source_(source), progress_{stage, 0, source.size_hint()} {}
+
+  std::size_t read(ByteSpan buffer) override {
+    const std::size_t count = source_.read(buffer);
+    progress_.done += count;
+    engine_.progress(progress_);
+    return count;
+  }
+  [[nodiscard]] std::string name() const override { return source_.name(); }
+
+ private:
+  const Engine& engine_;
+  Source& source_;
+  Progress progress_;
+};
+
+}  // namespace latcrypt::api

@@ -1,0 +1,27 @@
+#include "api/scheme.hpp"
+
+#include <initializer_list>
+
+#include "api/kpabe/scheme.hpp"
+#include "api/reading.hpp"
+#include "file/header.hpp"
+
+namespace latcrypt::api {
+
+const Scheme& scheme_of(const Label& label) {
+  const std::initializer_list<std::pair<std::string_view, const Scheme&>> schemes = {
+      {"kpabe", kpabe::scheme()},
+  };
+  for (const auto& [name, scheme] : schemes) {
+    if (name == label.scheme) return scheme;
+  }
+  file::needs_newer_release("the scheme \"" + label.scheme + "\"");
+}
+
+void FileState::expect(std::string_view scheme, Kind kind) const {
+  about(origin, [&] { label.expect(scheme, kind); });
+}
+
+void FileState::refuse(std::string_view wanted) const { throw named(origin, label.unwanted(wanted)); }
+
+}  // namespace latcrypt::api
