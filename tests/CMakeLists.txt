@@ -22,3 +22,10 @@ latcrypt_test(unit/base latcrypt_base)
 latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)
 latcrypt_test(statistical latcrypt_lattice)
+latcrypt_test(unit/ring latcrypt_backend PkgConfig::gmp)
+
+# The conformance suite is compiled once. Each program that links it names its own back ends and rings.
+add_library(latcrypt_conformance OBJECT conformance/suite/same_bits_test.cpp)
+target_link_libraries(latcrypt_conformance PUBLIC latcrypt_test_main latcrypt_backend)
+latcrypt_test(conformance/cpu latcrypt_conformance)
+latcrypt_test(unit/kpabe latcrypt_kpabe)
