@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "latcrypt/error.hpp"
@@ -11,6 +12,7 @@
 namespace latcrypt::test {
 
 using Texts = std::vector<std::string>;
+using Cases = std::vector<std::pair<std::string, std::string>>;
 
 /// The message of the Cause::request that `action` throws, or else a text that no test expects.
 template <class Action>

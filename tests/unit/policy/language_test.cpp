@@ -3,7 +3,6 @@
 #include <catch2/catch.hpp>
 #include <functional>
 #include <span>
-#include <utility>
 
 #include "fixtures.hpp"
 #include "policy/syntax.hpp"
@@ -15,8 +14,6 @@ using namespace latcrypt::test;
 using Catch::Contains;
 
 namespace {
-
-using Cases = std::vector<std::pair<std::string, std::string>>;
 
 Schema office() {
   return schema_of(R"(

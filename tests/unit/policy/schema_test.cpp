@@ -12,8 +12,6 @@ using Catch::Contains;
 
 namespace {
 
-using Cases = std::vector<std::pair<std::string, std::string>>;
-
 /// The example of formats/spec/policy.md.
 const char* const kExample = R"(
   {"name": "urgent", "type": "bool"},

@@ -14,8 +14,6 @@ using Catch::Contains;
 
 namespace {
 
-using Cases = std::vector<std::pair<std::string, std::string>>;
-
 /// Gives one byte at a time, as a slow pipe may.
 class Trickle final : public Source {
  public:
