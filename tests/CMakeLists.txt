@@ -21,6 +21,8 @@ endfunction()
 latcrypt_test(unit/base latcrypt_base)
 latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)
+latcrypt_test(unit/api latcrypt_api)
+latcrypt_test(malformed latcrypt_api)
 latcrypt_test(statistical latcrypt_lattice)
 latcrypt_test(unit/ring latcrypt_backend PkgConfig::gmp)
 

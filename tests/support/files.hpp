@@ -20,9 +20,13 @@ inline std::string random_text(std::size_t size) {
 /// What action(sink) writes.
 template <class Action>
 std::string written_by(const Action& action) {
-  MemorySink sink;
+  // Unoptimised, as tests are, a MemorySink takes a call for each byte that it wipes.
+  struct TextSink final : Sink {
+    void write(ByteView bytes) override { text += text_of(bytes); }
+    std::string text;
+  } sink;
   action(sink);
-  return std::string(text_of(sink.bytes()));
+  return sink.text;
 }
 
 /// What action(source, sink) makes of `input`.
