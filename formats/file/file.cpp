@@ -9,8 +9,8 @@
 
 #include "file/descriptor.hpp"
 #include "file/pending_file.hpp"
-#include "file/printable.hpp"
 #include "latcrypt/error.hpp"
+#include "latcrypt/printable.hpp"
 
 namespace latcrypt {
 
@@ -43,7 +43,7 @@ struct FileSink::State {
 
 namespace {
 
-std::string name_of(const std::string& path) { return path.empty() ? "\"\"" : file::printable(path); }
+std::string name_of(const std::string& path) { return path.empty() ? "\"\"" : printable(path); }
 
 std::optional<struct stat> status_of(const std::string& path) {
   struct stat status {};

@@ -1,8 +1,8 @@
-#include "file/printable.hpp"
+#include "latcrypt/printable.hpp"
 
 #include "base/hash.hpp"
 
-namespace latcrypt::file {
+namespace latcrypt {
 namespace {
 
 // The length of the control character that `bytes` start with, or 0.
@@ -24,4 +24,4 @@ std::string printable(std::string_view text) {
   return out;
 }
 
-}  // namespace latcrypt::file
+}  // namespace latcrypt

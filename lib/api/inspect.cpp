@@ -4,8 +4,8 @@
 #include "api/reading.hpp"
 #include "api/scheme.hpp"
 #include "file/header.hpp"
-#include "file/printable.hpp"
 #include "file/secret_section.hpp"
+#include "latcrypt/printable.hpp"
 
 namespace latcrypt {
 namespace {
@@ -15,7 +15,7 @@ using api::Role;
 using file::Value;
 
 std::string one_line(const Value& value) {
-  if (value.type() == Value::Type::text) return file::printable(value.text());
+  if (value.type() == Value::Type::text) return printable(value.text());
   if (value.type() == Value::Type::flag) return value.flag() ? "yes" : "no";
   if (value.type() != Value::Type::list) return value.canonical();
   std::string line;
@@ -26,7 +26,7 @@ std::string one_line(const Value& value) {
 std::string lines_of(const Value& object, const std::string& indent) {
   std::string text;
   for (const Value& field : object.fields()) {
-    text += indent + file::printable(field.name()) + ":";
+    text += indent + printable(field.name()) + ":";
     text += field.type() == Value::Type::object ? "\n" + lines_of(field, indent + "  ")
                                                 : " " + one_line(field) + "\n";
   }

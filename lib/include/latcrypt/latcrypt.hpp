@@ -8,4 +8,5 @@
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/policy.hpp"
+#include "latcrypt/printable.hpp"
 #include "latcrypt/stream.hpp"

@@ -5,9 +5,9 @@
 #include <catch2/catch.hpp>
 
 #include "file/header.hpp"
-#include "file/printable.hpp"
 #include "file/secret_section.hpp"
 #include "file/zstd.hpp"
+#include "latcrypt/printable.hpp"
 #include "support/files.hpp"
 
 namespace latcrypt::file {

@@ -3,9 +3,11 @@
 #include <string>
 #include <string_view>
 
-namespace latcrypt::file {
+#include "latcrypt/export.hpp"
+
+namespace latcrypt {
 
 /// Users' text for a message or a report: the bytes of each control character, C1 included, read as \xNN.
-std::string printable(std::string_view text);
+LATCRYPT_API std::string printable(std::string_view text);
 
-}  // namespace latcrypt::file
+}  // namespace latcrypt
