@@ -46,6 +46,7 @@ add_subdirectory(formats/table)
 add_subdirectory(lib/policy)
 add_subdirectory(lib/api)
 add_subdirectory(lib)
+add_subdirectory(apps/latcrypt)
 
 if(LATCRYPT_TESTS)
   enable_testing()

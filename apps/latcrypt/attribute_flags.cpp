@@ -1,0 +1,43 @@
+#include "attribute_flags.hpp"
+
+#include <algorithm>
+
+#include "console.hpp"
+#include "text.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+std::string trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
+}
+
+std::vector<std::string> split_at_commas(std::string_view list) {
+  std::vector<std::string> names;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    names.push_back(trimmed(list.substr(start, end - start)));
+    start = end + 1;
+  }
+  return names;
+}
+
+}  // namespace
+
+Schema read_schema(Session& session) {
+  if (session.args().exactly_one({kSchema, kBools}) == kSchema) return Schema::load(session.open(kSchema));
+  return Schema::of_bools(split_at_commas(join(session.args().values(kBools), ",")));
+}
+
+Policy read_policy(Session& session, const Schema& schema) {
+  const bool is_inline = session.args().exactly_one({kPolicy, kPolicyFile}) == kPolicy;
+  Policy policy = is_inline ? Policy::parse(schema, session.args().value(kPolicy))
+                            : Policy::load(schema, session.open(kPolicyFile));
+  // keygen refuses such a policy, in one line, unless it is meant.
+  if (policy.always_holds()) return policy;
+  for (const std::string& note : policy.notes()) console::warning(note);
+  return policy;
+}
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "command.hpp"
+#include "latcrypt/policy.hpp"
+#include "session.hpp"
+
+/// How schemas, policies and attributes reach the command line, whatever the scheme.
+namespace latcrypt::cli {
+
+inline constexpr Flag kSchema{"--schema", "FILE", "The attributes' names and types, as JSON"};
+inline constexpr Flag kBools{"--attributes", "A,B,...", "In place of a schema: these attributes, all bools",
+                             true};
+inline constexpr Flag kExtend{"--extend", "FILE",
+                              "Keep this master key's authority, under a schema with more values"};
+inline constexpr Flag kPolicy{"--policy", "TEXT", "The policy"};
+inline constexpr Flag kPolicyFile{"--policy-file", "FILE", "Read the policy from a file"};
+inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
+                                 "An attribute; a bare NAME is a true bool. Repeats", true};
+
+/// From --schema or --attributes.
+Schema read_schema(Session& session);
+/// From --policy or --policy-file. Warns of the parts that may not mean what their writer expects.
+Policy read_policy(Session& session, const Schema& schema);
+
+}  // namespace latcrypt::cli

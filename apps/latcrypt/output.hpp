@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "latcrypt/file.hpp"
+#include "session.hpp"
+
+namespace latcrypt::cli {
+
+enum class Content {
+  /// One of our formats. A terminal takes it only as armor.
+  encoded,
+  /// A report, or users' own bytes. A terminal gets them with control characters escaped, unless they are
+  /// binary.
+  plain,
+};
+
+/// Where a verb's result goes. A file is written whole, by commit(), or not at all, and never replaces one of
+/// the session's inputs.
+class Output final : public Sink {
+ public:
+  /// Writes where -o says, or to standard output.
+  Output(const Session& session, Content content, const FileOptions& options = {});
+  Output(const Session& session, const std::string& path, Content content, const FileOptions& options = {});
+
+  void write(ByteView bytes) override;
+  void commit();
+
+  void refuse_to_replace(const FileSource& input) const { file_.refuse_to_replace(input); }
+
+ private:
+  void protect_inputs() const;
+  void show(ByteView bytes);
+
+  const Session& session_;
+  FileSink file_;
+  bool is_terminal_;
+  /// A last byte that cannot be shown until the next one is known.
+  SecretBytes undecided_;
+};
+
+/// Writes our own text to standard output.
+void print(std::string_view text);
+
+}  // namespace latcrypt::cli

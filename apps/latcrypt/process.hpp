@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace latcrypt::cli {
+
+/// Turns core dumps off, and has a closed pipe or a file size limit reported as an error of the write.
+void prepare_process();
+
+/// Ends the process as the signal would have. A signal handler may call it.
+void die_of(int signal);
+
+/// While it lasts, the signals that ask the process to end go to `handler`, unless they are ignored.
+class CaughtSignals {
+ public:
+  explicit CaughtSignals(void (*handler)(int));
+  CaughtSignals(const CaughtSignals&) = delete;
+  CaughtSignals& operator=(const CaughtSignals&) = delete;
+  ~CaughtSignals();
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  std::array<struct sigaction, kSignals.size()> previous_{};
+};
+
+/// While it lasts, those signals wait. A mask would not do: any of the library's threads may take them.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+
+ private:
+  /// Comes first, so that it acts after the previous handlers are back.
+  struct Delivery {
+    ~Delivery();
+  } delivery_;
+  CaughtSignals caught_;
+};
+
+}  // namespace latcrypt::cli

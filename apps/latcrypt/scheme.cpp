@@ -1,0 +1,25 @@
+#include "scheme.hpp"
+
+#include "text.hpp"
+
+namespace latcrypt::cli {
+
+const std::vector<Scheme>& schemes() {
+  // clang-format off
+  static const std::vector<Scheme> all{
+      kpabe_scheme(),
+  };
+  // clang-format on
+  return all;
+}
+
+const Scheme& scheme_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Scheme& scheme : schemes()) {
+    if (scheme.name == name) return scheme;
+    names.emplace_back(scheme.name);
+  }
+  refuse("there is no scheme '" + std::string(name) + "'; choose from " + join(names));
+}
+
+}  // namespace latcrypt::cli

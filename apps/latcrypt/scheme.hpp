@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "batch.hpp"
+#include "command.hpp"
+#include "latcrypt/crypt.hpp"
+#include "latcrypt/keys.hpp"
+#include "session.hpp"
+
+namespace latcrypt::cli {
+
+/// A scheme's part in a verb that serves several. The verb handles files, batches, armor and passphrases.
+template <class Function>
+struct Part {
+  /// The verb takes these for this scheme, and refuses them for any that does not list them.
+  std::vector<Flag> flags{};
+  /// These join the verb's help, and run in one folder with the other schemes' examples.
+  std::string_view examples{};
+  /// Null if the scheme has no part in the verb.
+  Function* run = nullptr;
+};
+
+struct Scheme {
+  std::string_view name;
+  std::string_view summary;
+  Part<KeyPair(Session&)> setup{};
+  Part<SecretKey(Session&, const SecretKey&)> keygen{};
+  /// Runs once for a batch, and returns what is done to each input. So does `decrypt`.
+  Part<Transform(Session&, const PublicKey&, const EncryptOptions&)> encrypt{};
+  Part<Transform(Session&, const SecretKey&)> decrypt{};
+};
+
+// Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.
+Scheme kpabe_scheme();
+
+const std::vector<Scheme>& schemes();
+/// Refuses a name that no scheme has.
+const Scheme& scheme_named(std::string_view name);
+
+/// Adds the flags and examples of every scheme that has a part in the command.
+template <class Function>
+Command with_schemes(Part<Function> Scheme::*verb, Command command) {
+  for (const Scheme& scheme : schemes()) {
+    const Part<Function>& part = scheme.*verb;
+    if (part.run == nullptr) continue;
+    command.scheme_flags.push_back({scheme.name, part.flags});
+    command.examples += part.examples;
+  }
+  return command;
+}
+
+/// Returns one scheme's part, after refusing the flags that belong to the others.
+template <class Function>
+Function& part_of(std::string_view name, Part<Function> Scheme::*verb, const Session& session) {
+  const Scheme& scheme = scheme_named(name);
+  session.args().restrict_to(scheme.name);
+  return *(scheme.*verb).run;
+}
+
+}  // namespace latcrypt::cli

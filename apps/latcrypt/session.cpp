@@ -1,0 +1,79 @@
+#include "session.hpp"
+
+#include <algorithm>
+
+#include "console.hpp"
+#include "passphrase.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr unsigned kMostThreads = 1024;
+constexpr unsigned kLastDevice = 255;
+
+BackendChoice backend_named(const std::string& name) {
+  if (name == "auto") return BackendChoice::automatic;
+  if (name == "cpu") return BackendChoice::cpu;
+  if (name == "cuda") return BackendChoice::cuda;
+  if (name == "reference") return BackendChoice::reference;
+  refuse("--backend takes auto, cpu, cuda or reference, not '" + name + "'");
+}
+
+void log(LogLevel level, std::string_view line) {
+  if (level == LogLevel::warning) {
+    console::warning(line);
+  } else {
+    console::detail(line);
+  }
+}
+
+}  // namespace
+
+Session::Session(Arguments arguments) : args_(std::move(arguments)), context_(context_options()) {
+  args_.at_most_one({kQuiet, kVerbose});
+  if (args_.has(kQuiet)) console::set_verbosity(console::Verbosity::quiet);
+  if (args_.has(kVerbose)) console::set_verbosity(console::Verbosity::verbose);
+  console::clear_progress();
+}
+
+ContextOptions Session::context_options() const {
+  return {.backend = backend_named(args_.value_or(kBackend, "auto")),
+          .threads = static_cast<unsigned>(args_.number(kThreads, 1, kMostThreads).value_or(0)),
+          .device = static_cast<unsigned>(args_.number(kDevice, 0, kLastDevice).value_or(0)),
+          .progress = console::progress,
+          .log = log};
+}
+
+FileSource& Session::open(const std::string& path) { return inputs_.emplace_back(open_briefly(path)); }
+
+FileSource& Session::open_operand() {
+  return open(args_.operands().empty() ? std::string(kStandardStream) : args_.operands().front());
+}
+
+FileSource Session::open_briefly(const std::string& path) {
+  console::detail("reading " + (path == kStandardStream ? "standard input" : path));
+  if (path != kStandardStream) return FileSource(path);
+  if (standard_input_taken_) args_.misused("standard input can serve for only one of the files");
+  standard_input_taken_ = true;
+  FileSource in = FileSource::standard_input();
+  if (in.is_terminal()) console::status("reading from the terminal; end with Ctrl-D");
+  return in;
+}
+
+SecretKey Session::secret_key(const Flag& flag) {
+  FileSource& in = open(flag);
+  const auto passphrase = [&] {
+    opened_protected_key_ = true;
+    if (args_.has(kPassphraseFile)) return read_passphrase(open(kPassphraseFile));
+    require_terminal(in.name() + ": needs a passphrase", kPassphraseFile);
+    return prompt_passphrase("Passphrase for " + in.name());
+  };
+  return SecretKey::load(in, {.passphrase = passphrase});
+}
+
+void Session::report(Cause cause, const std::string& message) {
+  console::error(message);
+  exit_code_ = std::max(exit_code_, static_cast<int>(cause));
+}
+
+}  // namespace latcrypt::cli

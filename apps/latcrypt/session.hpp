@@ -1,0 +1,57 @@
+#pragma once
+
+#include <list>
+#include <string>
+#include <string_view>
+
+#include "arguments.hpp"
+#include "flags.hpp"
+#include "latcrypt/context.hpp"
+#include "latcrypt/error.hpp"
+#include "latcrypt/file.hpp"
+#include "latcrypt/keys.hpp"
+
+namespace latcrypt::cli {
+
+/// The path that stands for standard input or output.
+inline constexpr std::string_view kStandardStream = "-";
+
+/// One run of a verb: its arguments, its back end, and the files that it has read.
+class Session {
+ public:
+  explicit Session(Arguments arguments);
+
+  [[nodiscard]] const Arguments& args() const { return args_; }
+  [[nodiscard]] Context& context() { return context_; }
+  /// What --backend, --device and --threads say, for a verb that makes contexts of its own.
+  [[nodiscard]] ContextOptions context_options() const;
+
+  /// Opens the file that a flag names. No Output will replace it.
+  FileSource& open(const Flag& flag) { return open(args_.value(flag)); }
+  FileSource& open(const std::string& path);
+  /// Opens the only operand, or standard input.
+  FileSource& open_operand();
+  /// Opens one input of many, which the session does not keep.
+  FileSource open_briefly(const std::string& path);
+  [[nodiscard]] const std::list<FileSource>& inputs() const { return inputs_; }
+
+  PublicKey public_key(const Flag& flag = kPublicKey) { return PublicKey::load(open(flag)); }
+  /// A protected key is opened by --passphrase-file, or by a prompt.
+  SecretKey secret_key(const Flag& flag = kKey);
+  [[nodiscard]] bool opened_protected_key() const { return opened_protected_key_; }
+
+  /// Prints an error that the verb goes on from.
+  void report(Cause cause, const std::string& message);
+  /// That of the gravest error reported, or 0.
+  [[nodiscard]] int exit_code() const { return exit_code_; }
+
+ private:
+  Arguments args_;
+  Context context_;
+  std::list<FileSource> inputs_;
+  bool standard_input_taken_ = false;
+  bool opened_protected_key_ = false;
+  int exit_code_ = 0;
+};
+
+}  // namespace latcrypt::cli
