@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it sets $root, the checkout, and puts the binary on the PATH.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PATH=${LATCRYPT_BUILD:-$root/build}:$PATH
+
+# install_packages NAME... installs those of the Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not a Debian system. Going on as if these were installed: $*" >&2
+    return
+  fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}" >&2
+  # One source that cannot be reached fails the update, though the others may have all that we need.
+  "${apt[@]}" update >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure [CMAKE_FLAG...] prepares build/. A build that exists keeps its settings, but for these flags.
+configure() {
+  install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
+    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libntl-dev
+  local first=()
+  [[ -f $root/build/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
+  cmake -S "$root" -B "$root/build" "${first[@]}" "$@" >&2
+}
+
+configure_with_tests() {
+  install_packages catch2 bats jq time locales qemu-user zstd
+  configure -DLATCRYPT_TESTS=ON "$@"
+}
+
+# build TARGET
+build() {
+  cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
+}
+
+# Moves to an empty folder, which is removed on exit.
+enter_scratch_folder() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+}
