@@ -18,6 +18,7 @@ function(latcrypt_test folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+add_subdirectory(cli)
 latcrypt_test(unit/base latcrypt_base)
 latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)

@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# Every example that users may copy is run, so new verbs and new pages need no new test.
+#
+# Help: all that follows "Examples:" runs as one script in an empty folder.
+# Pages (README.md and docs/*.md): the blocks fenced as `sh` run in order, as one script for each page, in a folder
+# that holds only links to the checkout's build/ and tests/. latcrypt is on the PATH.
+# Fence a block as `shell` if it is not to run: one that builds, takes long, or needs a GPU or a server.
+#
+# Each command must succeed. A line that ends in "# exits N" must exit with that code.
+
+load helpers
+
+# run_example NAME runs the script on standard input, in a new folder of that name.
+run_example() {
+  mkdir -p "$1"
+  # shellcheck disable=SC2016
+  sed -E 's/^(.*[^ ]) +# exits ([0-9])$/code=0; \1 || code=$?; test "$code" = \2/' >"$1.sh"
+  echo "--- $1"
+  (cd "$1" && bash -euxo pipefail "../$1.sh" </dev/null)
+}
+
+verbs() {
+  latcrypt --help | sed -n '/^Verbs:$/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+examples_in_help() {
+  latcrypt "$@" --help | sed '1,/^Examples:$/d; s/^  //'
+}
+
+@test "the examples in every help run as printed" {
+  [[ $(verbs) == *setup*decrypt* ]]
+  examples_in_help | run_example overview
+  for verb in $(verbs); do
+    examples_in_help "$verb" | run_example "$verb"
+    grep -q "latcrypt $verb" "$verb.sh"
+  done
+}
+
+@test "the examples on every page run as printed" {
+  for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
+    name=$(basename "$page" .md)
+    mkdir "$name"
+    ln -s "$ROOT/tests" "$name/tests"
+    ln -s "$(dirname "$(command -v latcrypt)")" "$name/build"
+    awk '/^```/ { inside = ($0 == "```sh"); next } inside' "$page" | run_example "$name"
+  done
+  grep -q 'latcrypt decrypt' README.sh
+}
+
+@test "an example that goes wrong is caught" {
+  run_example right <<<'latcrypt inspect missing  # exits 1'
+  run ! run_example failing <<<$'latcrypt inspect missing\ntrue'
+  run ! run_example other_code <<<'latcrypt inspect missing  # exits 3'
+  run ! run_example no_failure <<<'latcrypt --version  # exits 3'
+}
+
+@test "the docs name every flag of every verb" {
+  for verb in $(verbs); do
+    for flag in $(latcrypt "$verb" --help | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p'); do
+      grep -qE -e "$flag([^a-z-]|$)" "$ROOT"/docs/*.md || { echo "$verb $flag is not documented" && false; }
+    done
+  done
+}
+
+@test "the demonstration shows who reads what" {
+  run -0 "$ROOT/scripts/demo" --no-build
+  grep -E '^  2012-01-02 .* - +reads +reads$' <<<"$output"
+  grep -E '^  2012-01-14 .* reads +- +reads$' <<<"$output"
+  grep -E '^  2015-07-19 .* - +- +-$' <<<"$output"
+}
