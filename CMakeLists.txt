@@ -45,6 +45,7 @@ add_subdirectory(lib/schemes/kpabe)
 add_subdirectory(formats/table)
 add_subdirectory(lib/policy)
 add_subdirectory(lib/api)
+add_subdirectory(lib/bench)
 add_subdirectory(lib)
 add_subdirectory(apps/latcrypt)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "latcrypt/bench.hpp"
 #include "latcrypt/context.hpp"
 #include "latcrypt/crypt.hpp"
 #include "latcrypt/error.hpp"

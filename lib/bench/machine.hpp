@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/backend.hpp"
+#include "file/value.hpp"
+
+namespace latcrypt::bench {
+
+/// The fields cpu, cores, instruction_set, compiler and version, and gpu if the back end is one.
+file::Value describe_machine(const Backend& backend);
+
+}  // namespace latcrypt::bench

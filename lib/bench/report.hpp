@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/result.hpp"
+
+namespace latcrypt::bench {
+
+/// The lines above the table, whose first result is given.
+std::string table_heading(const file::Value& machine, const Result& first);
+std::string table_row(const Result& result);
+
+std::string to_json(const file::Value& machine, const std::vector<Result>& results);
+std::string to_csv(const std::vector<Result>& results);
+
+}  // namespace latcrypt::bench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/engine.hpp"
+#include "bench/result.hpp"
+#include "latcrypt/bench.hpp"
+
+namespace latcrypt::bench {
+
+/// One operation. `prepare` is not timed, and runs before each `run`; `check` judges the last run's output.
+struct Trial {
+  std::function<void()> prepare{};
+  std::function<void()> run;
+  std::function<bool()> check;
+};
+
+/// What a suite works with: the back end, the user's selection, and the stopwatch.
+class Runner {
+ public:
+  using OnResult = std::function<void(const Result&)>;
+
+  Runner(api::Engine& engine, const Options& options, OnResult on_result);
+
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] bool on_gpu() const { return backend_->name() == "cuda"; }
+  [[nodiscard]] bool quick() const { return options_.quick; }
+
+  /// Whether any of these operations is selected for this case. Ask before an expensive set-up.
+  /// A case that is `slow` is left out of --quick, unless it is asked for by name.
+  [[nodiscard]] bool wants(std::initializer_list<std::string_view> ops, std::string_view case_name,
+                           bool slow = false) const;
+
+  /// If the operation is selected: warms up, times it, checks it and records the result.
+  void measure(const Spec& spec, const Trial& trial);
+
+  void start_suite(std::string_view scheme) { scheme_ = scheme; }
+
+ private:
+  [[nodiscard]] double time_once(const Trial& trial) const;
+  [[nodiscard]] std::vector<double> time_runs(const Trial& trial) const;
+
+  api::Engine& engine_;
+  const Options& options_;
+  OnResult on_result_;
+  std::shared_ptr<Backend> backend_;
+  std::string scheme_;
+};
+
+}  // namespace latcrypt::bench

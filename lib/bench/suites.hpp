@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bench/runner.hpp"
+
+// Each is defined in suites/, and listed in bench.cpp.
+namespace latcrypt::bench {
+
+void ring_suite(Runner& runner);
+void kpabe_suite(Runner& runner);
+
+}  // namespace latcrypt::bench

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <optional>
+
+#include "api/lattice.hpp"
+#include "bench/suites.hpp"
+#include "kpabe/decrypt.hpp"
+#include "policy/policy.hpp"
+
+namespace latcrypt::bench {
+namespace {
+
+using kpabe::Ciphertext;
+
+constexpr std::size_t kCacheBytes = std::size_t{1} << 30U;
+
+std::string nand_tree(std::size_t first, std::size_t count) {
+  if (count == 1) return "a" + std::to_string(first);
+  return "not (" + nand_tree(first, count / 2) + " and " + nand_tree(first + count / 2, count / 2) + ")";
+}
+
+policy::Schema bools(std::size_t count) {
+  std::vector<std::string> names(count);
+  for (std::size_t i = 0; i < count; ++i) names[i] = nand_tree(i, 1);
+  return policy::Schema::of_bools(names);
+}
+
+/// Wire values that the diagram accepts, on a path of the most nodes.
+policy::WireValues longest_path(const policy::Diagram& diagram, std::size_t wires) {
+  std::vector<int> length{0, -1};  // By node; every inner node can reach accept.
+  const auto best_edge = [&](const policy::Node& node) {
+    return std::ranges::max_element(node.children, {}, [&](policy::NodeId child) { return length[child]; });
+  };
+  for (const policy::Node& node : diagram.nodes) length.push_back(1 + length[*best_edge(node)]);
+
+  policy::WireValues values(wires);
+  for (policy::NodeId id = diagram.root; id >= policy::kFirstNode; id = *best_edge(diagram.node(id))) {
+    const policy::Node& node = diagram.node(id);
+    values[node.wire] = static_cast<std::uint8_t>(best_edge(node) - node.children.begin());
+  }
+  return values;
+}
+
+/// So many bools under the balanced NAND tree.
+class Case {
+ public:
+  Case(Runner& runner, std::string name, const policy::Schema& schema)
+      : runner_(runner),
+        name_(std::move(name)),
+        params_(kpabe::Params::for_wires(schema.wires())),
+        diagram_(policy::Policy::compile(schema, nand_tree(0, schema.bits())).diagram),
+        values_(longest_path(diagram_, schema.wires())),
+        authority_(kpabe::setup(runner.backend(), params_, seed_)),
+        public_key_(runner.backend(), params_, authority_.public_seed, authority_.tail) {
+    public_key_.keep_rows(kCacheBytes);
+  }
+
+  void measure() {
+    measure_keys();
+    measure_encrypt();
+    measure_eval();
+    measure_decrypt();
+  }
+
+ private:
+  [[nodiscard]] Spec spec(const char* op, std::size_t bytes) const {
+    return {
+        op, name_,
+        api::ring_params(params_.ring()).set("base_bits", params_.gadget().base_bits()).set("k", params_.k()),
+        1, bytes};
+  }
+  [[nodiscard]] std::size_t evaluated_bytes() const { return params_.head_bytes() + params_.row_bytes(); }
+
+  [[nodiscard]] Ciphertext encrypt() const {
+    return kpabe::encrypt(public_key_, public_key_.id(), values_, seed_);
+  }
+
+  /// Times on a GPU leave out the host's hashing.
+  void hash(const Ciphertext& whole) const {
+    if (!runner_.on_gpu()) kpabe::ciphertext_hash(runner_.backend().threads(), params_, whole);
+  }
+
+  const kpabe::PolicyKey& key() {
+    if (!key_) key_ = kpabe::keygen(public_key_, authority_.trapdoor_seed, diagram_, Seed::random());
+    return *key_;
+  }
+
+  const Ciphertext& evaluated() {
+    if (!evaluated_) evaluated_ = kpabe::evaluate(public_key_.wires(), diagram_, encrypt());
+    return *evaluated_;
+  }
+
+  [[nodiscard]] bool is_right(const kpabe::Decapsulated& result) const {
+    return result.valid && result.seed.bytes == seed_.bytes;
+  }
+
+  bool opens(const Ciphertext& evaluated) {
+    return is_right(kpabe::Decryptor(public_key_, public_key_.id(), key()).decrypt_trusting_proxy(evaluated));
+  }
+
+  void measure_keys() {
+    kpabe::Authority made;
+    runner_.measure(spec("setup", params_.row_bytes()),
+                    {.run = [&] { made = kpabe::setup(runner_.backend(), params_, seed_); },
+                     .check = [&] { return made.tail == authority_.tail && opens(evaluated()); }});
+    runner_.measure(spec("keygen", params_.alpha_bytes()), {.prepare = [&] { key_.reset(); },
+                                                            .run = [&] { packed(key().alpha); },
+                                                            .check = [&] { return opens(evaluated()); }});
+  }
+
+  void measure_encrypt() {
+    Ciphertext whole;
+    runner_.measure(
+        spec("encrypt", params_.head_bytes() + params_.wires() * params_.wire_bytes()),
+        {.prepare = [&] { whole = {}; },
+         .run = [&] { hash(whole = encrypt()); },
+         .check = [&] { return opens(kpabe::evaluate(public_key_.wires(), diagram_, std::move(whole))); }});
+  }
+
+  template <class... Policy>
+  void measure_eval(const char* op, Policy&... policy) {
+    Ciphertext whole = encrypt();
+    std::optional<Ciphertext> small;
+    // Evaluation takes over the head and the values, and only reads the wires.
+    const auto restore = [&] {
+      if (small) whole.head = std::move(small->head), whole.values = std::move(small->values);
+      small.reset();
+    };
+    runner_.measure(spec(op, evaluated_bytes()), {.prepare = restore,
+                                                  .run =
+                                                      [&] {
+                                                        hash(whole);
+                                                        small = kpabe::evaluate(policy..., std::move(whole));
+                                                      },
+                                                  .check = [&] { return opens(*small); }});
+  }
+
+  void measure_eval() {
+    if (runner_.wants({"eval-changing"}, name_)) measure_eval("eval-changing", public_key_.wires(), diagram_);
+    if (!runner_.wants({"eval-fixed"}, name_)) return;
+    kpabe::Plan plan(public_key_.wires(), diagram_);
+    plan.cache_edges(kCacheBytes);
+    kpabe::evaluate(plan, encrypt());
+    measure_eval("eval-fixed", plan);
+  }
+
+  void measure_decrypt() {
+    if (!runner_.wants({"decrypt", "decrypt-trusted"}, name_)) return;
+    kpabe::Decryptor decryptor(public_key_, public_key_.id(), key());
+    const Ciphertext whole = encrypt();
+    const Ciphertext& small = evaluated();
+    kpabe::Decapsulated result;
+    const auto check = [&] { return is_right(result); };
+    runner_.measure(spec("decrypt", 0),
+                    {.run = [&] { hash(whole), result = decryptor.decrypt(whole); }, .check = check});
+    runner_.measure(spec("decrypt-trusted", 0),
+                    {.run = [&] { result = decryptor.decrypt_trusting_proxy(small); }, .check = check});
+  }
+
+  Runner& runner_;
+  std::string name_;
+  Seed seed_ = Seed::random();
+  kpabe::Params params_;
+  policy::Diagram diagram_;
+  policy::WireValues values_;
+  kpabe::Authority authority_;
+  kpabe::PublicKey public_key_;
+  std::optional<kpabe::PolicyKey> key_;
+  std::optional<Ciphertext> evaluated_;
+};
+
+}  // namespace
+
+void kpabe_suite(Runner& runner) {
+  for (const std::size_t attributes : {2U, 8U, 32U, 128U, 1024U}) {
+    const std::string name = "attributes=" + std::to_string(attributes);
+    if (runner.wants(
+            {"setup", "keygen", "encrypt", "eval-changing", "eval-fixed", "decrypt", "decrypt-trusted"}, name,
+            attributes > 128)) {
+      Case(runner, name, bools(attributes)).measure();
+    }
+  }
+}
+
+}  // namespace latcrypt::bench
