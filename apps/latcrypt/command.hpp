@@ -61,5 +61,6 @@ Command eval_command();
 Command decrypt_command();
 Command policy_command();
 Command inspect_command();
+Command bench_command();
 
 }  // namespace latcrypt::cli

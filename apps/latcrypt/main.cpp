@@ -41,6 +41,7 @@ const std::vector<Command>& commands() {
       decrypt_command(),
       policy_command(),
       inspect_command(),
+      bench_command(),
   };
   // clang-format on
   return all;

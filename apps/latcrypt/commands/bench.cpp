@@ -1,0 +1,58 @@
+#include "latcrypt/bench.hpp"
+
+#include "console.hpp"
+#include "output.hpp"
+#include "text.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr Flag kQuick{"--quick", "", "Fewer cases and fewer runs"};
+constexpr Flag kOp{"--op", "OP", "Only this operation"};
+constexpr Flag kCase{"--case", "CASE", "Only this case"};
+constexpr Flag kRuns{"--runs", "N", "Time each operation so many times"};
+constexpr Flag kMaxSeconds{"--max-seconds", "N", "Spend at most so long on one operation"};
+constexpr Flag kCsv{"--csv", "", "Print CSV"};
+
+constexpr const char* kExamples = R"(
+latcrypt bench ring --quick
+latcrypt bench kpabe --op encrypt --case attributes=32 --threads 1 --json
+)";
+
+void run(Session& session) {
+  const Arguments& args = session.args();
+  args.at_most_one({kJson, kCsv});
+  bench::Options options{.suites = args.operands(),
+                         .quick = args.has(kQuick),
+                         .op = args.value_or(kOp, ""),
+                         .case_name = args.value_or(kCase, ""),
+                         .runs = static_cast<unsigned>(args.number(kRuns, 1, 1000000).value_or(0)),
+                         .max_seconds = static_cast<double>(args.number(kMaxSeconds, 1, 86400).value_or(0))};
+  Output out(session, Content::plain);
+  if (!args.has(kJson) && !args.has(kCsv)) {
+    options.table_line = [&](std::string_view line) {
+      console::clear_progress();
+      out.write(bytes_of(line));
+    };
+  }
+  const bench::Report report = bench::run(session.context(), options);
+  console::clear_progress();
+  if (!options.table_line) out.write(bytes_of(args.has(kJson) ? report.json : report.csv));
+  out.commit();
+  if (!report.checked)
+    throw Error(Cause::system, "an operation gave a wrong result; do not use this build here");
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {.name = "bench",
+          .summary = "Time the operations on this machine, and check their results",
+          .details = "The suites are " + join(bench::suites()) + "; without a name, all run.",
+          .operands = {"[SUITE...]", Operands::kMany},
+          .flags = {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kOutput},
+          .examples = kExamples,
+          .run = run};
+}
+
+}  // namespace latcrypt::cli
