@@ -70,7 +70,8 @@ std::string follow_links(std::string path, const std::string& name) {
     const ssize_t size = readlink(path.c_str(), target.data(), target.size());
     if (size < 0 || own_descriptor(path)) return path;
     target.resize(static_cast<std::size_t>(size));
-    path = target.starts_with('/') ? target : file::folder_of(path) + target;
+    if (!target.starts_with('/')) target.insert(0, file::folder_of(path));
+    path = std::move(target);
   }
   file::system_failure(name, ELOOP);
 }

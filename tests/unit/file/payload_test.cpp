@@ -56,6 +56,32 @@ TEST_CASE("payloads round-trip at the edges of chunks and batches") {
   }
 }
 
+TEST_CASE("a payload of over 4 GiB streams, and its chunks keep their numbers") {
+  constexpr std::uint64_t kChunks = 65537;
+  struct Filler final : Source {
+    std::size_t read(ByteSpan buffer) override {
+      const std::size_t count = std::min<std::uint64_t>(buffer.size(), left);
+      left -= count;
+      return count;
+    }
+    std::uint64_t left = kChunks * kChunkSize;
+  } in;
+  struct LastTag final : Sink {
+    void write(ByteView bytes) override {
+      size += bytes.size();
+      largest_write = std::max(largest_write, bytes.size());
+      std::ranges::copy(bytes.last(tag.size()), tag.begin());
+    }
+    std::uint64_t size = 0;
+    std::size_t largest_write = 0;
+    std::array<std::uint8_t, Gcm::kTagSize> tag{};
+  } out;
+  seal_payload(seed(1), in, out);
+  CHECK(out.size == kChunks * kSealed + Gcm::kTagSize);
+  CHECK(out.largest_write < 1000000);
+  CHECK(Gcm(seed(1)).open({0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1}, {}, out.tag, {}));
+}
+
 TEST_CASE("a payload that is cut, reordered, lengthened or changed is refused") {
   for (const std::size_t size : {6 * kChunkSize, 6 * kChunkSize + 100}) {
     const std::string payload = sealed(random_text(size));

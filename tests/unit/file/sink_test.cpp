@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -91,6 +92,21 @@ TEST_CASE("a killed process leaves no plaintext behind") {
   int status = 0;
   REQUIRE(waitpid(child, &status, 0) == child);
   CHECK(WIFSIGNALED(status));
+  CHECK(folder.entries() == 1);
+  CHECK(content(folder / "out") == "earlier");
+}
+
+TEST_CASE("a write that finds no room leaves the earlier file as it was") {
+  const Folder folder;
+  put(folder / "out", "earlier");
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+  const rlimit small{4, usual.rlim_max};
+  signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const int code = system_code_of([&] { put(folder / "out", "too long"); });
+  setrlimit(RLIMIT_FSIZE, &usual);
+  CHECK(code == EFBIG);
   CHECK(folder.entries() == 1);
   CHECK(content(folder / "out") == "earlier");
 }
