@@ -52,10 +52,9 @@ part_of_long() {
 }
 
 @test "over 4 GiB round-trip in constant memory" {
-  truncate --size $(((4 << 30) + 70000)) huge
-  echo end >>huge
-  command time -o encrypt.kib -f %M latcrypt encrypt -p org.pub -A legal huge |
-    command time -o decrypt.kib -f %M latcrypt decrypt -k ana.key | cmp - huge
+  size=$(((4 << 30) + 70000))
+  head -c $size /dev/zero | command time -o encrypt.kib -f %M latcrypt encrypt -p org.pub -A legal |
+    command time -o decrypt.kib -f %M latcrypt decrypt -k ana.key | cmp -n $size - /dev/zero
   (($(<encrypt.kib) < 65536 && $(<decrypt.kib) < 65536))
 }
 
@@ -121,15 +120,16 @@ part_of_long() {
   before=$(ls -A)
   for signal in INT KILL QUIT; do
     # A shell starts background jobs with SIGINT and SIGQUIT ignored.
-    env --default-signal prlimit --core=unlimited latcrypt decrypt -k ana.key -o out slow 3>&- &
+    env --default-signal prlimit --core="$(ulimit -Hc)": latcrypt decrypt -k ana.key -o out slow 3>&- &
+    job=$!
     exec 5>slow
     # This is more than a pipe holds, so most of it has been decrypted when head returns.
     head -c -1 big.lc >&5
     prints "$before" ls -A
-    grep -E 'core file size +0 ' "/proc/$!/limits"
-    kill -s "$signal" $!
+    grep -E 'core file size +0 ' "/proc/$job/limits"
+    kill -s "$signal" $job
     code=0
-    wait $! || code=$?
+    wait $job || code=$?
     exec 5>&-
     [[ $(kill -l "$code") == "$signal" ]]
     prints earlier cat out
