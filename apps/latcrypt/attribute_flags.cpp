@@ -31,13 +31,14 @@ Schema read_schema(Session& session) {
 }
 
 Policy read_policy(Session& session, const Schema& schema) {
-  const bool is_inline = session.args().exactly_one({kPolicy, kPolicyFile}) == kPolicy;
-  Policy policy = is_inline ? Policy::parse(schema, session.args().value(kPolicy))
-                            : Policy::load(schema, session.open(kPolicyFile));
-  // keygen refuses such a policy, in one line, unless it is meant.
-  if (policy.always_holds()) return policy;
-  for (const std::string& note : policy.notes()) console::warning(note);
-  return policy;
+  if (session.args().exactly_one({kPolicy, kPolicyFile}) == kPolicy) {
+    return Policy::parse(schema, session.args().value(kPolicy));
+  }
+  return Policy::load(schema, session.open(kPolicyFile));
+}
+
+void show_notes(const Policy& policy) {
+  for (const std::string& note : policy.notes()) console::status("note: " + note);
 }
 
 }  // namespace latcrypt::cli

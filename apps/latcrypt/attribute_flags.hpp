@@ -19,7 +19,9 @@ inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
 
 /// From --schema or --attributes.
 Schema read_schema(Session& session);
-/// From --policy or --policy-file. Warns of the parts that may not mean what their writer expects.
+/// From --policy or --policy-file.
 Policy read_policy(Session& session, const Schema& schema);
+/// Tells a person of the parts that may not mean what they expect.
+void show_notes(const Policy& policy);
 
 }  // namespace latcrypt::cli

@@ -65,9 +65,9 @@ opens() {
   latcrypt encrypt -p org.pub -A team=hr schema.json | latcrypt decrypt -k all.key | cmp - schema.json
 }
 
-@test "keygen warns of a comparison that decides nothing" {
-  run -0 latcrypt keygen -k org.key --policy 'a or level > 12' -o new.key
-  [[ $output == *warning*level* ]]
+@test "keygen tells a person of a comparison that decides nothing" {
+  run -0 on_terminal "latcrypt keygen -k org.key --policy 'a or level > 12' -o new.key" </dev/null
+  [[ $output == *'level > 12'*'never holds'* ]]
 }
 
 @test "an attribute that is left out, out of range or misspelt is refused" {

@@ -49,6 +49,7 @@ KeyPair setup(Session& session) {
 
 SecretKey keygen(Session& session, const SecretKey& master) {
   const Policy policy = read_policy(session, master.public_key().schema());
+  show_notes(policy);
   return kpabe::keygen(session.context(), master, policy, {.all = session.args().has(kAll)});
 }
 
