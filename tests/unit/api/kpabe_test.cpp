@@ -91,7 +91,7 @@ TEST_CASE("payloads of edge sizes round-trip, plain, compressed and armored") {
   Authority org(bools(1));
   const SecretKey key = org.key("a0");
   const Plan plan = org.plan("a0");
-  for (const std::size_t size : {0, 65535, 65536, 65537}) {
+  for (const std::size_t size : {0U, 65535U, 65536U, 65537U}) {
     const std::string plain = random_text(size);
     for (const bool fancy : {false, true}) {
       const std::string file = org.encrypt({"a0"}, plain, {.armor = fancy, .compress = fancy});

@@ -94,7 +94,7 @@ std::string unsealed(const std::string& file, std::string_view passphrase) {
 }  // namespace
 
 TEST_CASE("sections round-trip in both forms, at the edges of blocks and of base64 groups") {
-  for (const std::size_t size : {0, 1, 2, 3, 47, 48, 131071, 131072, 131073, 300000}) {
+  for (const std::size_t size : {0U, 1U, 2U, 3U, 47U, 48U, 131071U, 131072U, 131073U, 300000U}) {
     const std::string residues = random_text(size);
     for (const bool armor : {false, true}) CHECK((residues_of(container(residues, armor), size) == residues));
   }
@@ -130,7 +130,7 @@ TEST_CASE("every changed bit, every cut and every added byte of a container is d
 }
 
 TEST_CASE("every changed or cut character of armor is damage") {
-  for (const std::size_t size : {20, 21, 22}) {
+  for (const std::size_t size : {20U, 21U, 22U}) {
     const std::string file = container(random_text(size), true);
     for (std::size_t at = 0; at + 1 < file.size(); ++at) {
       CAPTURE(size, at);

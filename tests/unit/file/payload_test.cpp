@@ -47,7 +47,7 @@ std::string decompressed(const std::string& frame) {
 
 TEST_CASE("payloads round-trip at the edges of chunks and batches") {
   for (const std::size_t size :
-       {0, 1, 65535, 65536, 65537, 5 * 65536 - 1, 5 * 65536, 5 * 65536 + 1, 1000000}) {
+       {0U, 1U, 65535U, 65536U, 65537U, 5 * 65536 - 1U, 5 * 65536U, 5 * 65536 + 1U, 1000000U}) {
     const std::string plain = random_text(size);
     const std::string payload = sealed(plain);
     CHECK(payload.size() == size + (size / kChunkSize + 1) * Gcm::kTagSize);
@@ -86,7 +86,7 @@ TEST_CASE("a payload that is cut, reordered, lengthened or changed is refused") 
   for (const std::size_t size : {6 * kChunkSize, 6 * kChunkSize + 100}) {
     const std::string payload = sealed(random_text(size));
     for (std::size_t edge = 0; edge <= 6 * kSealed; edge += kSealed) {
-      for (const std::size_t past : {0, 1, 15}) CHECK(is_refused(payload.substr(0, edge + past)));
+      for (const std::size_t past : {0U, 1U, 15U}) CHECK(is_refused(payload.substr(0, edge + past)));
       CHECK(is_refused(flipped(payload, edge)));
       CHECK(failure_of([&] { piped(payload.substr(0, edge), copy_payload); }) == Cause::damaged);
     }
