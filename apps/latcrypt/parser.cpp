@@ -49,7 +49,7 @@ void declare(CLI::App& app, const std::vector<Row>& rows) {
         flag.value.empty()
             ? app.add_flag(names, text)->disable_flag_override()
             : app.add_option(names, CLI::callback_t{}, text)->option_text(std::string(flag.value));
-    option->take_all()->group(heading);
+    option->take_all()->type_name(std::string(flag.value))->group(heading);
   }
 }
 
@@ -81,6 +81,11 @@ std::optional<Arguments> parse(const Command& command, const std::vector<std::st
   const std::vector<Row> rows = table_of(command);
   CLI::App app;
   declare(app, rows);
+  // CLI11 would give an empty "--output=" the next word as its value, and that may be the input's name.
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    if (word->starts_with("--") && word->find('=') == word->size() - 1)
+      misused(command, *word + " has no value");
+  }
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {

@@ -40,7 +40,8 @@ setup_file() {
   fails 2 'needs -k FILE' latcrypt decrypt memo.lc
   fails 2 'no flag --compres;*encrypt --help' latcrypt encrypt -p org.pub --compres memo
   fails 2 '-o is given twice' latcrypt decrypt -k ana.key -o a -o b memo.lc
-  fails 2 '--output' latcrypt decrypt -k ana.key memo.lc -o
+  fails 2 '--output*FILE missing' latcrypt decrypt -k ana.key memo.lc -o
+  fails 2 '--output= has no value' latcrypt encrypt -p org.pub --output= memo
   fails 2 "unexpected argument 'and'" latcrypt keygen -k org.key --policy legal and hr -o new.key
   fails 2 'needs --output-dir' latcrypt decrypt -k ana.key memo.lc memo.lc
   fails 2 'do not go together' latcrypt keygen -k org.key --policy hr --policy-file memo
