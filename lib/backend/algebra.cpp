@@ -20,13 +20,13 @@ Coeffs Algebra::embed(std::span<const std::int64_t> values, std::size_t count) c
   return std::move(zeros<Form::coeff>(count).add_integers(values, Residues(ring_->primes().size(), 1)));
 }
 
-Coeffs Algebra::encode(ByteView message) const {
+Coeffs Algebra::encode(ByteView message, std::size_t count) const {
   Secret<std::int64_t> bits(8 * message.size());
   for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = (message[i / 8] >> (i % 8)) & 1;
   // q is odd, so floor(q / 2) is -1/2 modulo each prime.
   Residues half_q = ring_->prime_values();
   for (std::uint32_t& residue : half_q) residue /= 2;
-  return std::move(zeros<Form::coeff>(1).add_integers(bits, half_q));
+  return std::move(zeros<Form::coeff>(count).add_integers(bits, half_q));
 }
 
 // A constant polynomial has its value in every slot.
@@ -82,8 +82,8 @@ Secret<std::uint64_t> round_to(std::uint64_t plaintext_modulus, CoeffsView in, s
 }
 
 void decode(ByteSpan message, CoeffsView in) {
-  require_shape(in.size() == 1);
-  const Secret<std::uint64_t> bits = round_to(2, in, 8 * message.size());
+  require_shape(message.size() % in.size() == 0);
+  const Secret<std::uint64_t> bits = round_to(2, in, 8 * message.size() / in.size());
   std::ranges::fill(message, 0);
   for (std::size_t i = 0; i < bits.size(); ++i)
     message[i / 8] |= static_cast<std::uint8_t>(bits[i] << (i % 8));

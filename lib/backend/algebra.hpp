@@ -22,8 +22,9 @@ class Algebra {
   [[nodiscard]] Coeffs noise(const Noise& noise, const Stream& stream, std::size_t count) const;
   /// `count` elements whose first values.size() / count coefficients are these.
   [[nodiscard]] Coeffs embed(std::span<const std::int64_t> values, std::size_t count) const;
-  /// One element: coefficient i is floor(q / 2) times bit i of the message, lowest bit of each byte first.
-  [[nodiscard]] Coeffs encode(ByteView message) const;
+  /// Coefficient i is floor(q / 2) times bit i of the message, lowest bit of each byte first. Each of the
+  /// `count` elements takes an equal share of the bytes.
+  [[nodiscard]] Coeffs encode(ByteView message, std::size_t count = 1) const;
   /// The row G, k wide.
   [[nodiscard]] Ntt gadget_row(const Gadget& gadget) const;
 
