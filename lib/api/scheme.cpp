@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "api/kpabe/scheme.hpp"
+#include "api/pre/scheme.hpp"
 #include "api/reading.hpp"
 #include "file/header.hpp"
 
@@ -11,6 +12,8 @@ namespace latcrypt::api {
 const Scheme& scheme_of(const Label& label) {
   const std::initializer_list<std::pair<std::string_view, const Scheme&>> schemes = {
       {"kpabe", kpabe::scheme()},
+      {"pre-bv", pre::scheme()},
+      {"pre-gsw", pre::scheme()},
   };
   for (const auto& [name, scheme] : schemes) {
     if (name == label.scheme) return scheme;

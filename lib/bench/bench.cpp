@@ -19,6 +19,8 @@ struct Suite {
 constexpr Suite kSuites[] = {
     {"ring", ring_suite},
     {"kpabe", kpabe_suite},
+    {"pre-bv", pre_bv_suite},
+    {"pre-gsw", pre_gsw_suite},
 };
 // clang-format on
 

@@ -7,5 +7,7 @@ namespace latcrypt::bench {
 
 void ring_suite(Runner& runner);
 void kpabe_suite(Runner& runner);
+void pre_bv_suite(Runner& runner);
+void pre_gsw_suite(Runner& runner);
 
 }  // namespace latcrypt::bench

@@ -9,5 +9,6 @@
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/policy.hpp"
+#include "latcrypt/pre.hpp"
 #include "latcrypt/printable.hpp"
 #include "latcrypt/stream.hpp"

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "api/ciphertext.hpp"
+#include "api/pre/params.hpp"
+#include "pre/packed.hpp"
+
+// The header fields and sections that encrypted files and encrypted polynomials share.
+namespace latcrypt::api::pre {
+
+/// A file's lattice ciphertext carries a seed.
+inline constexpr std::size_t kSeedBits = 8 * Seed::kSize;
+
+/// Throws Cause::damaged for a count past the limit.
+unsigned read_hops(const file::Value& header, const math::Params& params);
+
+[[nodiscard]] bool holds_polynomials(const file::Value& header);
+/// Throws Cause::request unless this is the ciphertext of a file.
+void expect_file(const Label& label, const file::Value& header);
+
+void add_sections(file::Writer& writer, const math::Packed& lattice);
+void read_sections(file::Reader& reader, const math::Packed& lattice);
+
+Envelope envelope_of(const Seed& seed, const Label& label);
+
+}  // namespace latcrypt::api::pre

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+
+#include "api/pre/params.hpp"
+#include "api/scheme.hpp"
+#include "pre/keys.hpp"
+
+namespace latcrypt::api::pre {
+
+class Public final : public PublicKeyState {
+ public:
+  /// The fingerprint is worked out from the arguments.
+  Public(const math::Params& params, Bytes stored);
+  /// Throws Cause::damaged unless the section has this fingerprint.
+  static std::shared_ptr<Public> read(const math::Params& params, const Digest& fingerprint,
+                                      file::Reader& reader);
+
+  void write(file::Writer& writer) const override { writer.add("public", stored_); }
+  void describe(file::Value& /*report*/) const override {}
+
+  [[nodiscard]] const math::Params& params() const { return params_; }
+  [[nodiscard]] ByteView stored() const { return stored_; }
+  [[nodiscard]] std::shared_ptr<math::EncryptionKey> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  const math::Params& params_;
+  Bytes stored_;
+  Expanded<math::EncryptionKey> expanded_;
+};
+
+/// A party's secret key. Its secret is a seed.
+class Private final : public SecretKeyState {
+ public:
+  explicit Private(std::shared_ptr<const Public> key);
+
+  void write(file::Writer& writer) const override { key_->write(writer); }
+  void describe(file::Value& /*report*/) const override {}
+  [[nodiscard]] std::size_t secret_size() const override { return Seed::kSize; }
+  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
+  void expect_decrypting() const override {}
+  void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
+               const DecryptOptions& options) const override;
+
+  [[nodiscard]] const math::Params& params() const { return key_->params(); }
+  /// Throws Cause::denied unless the ciphertext is under this key.
+  void expect_opens(const Label& ciphertext) const;
+  /// Throws Cause::damaged if the secret is not the public key's.
+  [[nodiscard]] std::shared_ptr<math::DecryptionKey> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  std::shared_ptr<const Public> key_;
+  Expanded<math::DecryptionKey> expanded_;
+};
+
+/// A re-encryption key. Its fingerprint is the delegator's, and its secret the packed matrix.
+class Delegation final : public SecretKeyState {
+ public:
+  Delegation(const Digest& delegator, std::shared_ptr<const Public> recipient);
+
+  void write(file::Writer& writer) const override;
+  void describe(file::Value& report) const override { report.set("recipient", recipient()); }
+  [[nodiscard]] std::size_t secret_size() const override { return params().switch_key_bytes(); }
+
+  [[nodiscard]] const math::Params& params() const { return recipient_->params(); }
+  [[nodiscard]] const Digest& recipient() const { return recipient_->label.fingerprint; }
+  /// Throws Cause::denied unless the ciphertext is the delegator's, and Cause::request if it has no hop left.
+  void expect_passes(const Label& ciphertext, unsigned hops) const;
+  [[nodiscard]] std::shared_ptr<math::SwitchKey> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  std::shared_ptr<const Public> recipient_;
+  Expanded<math::SwitchKey> expanded_;
+};
+
+// A handle's state, for either scheme. These throw Cause::request for any other key.
+const Public& as_public(const PublicKey& key);
+const Private& as_private(const SecretKey& key);
+const Delegation& as_delegation(const SecretKey& key);
+
+}  // namespace latcrypt::api::pre

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "api/scheme.hpp"
+
+namespace latcrypt::api::pre {
+
+/// Serves pre-bv and pre-gsw.
+const Scheme& scheme();
+
+}  // namespace latcrypt::api::pre
