@@ -1,9 +1,12 @@
 #include "batch.hpp"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 
 #include "console.hpp"
@@ -27,6 +30,37 @@ std::string output_path(const std::filesystem::path& input, const std::filesyste
   return (folder / (name.extension() == naming.remove ? name.stem() : name)).string().append(naming.append);
 }
 
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored);
+}
+
+// Whatever is in a folder is listed, so that nothing is passed over in silence.
+std::vector<std::string> files_of(const std::vector<std::string>& operands) {
+  std::vector<std::string> files;
+  for (const std::string& operand : operands) {
+    std::error_code failure;
+    if (operand == kStandardStream || !std::filesystem::is_directory(operand, failure)) {
+      files.push_back(operand);
+      continue;
+    }
+    const auto first = static_cast<std::ptrdiff_t>(files.size());
+    for (std::filesystem::directory_iterator entry(operand, failure), end; entry != end;
+         entry.increment(failure))
+      files.push_back(entry->path());
+    if (failure) throw Error(Cause::system, operand + ": " + failure.message());
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+// A job holds two descriptors. Half of the limit is left for everything else.
+std::size_t most_open_jobs() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return std::max<std::size_t>(1, limit.rlim_cur / 4);
+}
+
 void create_folder(const std::string& path) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
@@ -39,17 +73,23 @@ bool is_about(const std::string& input, const Error& error) {
 
 }  // namespace
 
+struct Batch::OpenJob {
+  OpenJob(Session& session, const Job& job, Content content)
+      : out(session, job.output, content, {.durable = session.args().has(kInPlace)}),
+        in(session.open_briefly(job.input)) {
+    if (!session.args().has(kInPlace)) out.refuse_to_replace(in);
+  }
+
+  Output out;
+  FileSource in;
+};
+
 Batch::Batch(Session& session, const Naming& naming) : session_(session) {
   const Arguments& args = session.args();
   const std::vector<std::string>& inputs = args.operands();
-  args.at_most_one({kOutput, kOutputDir});
-  if (args.has(kOutputDir)) {
-    const std::string& folder = args.value(kOutputDir);
-    if (inputs.empty() || folder.empty()) args.misused("--output-dir needs a folder and input files");
-    for (const std::string& input : inputs) {
-      if (input == kStandardStream) args.misused("standard input has no name for --output-dir to use");
-      jobs_.push_back({input, output_path(input, folder, naming)});
-    }
+  args.at_most_one({kOutput, kOutputDir, kInPlace});
+  if (takes_many()) {
+    list_many(naming);
     refuse_collisions();
   } else {
     if (inputs.size() > 1) {
@@ -60,6 +100,26 @@ Batch::Batch(Session& session, const Naming& naming) : session_(session) {
                      args.value_or(kOutput, kStandardStream)});
   }
   session.context().expect_batch(jobs_.size());
+}
+
+bool Batch::takes_many() const { return session_.args().has(kOutputDir) || session_.args().has(kInPlace); }
+
+void Batch::list_many(const Naming& naming) {
+  const Arguments& args = session_.args();
+  const bool in_place = args.has(kInPlace);
+  const std::vector<std::string> inputs = naming.opens_folders ? files_of(args.operands()) : args.operands();
+  if (in_place && inputs.empty()) args.misused("--in-place needs input files");
+  if (!in_place && (inputs.empty() || args.value(kOutputDir).empty())) {
+    args.misused("--output-dir needs a folder and input files");
+  }
+  for (const std::string& input : inputs) {
+    if (input == kStandardStream) {
+      args.misused("standard input has no name for " + (in_place ? kInPlace : kOutputDir).name() + " to use");
+    }
+    if (in_place && is_stream(input))
+      refuse(input + ": is a pipe or a device, which --in-place cannot replace");
+    jobs_.push_back({input, in_place ? input : output_path(input, args.value(kOutputDir), naming)});
+  }
 }
 
 void Batch::refuse_collisions() const {
@@ -73,37 +133,57 @@ void Batch::refuse_collisions() const {
       refuse(other->second->input + " and " + job.input + " would both be written to " + job.output +
              "; run them apart");
     }
-    if (const auto id = regular_file_at(job.output); id && readers.contains(*id)) {
-      refuse(job.output + ": is the same file as the input " + readers[*id]->input + "; name another folder");
-    }
+    const auto id = regular_file_at(job.output);
+    if (!id || !readers.contains(*id)) continue;
+    const bool in_place = session_.args().has(kInPlace);
+    if (in_place && readers[*id] == &job) continue;
+    refuse(job.output + ": is the same file as the input " + readers[*id]->input +
+           (in_place ? "; run them apart" : "; name another folder"));
   }
 }
 
 void Batch::run(Content content, const Transform& transform) {
-  if (!session_.args().has(kOutputDir)) return run_job(jobs_.front(), content, transform);
+  Source* begun = nullptr;
+  run(content,
+      {.begin = [&](Source& in) { begun = &in; }, .finish = [&](Sink& out) { transform(*begun, out); }});
+}
 
-  create_folder(session_.args().value(kOutputDir));
-  for (std::size_t i = 0; i < jobs_.size(); ++i) {
-    console::set_progress_prefix("[" + std::to_string(i + 1) + "/" + std::to_string(jobs_.size()) + "] ");
-    try {
-      run_job(jobs_[i], content, transform);
-    } catch (const Error& error) {
-      const std::string& input = jobs_[i].input;
-      const bool is_named = is_about(input, error);
-      // With a wrong key, attribute or back end, no other input would fare better.
-      if (error.cause() == Cause::unavailable || (error.cause() == Cause::request && !is_named)) throw;
-      session_.report(error.cause(), is_named ? error.what() : input + ": " + error.what());
+void Batch::run(Content content, const Stages& stages) {
+  if (session_.args().has(kOutputDir)) create_folder(session_.args().value(kOutputDir));
+  const std::size_t width = std::min(stages.width, most_open_jobs());
+  for (std::size_t first = 0; first < jobs_.size(); first += width) {
+    std::map<std::size_t, std::unique_ptr<OpenJob>> begun;
+    for (std::size_t i = first; i < std::min(first + width, jobs_.size()); ++i) {
+      attempt(i, [&] {
+        auto job = std::make_unique<OpenJob>(session_, jobs_[i], content);
+        stages.begin(job->in);
+        begun[i] = std::move(job);
+      });
+    }
+    for (auto& entry : begun) {
+      attempt(entry.first, [&] {
+        const std::unique_ptr<OpenJob> job = std::move(entry.second);
+        stages.finish(job->out);
+        job->out.commit();
+        if (const std::string& path = jobs_[entry.first].output; path != kStandardStream)
+          console::detail("wrote " + path);
+      });
     }
   }
 }
 
-void Batch::run_job(const Job& job, Content content, const Transform& transform) {
-  Output out(session_, job.output, content);
-  FileSource in = session_.open_briefly(job.input);
-  out.refuse_to_replace(in);
-  transform(in, out);
-  out.commit();
-  if (job.output != kStandardStream) console::detail("wrote " + job.output);
+void Batch::attempt(std::size_t job, const std::function<void()>& step) {
+  if (!takes_many()) return step();
+  console::set_progress_prefix("[" + std::to_string(job + 1) + "/" + std::to_string(jobs_.size()) + "] ");
+  try {
+    step();
+  } catch (const Error& error) {
+    const std::string& input = jobs_[job].input;
+    const bool is_named = is_about(input, error);
+    // With a wrong key, attribute or back end, no other input would fare better.
+    if (error.cause() == Cause::unavailable || (error.cause() == Cause::request && !is_named)) throw;
+    session_.report(error.cause(), is_named ? error.what() : input + ": " + error.what());
+  }
 }
 
 }  // namespace latcrypt::cli

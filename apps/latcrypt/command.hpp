@@ -58,6 +58,7 @@ Command setup_command();
 Command keygen_command();
 Command encrypt_command();
 Command eval_command();
+Command reencrypt_command();
 Command decrypt_command();
 Command policy_command();
 Command inspect_command();

@@ -38,6 +38,7 @@ const std::vector<Command>& commands() {
       keygen_command(),
       encrypt_command(),
       eval_command(),
+      reencrypt_command(),
       decrypt_command(),
       policy_command(),
       inspect_command(),

@@ -8,6 +8,8 @@ const std::vector<Scheme>& schemes() {
   // clang-format off
   static const std::vector<Scheme> all{
       kpabe_scheme(),
+      pre_bv_scheme(),
+      pre_gsw_scheme(),
   };
   // clang-format on
   return all;

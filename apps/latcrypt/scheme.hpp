@@ -35,6 +35,8 @@ struct Scheme {
 
 // Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.
 Scheme kpabe_scheme();
+Scheme pre_bv_scheme();
+Scheme pre_gsw_scheme();
 
 const std::vector<Scheme>& schemes();
 /// Refuses a name that no scheme has.
