@@ -36,6 +36,8 @@ Prime::Prime(std::uint32_t prime, std::size_t degree)
       n(degree),
       bits(static_cast<unsigned>(std::bit_width(prime))),
       n_inverse(invert(static_cast<std::uint32_t>(degree))),
+      word(reduce(std::uint64_t{1} << 32U)),
+      word_companion(companion(word)),
       word_inverse(prime) {
   while (word_inverse * p != 1) word_inverse *= 2 - word_inverse * p;
   std::uint32_t non_square = 2;

@@ -32,6 +32,8 @@ struct Prime : Modulus {
   std::size_t n;
   unsigned bits;
   std::uint32_t n_inverse;
+  std::uint32_t word;  ///< 2^32 mod p
+  std::uint32_t word_companion;
   std::uint32_t word_inverse;  ///< p^-1 mod 2^32, for Montgomery's reduction
   Twiddles forward;
   Twiddles inverse;

@@ -7,12 +7,16 @@
 
 #include "backend/reference/kernels.hpp"
 #include "backend/samplers.hpp"
+#include "latcrypt/bytes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backend/cpu/kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
+
+/// A loop that is always unrolled, so that the arrays that it indexes stay in registers.
+#define LATCRYPT_EACH(i, count) _Pragma("GCC unroll 8") for (std::size_t i = 0; i < (count); ++i)
 
 // The kernels need at least 128-bit registers.
 #undef LATCRYPT_VECTORS

@@ -54,14 +54,15 @@ using Ways = std::array<Wide, kWays>;
 HWY_INLINE Ways exponential(const Ways& words) {
   Ways sum;
   Ways x;
-  for (std::size_t w = 0; w < kWays; ++w) {
+  LATCRYPT_EACH (w, kWays) {
     const Wide zeros = hn::PopulationCount(hn::AndNot(words[w], hn::Sub(words[w], splat_wide(1))));
     const Wide ln2 = splat_wide(samplers::log_step(0));
     sum[w] = hn::Add(times(zeros, ln2), hn::ShiftLeft<32>(times(zeros, top(ln2))));
     x[w] = hn::Add(splat_wide(std::uint64_t{1} << 62U), hn::ShiftRight<2>(words[w]));
   }
+#pragma GCC unroll 8
   for (unsigned j = 1; j <= samplers::kLogSteps; ++j) {
-    for (std::size_t w = 0; w < kWays; ++w) {
+    LATCRYPT_EACH (w, kWays) {
       const Wide step = hn::ShiftRightSame(x[w], static_cast<int>(j));
       const Wide overflows = sign_mask(hn::Add(x[w], step));
       x[w] = hn::Add(x[w], hn::AndNot(overflows, step));
@@ -70,34 +71,37 @@ HWY_INLINE Ways exponential(const Ways& words) {
   }
   Ways series;
   series.fill(splat_wide(samplers::log_term(samplers::kDegree)));
-  for (Wide& way : x) way = hn::ShiftLeft<6>(hn::Not(way));
+  LATCRYPT_EACH (w, kWays) x[w] = hn::ShiftLeft<6>(hn::Not(x[w]));
+#pragma GCC unroll 8
   for (int i = samplers::kDegree - 1; i >= 0; --i) {
-    for (std::size_t w = 0; w < kWays; ++w) {
+    LATCRYPT_EACH (w, kWays) {
       series[w] =
           hn::Add(splat_wide(samplers::log_term(i)), high(series[w], x[w], 2 * samplers::log_term(i + 1)));
     }
   }
-  for (std::size_t w = 0; w < kWays; ++w) sum[w] = hn::Add(sum[w], high(series[w], x[w]));
+  LATCRYPT_EACH (w, kWays) sum[w] = hn::Add(sum[w], high(series[w], x[w]));
   return sum;
 }
 
 HWY_INLINE Ways square_root(const Ways& x) {
   Ways inverse;
   inverse.fill(splat_wide(samplers::root_term(3)));
+#pragma GCC unroll 8
   for (int i = 2; i >= 0; --i) {
-    for (std::size_t w = 0; w < kWays; ++w) {
+    LATCRYPT_EACH (w, kWays) {
       inverse[w] = hn::Sub(splat_wide(samplers::root_term(i)), top(times(top(x[w]), inverse[w])));
     }
   }
+#pragma GCC unroll 8
   for (int newton = 0; newton < 2; ++newton) {
-    for (std::size_t w = 0; w < kWays; ++w) {
+    LATCRYPT_EACH (w, kWays) {
       const Wide near_one = hn::ShiftRight<29>(times(top(times(top(x[w]), inverse[w])), inverse[w]));
       inverse[w] =
           hn::ShiftRight<30>(times(inverse[w], hn::Sub(splat_wide(std::uint64_t{3} << 29U), near_one)));
     }
   }
   Ways root;
-  for (std::size_t w = 0; w < kWays; ++w) {
+  LATCRYPT_EACH (w, kWays) {
     const Wide estimate =
         hn::Sub(hn::ShiftRight<30>(times(top(x[w]), inverse[w])), splat_wide(samplers::kRootBias));
     const Wide remainder = hn::Sub(hn::ShiftRight<2>(x[w]), times(estimate, estimate));
@@ -110,17 +114,18 @@ HWY_INLINE Ways square_root(const Ways& x) {
 HWY_INLINE Ways radius(const Ways& words, Wide scale) {
   Ways energy = exponential(words);
   Ways smeared;
-  for (std::size_t w = 0; w < kWays; ++w) smeared[w] = energy[w] = hn::Or(energy[w], splat_wide(1));
+  LATCRYPT_EACH (w, kWays) smeared[w] = energy[w] = hn::Or(energy[w], splat_wide(1));
+#pragma GCC unroll 8
   for (int step = 1; step < 64; step *= 2) {
-    for (Wide& way : smeared) way = hn::Or(way, hn::ShiftRightSame(way, step));
+    LATCRYPT_EACH (w, kWays) smeared[w] = hn::Or(smeared[w], hn::ShiftRightSame(smeared[w], step));
   }
   Ways halvings;
-  for (std::size_t w = 0; w < kWays; ++w) {
+  LATCRYPT_EACH (w, kWays) {
     halvings[w] = hn::ShiftRight<1>(hn::PopulationCount(hn::Not(smeared[w])));
     energy[w] = hn::Shl(energy[w], hn::Add(halvings[w], halvings[w]));
   }
   Ways root = square_root(energy);
-  for (std::size_t w = 0; w < kWays; ++w) {
+  LATCRYPT_EACH (w, kWays) {
     root[w] = hn::Shr(hn::Add(times(top(root[w]), scale), top(times(root[w], scale))), halvings[w]);
   }
   return root;
@@ -132,6 +137,7 @@ HWY_INLINE Vec turn(Wide radius, Wide angle_word) {
   const Wide square = hn::Add(times(top(x), top(x)), hn::ShiftLeft<1>(top(times(top(x), x))));
   Wide cosine = splat_wide(samplers::cosine_term(samplers::kDegree));
   Wide sine = splat_wide(samplers::sine_term(samplers::kDegree));
+#pragma GCC unroll 8
   for (int i = samplers::kDegree - 1; i >= 0; --i) {
     cosine =
         hn::Sub(splat_wide(samplers::cosine_term(i)), high(cosine, square, samplers::cosine_term(i + 1)));
@@ -154,10 +160,9 @@ inline void gaussian(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_R
   for (std::size_t i = 0; i < count; i += kWays * kLanes) {
     Ways radii;
     Ways angles;
-    for (std::size_t w = 0; w < kWays; ++w)
-      hn::LoadInterleaved2(WideTag(), random + i + w * kLanes, radii[w], angles[w]);
+    LATCRYPT_EACH (w, kWays) hn::LoadInterleaved2(WideTag(), random + i + w * kLanes, radii[w], angles[w]);
     radii = radius(radii, splat_wide(scale));
-    for (std::size_t w = 0; w < kWays; ++w) {
+    LATCRYPT_EACH (w, kWays) {
       store(out + i + w * kLanes, hn::Add(turn(radii[w], angles[w]), splat(host::kSampleBias)));
     }
   }

@@ -22,39 +22,50 @@ struct Sum {
   }
 };
 
-// Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets, so each step uses up a whole
-// line.
 inline constexpr std::size_t kLineWords = 16;
 inline constexpr std::size_t kPerLine = kLineWords / kLanes;
 
-template <std::size_t kTerms>
-void dot_of(const Prime& prime, std::uint32_t* HWY_RESTRICT out, const host::Term* HWY_RESTRICT terms) {
+// Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets. Reading all the terms side
+// by side takes over twice as long as adding one term at a time to a tile of sums.
+inline constexpr std::size_t kTileWords = 1024;
+
+/// The first term starts the tile's sums. The last one reduces them into `out` instead of storing them.
+template <bool kFirst, bool kLast>
+HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Sum* HWY_RESTRICT tile,
+                         host::Term term, std::size_t first, std::size_t end) {
   const Vec p = splat(prime.p);
   const Vec word_inverse = splat(prime.word_inverse);
-  const std::uint32_t word = prime.reduce(std::uint64_t{1} << 32U);
-  const Multiplier undo_reduction = multiplier(word, prime.companion(word));
-  for (std::size_t i = 0, n = prime.n; i < n; i += kLineWords) {
-    std::array<Sum, kPerLine> sums;
-    sums.fill({splat_wide(0), splat_wide(0)});
-    for (std::size_t t = 0; t < kTerms; ++t) {
-      for (std::size_t v = 0; v < kPerLine; ++v) {
-        const Vec right = load(terms[t].right + i + v * kLanes);
-        sums[v].add(load(terms[t].left + i + v * kLanes), right, odds(right));
-      }
-    }
-    for (std::size_t v = 0; v < kPerLine; ++v) {
-      const Vec total = fold(shoup(sums[v].reduce(p, word_inverse), undo_reduction, p), p);
-      store(out + i + v * kLanes, fold(hn::Add(total, load(out + i + v * kLanes)), p));
+  const Multiplier undo_reduction = multiplier(prime.word, prime.word_companion);
+#pragma GCC unroll 2
+  for (std::size_t i = first; i < end; i += kLanes, ++tile) {
+    Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : *tile;
+    const Vec right = load(term.right + i);
+    sum.add(load(term.left + i), right, odds(right));
+    if constexpr (kLast) {
+      const Vec total = fold(shoup(sum.reduce(p, word_inverse), undo_reduction, p), p);
+      store(out + i, fold(hn::Add(total, load(out + i)), p));
+    } else {
+      *tile = sum;
     }
   }
 }
 
 inline void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> terms) {
-  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, terms);
-  static constexpr std::array kByCount{dot_of<1>, dot_of<2>, dot_of<3>, dot_of<4>,
-                                       dot_of<5>, dot_of<6>, dot_of<7>, dot_of<8>};
-  static_assert(kByCount.size() == host::kMaxTerms);
-  kByCount[terms.size() - 1](prime, out, terms.data());
+  if (prime.n < kLanes) return reference::kernels().dot(prime, out, terms);
+  std::array<Sum, kTileWords / kLanes> tile;
+  for (std::size_t first = 0; first < prime.n; first += kTileWords) {
+    const std::size_t end = std::min(prime.n, first + kTileWords);
+    if (terms.size() == 1) {
+      dot_tile<true, true>(prime, out, tile.data(), terms.front(), first, end);
+      continue;
+    }
+    dot_tile<true, false>(prime, out, tile.data(), terms.front(), first, end);
+    for (const host::Term& term : terms.subspan(1, terms.size() - 2)) {
+      dot_tile<false, false>(prime, out, tile.data(), term, first, end);
+    }
+    dot_tile<false, true>(prime, out, tile.data(), terms.back(), first, end);
+  }
+  if (terms.size() != 1) wipe(tile.data(), sizeof tile);
 }
 
 inline void scaled_sum(const Prime& prime, std::uint32_t* HWY_RESTRICT out,

@@ -1,11 +1,15 @@
-// The negacyclic transform, with Harvey's lazy butterflies and two levels in each pass over memory.
+// The negacyclic transform, with Harvey's lazy butterflies and three levels in each pass over memory.
 // A part of kernels.cpp, included once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
 
-/// The last pass works on four registers: two levels between them, and the rest inside them.
-inline constexpr std::size_t kTail = 4 * kLanes;
+/// Eight registers give four independent butterflies at each level, which hides the latency of their
+/// products.
+inline constexpr std::size_t kRegisters = 8;
+/// The pass at the short strides works on this many adjacent words: three levels between its registers, and
+/// the rest inside them.
+inline constexpr std::size_t kTail = kRegisters * kLanes;
 
 /// Trades the bit that tells a from b for the lane bit kStride, so that lanes kStride apart come to face each
 /// other. Doing it again undoes it.
@@ -87,147 +91,139 @@ class Butterflies {
   const std::uint32_t* spread_companions_;
 };
 
-/// Four registers, `stride` words apart.
-struct Quad {
-  HWY_INLINE Quad() = default;
-  HWY_INLINE Quad(const std::uint32_t* from, std::size_t stride)
-      : a(load(from)), b(load(from + stride)), c(load(from + 2 * stride)), d(load(from + 3 * stride)) {}
+template <std::size_t kCount>
+using Registers = std::array<Vec, kCount>;
 
-  HWY_INLINE void save(std::uint32_t* to, std::size_t stride) const {
-    store(to, a);
-    store(to + stride, b);
-    store(to + 2 * stride, c);
-    store(to + 3 * stride, d);
+template <std::size_t kCount>
+HWY_INLINE Registers<kCount> load_strided(const std::uint32_t* from, std::size_t stride) {
+  Registers<kCount> x;
+  LATCRYPT_EACH (i, kCount) x[i] = load(from + i * stride);
+  return x;
+}
+
+template <std::size_t kCount>
+HWY_INLINE void store_strided(std::uint32_t* to, std::size_t stride, const Registers<kCount>& x) {
+  LATCRYPT_EACH (i, kCount) store(to + i * stride, x[i]);
+}
+
+/// The levels between the registers of one group, from the one that splits it into kParts on.
+template <std::size_t kCount, std::size_t kParts = 1>
+HWY_INLINE void forward_between(const Butterflies& butterflies, Registers<kCount>& x, std::size_t group) {
+  constexpr std::size_t kHalf = kCount / kParts / 2;
+  LATCRYPT_EACH (part, kParts) {
+    const Multiplier w = butterflies.twiddle(kParts * group + part);
+    LATCRYPT_EACH (i, kHalf) butterflies.forward(x[2 * part * kHalf + i], x[(2 * part + 1) * kHalf + i], w);
   }
+  if constexpr (kHalf > 1) forward_between<kCount, 2 * kParts>(butterflies, x, group);
+}
 
-  Vec a, b, c, d;
-};
-
-/// The twiddles of one group at one level, and of its two halves at the next.
-struct TwoLevels {
-  HWY_INLINE TwoLevels(const Butterflies& butterflies, std::size_t group)
-      : outer(butterflies.twiddle(group)),
-        low(butterflies.twiddle(2 * group)),
-        high(butterflies.twiddle(2 * group + 1)) {}
-
-  HWY_INLINE void forward(const Butterflies& butterflies, Quad& x) const {
-    butterflies.forward(x.a, x.c, outer);
-    butterflies.forward(x.b, x.d, outer);
-    butterflies.forward(x.a, x.b, low);
-    butterflies.forward(x.c, x.d, high);
+template <std::size_t kCount, std::size_t kParts = 1>
+HWY_INLINE void inverse_between(const Butterflies& butterflies, Registers<kCount>& x, std::size_t group) {
+  constexpr std::size_t kHalf = kCount / kParts / 2;
+  if constexpr (kHalf > 0) {
+    inverse_between<kCount, 2 * kParts>(butterflies, x, group);
+    LATCRYPT_EACH (part, kParts) {
+      const Multiplier w = butterflies.twiddle(kParts * group + part);
+      LATCRYPT_EACH (i, kHalf) butterflies.inverse(x[2 * part * kHalf + i], x[(2 * part + 1) * kHalf + i], w);
+    }
   }
+}
 
-  HWY_INLINE void inverse(const Butterflies& butterflies, Quad& x) const {
-    butterflies.inverse(x.a, x.b, low);
-    butterflies.inverse(x.c, x.d, high);
-    butterflies.inverse(x.a, x.c, outer);
-    butterflies.inverse(x.b, x.d, outer);
-  }
-
-  Multiplier outer, low, high;
-};
-
-// After the last level, a and c hold the even coefficients of their pairs, and b and d the odd ones.
+/// The levels inside the registers. After the last, each pair holds its even and its odd coefficients.
 template <std::size_t kStride>
-HWY_INLINE void forward_within(const Butterflies& butterflies, Quad& x, std::size_t at) {
-  exchange<kStride>(x.a, x.b);
-  exchange<kStride>(x.c, x.d);
-  butterflies.forward(x.a, x.b, butterflies.twiddles<kStride>(at));
-  butterflies.forward(x.c, x.d, butterflies.twiddles<kStride>(at + 2 * kLanes));
+HWY_INLINE void forward_within(const Butterflies& butterflies, Registers<kRegisters>& x, std::size_t at) {
+  LATCRYPT_EACH (i, kRegisters / 2) exchange<kStride>(x[2 * i], x[2 * i + 1]);
+  LATCRYPT_EACH (i, kRegisters / 2) {
+    butterflies.forward(x[2 * i], x[2 * i + 1], butterflies.twiddles<kStride>(at + 2 * i * kLanes));
+  }
   if constexpr (kStride > 1) forward_within<kStride / 2>(butterflies, x, at);
 }
 
 template <std::size_t kStride>
-HWY_INLINE void inverse_within(const Butterflies& butterflies, Quad& x, std::size_t at) {
-  butterflies.inverse(x.a, x.b, butterflies.twiddles<kStride>(at));
-  butterflies.inverse(x.c, x.d, butterflies.twiddles<kStride>(at + 2 * kLanes));
-  exchange<kStride>(x.a, x.b);
-  exchange<kStride>(x.c, x.d);
+HWY_INLINE void inverse_within(const Butterflies& butterflies, Registers<kRegisters>& x, std::size_t at) {
+  LATCRYPT_EACH (i, kRegisters / 2) {
+    butterflies.inverse(x[2 * i], x[2 * i + 1], butterflies.twiddles<kStride>(at + 2 * i * kLanes));
+  }
+  LATCRYPT_EACH (i, kRegisters / 2) exchange<kStride>(x[2 * i], x[2 * i + 1]);
   if constexpr (kStride < kLanes / 2) inverse_within<2 * kStride>(butterflies, x, at);
 }
 
-/// Whether the levels above the last pass are odd in number, so that the top one runs alone.
-HWY_INLINE bool has_lone_level(std::size_t n) { return std::countr_zero(n / kTail) % 2 != 0; }
+/// One pass over memory, from the level that has so many groups on.
+template <std::size_t kCount, bool kForward>
+HWY_INLINE void pass(const Butterflies& butterflies, std::uint32_t* a, std::size_t n, std::size_t groups) {
+  const std::size_t stride = n / groups / kCount;
+  for (std::size_t group = 0; group < groups; ++group) {
+    for (std::uint32_t *at = a + kCount * group * stride, *end = at + stride; at != end; at += kLanes) {
+      Registers<kCount> x = load_strided<kCount>(at, stride);
+      if constexpr (kForward) {
+        forward_between<kCount>(butterflies, x, groups + group);
+      } else {
+        inverse_between<kCount>(butterflies, x, groups + group);
+      }
+      store_strided(at, stride, x);
+    }
+  }
+}
+
+template <std::size_t kCount>
+HWY_INLINE void last_inverse_pass(const Prime& prime, const Butterflies& butterflies, std::uint32_t* a) {
+  const std::uint32_t scaled_twiddle = prime.multiply(prime.inverse.values[1], prime.n_inverse);
+  const Multiplier scale = multiplier(prime.n_inverse, prime.companion(prime.n_inverse));
+  const Multiplier scaled_w = multiplier(scaled_twiddle, prime.companion(scaled_twiddle));
+  const std::size_t stride = prime.n / kCount;
+  for (std::uint32_t* at = a; at != a + stride; at += kLanes) {
+    Registers<kCount> x = load_strided<kCount>(at, stride);
+    inverse_between<kCount, 2>(butterflies, x, 1);
+    LATCRYPT_EACH (i, kCount / 2) butterflies.inverse_last(x[i], x[kCount / 2 + i], scale, scaled_w);
+    store_strided(at, stride, x);
+  }
+}
+
+/// The top pass takes the one, two or three levels that the others leave, on this many registers.
+HWY_INLINE std::size_t top_count(std::size_t n) {
+  return std::size_t{2} << (std::countr_zero(n / kTail) - 1) % 3;
+}
 
 inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   const std::size_t n = prime.n;
-  if (n < 2 * kTail) return reference::kernels().forward(prime, a);
+  if (n <= kTail) return reference::kernels().forward(prime, a);
   const Butterflies butterflies(prime, prime.forward);
 
-  std::size_t groups = 1;
-  if (has_lone_level(n)) {
-    const Multiplier w = butterflies.twiddle(1);
-    for (std::size_t i = 0; i < n / 2; i += 2 * kLanes) {
-      for (std::uint32_t* low : {a + i, a + i + kLanes}) {
-        Vec x = load(low);
-        Vec y = load(low + n / 2);
-        butterflies.forward(x, y, w);
-        store(low, x);
-        store(low + n / 2, y);
-      }
-    }
-    groups = 2;
-  }
-  for (std::size_t stride = n / groups / 4; stride > kLanes; groups *= 4, stride /= 4) {
-    for (std::size_t group = 0; group < groups; ++group) {
-      const TwoLevels levels(butterflies, groups + group);
-      for (std::uint32_t *at = a + 4 * group * stride, *end = at + stride; at != end; at += kLanes) {
-        Quad x(at, stride);
-        levels.forward(butterflies, x);
-        x.save(at, stride);
-      }
-    }
-  }
+  std::size_t groups = top_count(n) == kRegisters ? 1 : top_count(n);
+  if (groups == 2) pass<2, true>(butterflies, a, n, 1);
+  if (groups == 4) pass<4, true>(butterflies, a, n, 1);
+  for (; groups < n / kTail; groups *= kRegisters) pass<kRegisters, true>(butterflies, a, n, groups);
+
   for (std::size_t at = 0; at < n; at += kTail) {
-    Quad x(a + at, kLanes);
-    TwoLevels(butterflies, groups + at / kTail).forward(butterflies, x);
+    Registers<kRegisters> x = load_strided<kRegisters>(a + at, kLanes);
+    forward_between<kRegisters>(butterflies, x, groups + at / kTail);
     forward_within<kLanes / 2>(butterflies, x, at);
-    hn::StoreInterleaved2(butterflies.settle(x.a), butterflies.settle(x.b), Tag(), a + at);
-    hn::StoreInterleaved2(butterflies.settle(x.c), butterflies.settle(x.d), Tag(), a + at + 2 * kLanes);
+    LATCRYPT_EACH (i, kRegisters / 2) {
+      hn::StoreInterleaved2(butterflies.settle(x[2 * i]), butterflies.settle(x[2 * i + 1]), Tag(),
+                            a + at + 2 * i * kLanes);
+    }
   }
 }
 
 inline void inverse(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   const std::size_t n = prime.n;
-  if (n < 2 * kTail) return reference::kernels().inverse(prime, a);
+  if (n <= kTail) return reference::kernels().inverse(prime, a);
   const Butterflies butterflies(prime, prime.inverse);
 
-  std::size_t groups = n / kTail;
   for (std::size_t at = 0; at < n; at += kTail) {
-    Quad x;
-    hn::LoadInterleaved2(Tag(), a + at, x.a, x.b);
-    hn::LoadInterleaved2(Tag(), a + at + 2 * kLanes, x.c, x.d);
+    Registers<kRegisters> x;
+    LATCRYPT_EACH (i, kRegisters / 2)
+      hn::LoadInterleaved2(Tag(), a + at + 2 * i * kLanes, x[2 * i], x[2 * i + 1]);
     inverse_within<1>(butterflies, x, at);
-    TwoLevels(butterflies, groups + at / kTail).inverse(butterflies, x);
-    x.save(a + at, kLanes);
+    inverse_between<kRegisters>(butterflies, x, (n + at) / kTail);
+    store_strided(a + at, kLanes, x);
   }
-  std::size_t stride = kTail;
-  for (groups /= 4; groups > 1; groups /= 4, stride *= 4) {
-    for (std::size_t group = 0; group < groups; ++group) {
-      const TwoLevels levels(butterflies, groups + group);
-      for (std::uint32_t *at = a + 4 * group * stride, *end = at + stride; at != end; at += kLanes) {
-        Quad x(at, stride);
-        levels.inverse(butterflies, x);
-        x.save(at, stride);
-      }
-    }
+  for (std::size_t groups = n / kTail / kRegisters; groups > 1; groups /= kRegisters) {
+    pass<kRegisters, false>(butterflies, a, n, groups);
   }
-
-  const std::uint32_t scaled_twiddle = prime.multiply(prime.inverse.values[1], prime.n_inverse);
-  const Multiplier scale = multiplier(prime.n_inverse, prime.companion(prime.n_inverse));
-  const Multiplier scaled_w = multiplier(scaled_twiddle, prime.companion(scaled_twiddle));
-  const TwoLevels top_levels(butterflies, 1);
-  const bool lone = has_lone_level(n);
-  for (std::uint32_t* at = a; at != a + n / 4; at += kLanes) {
-    Quad x(at, n / 4);
-    if (!lone) {
-      butterflies.inverse(x.a, x.b, top_levels.low);
-      butterflies.inverse(x.c, x.d, top_levels.high);
-    }
-    butterflies.inverse_last(x.a, x.c, scale, scaled_w);
-    butterflies.inverse_last(x.b, x.d, scale, scaled_w);
-    x.save(at, n / 4);
-  }
+  if (top_count(n) == 2) last_inverse_pass<2>(prime, butterflies, a);
+  if (top_count(n) == 4) last_inverse_pass<4>(prime, butterflies, a);
+  if (top_count(n) == kRegisters) last_inverse_pass<kRegisters>(prime, butterflies, a);
 }
 
 }  // namespace latcrypt::cpu::HWY_NAMESPACE
