@@ -4,15 +4,13 @@
 #include <cmath>
 
 #include "latcrypt/error.hpp"
-#include "lattice/widths.hpp"
 
 namespace latcrypt::lattice {
 namespace {
 
-Noise spherical_noise(const Gadget& gadget, double smoothing) {
-  const double s = preimage_width(gadget, smoothing);
-  const double g = gadget_width(gadget, smoothing);
-  return Noise::gaussian(std::sqrt(s * s - g * g));
+Noise spherical_noise(const Gadget& gadget, const Widths& widths) {
+  const double g = gadget_width(gadget, widths.smoothing);
+  return Noise::gaussian(std::sqrt(widths.preimage * widths.preimage - g * g));
 }
 
 }  // namespace
@@ -61,17 +59,16 @@ class PerturbationSampler::Walk {
 };
 
 PerturbationSampler::PerturbationSampler(const Algebra& algebra, const Gadget& gadget, ShortMatrix t,
-                                         double smoothing)
+                                         const Widths& widths)
     : algebra_(algebra),
       k_(gadget.k()),
       t_(std::move(t)),
-      spherical_(spherical_noise(gadget, smoothing)),
-      integers_(smoothing, spherical_.width() + gadget_width(gadget, smoothing)) {
-  if (!t_.within(trapdoor_bound(gadget)))
-    throw Error(Cause::damaged, "the trapdoor is damaged: it is too long");
+      spherical_(spherical_noise(gadget, widths)),
+      integers_(widths.smoothing, spherical_.width() + gadget_width(gadget, widths.smoothing)) {
+  if (!t_.within(widths.bound)) throw Error(Cause::damaged, "the trapdoor is damaged: it is too long");
 
   // s follows from the width that the spherical part really has, so the result is exactly spherical.
-  const double g = gadget_width(gadget, smoothing);
+  const double g = gadget_width(gadget, widths.smoothing);
   const double rest = spherical_.width() * spherical_.width();
   const double variance = rest + g * g;
   pull_ = -(g * g) / rest;

@@ -2,6 +2,7 @@
 
 #include "lattice/integer_sampler.hpp"
 #include "lattice/short_matrix.hpp"
+#include "lattice/widths.hpp"
 
 namespace latcrypt::lattice {
 
@@ -13,8 +14,8 @@ namespace latcrypt::lattice {
 /// down a tree of Schur complements. Only building that tree divides secrets or takes their roots.
 class PerturbationSampler {
  public:
-  /// Throws Cause::damaged unless T is within trapdoor_bound.
-  PerturbationSampler(const Algebra& algebra, const Gadget& gadget, ShortMatrix t, double smoothing);
+  /// Throws Cause::damaged unless T is within the bound.
+  PerturbationSampler(const Algebra& algebra, const Gadget& gadget, ShortMatrix t, const Widths& widths);
 
   /// The coefficients of one vector.
   [[nodiscard]] Secret<std::int64_t> sample(const Coins& coins, Trace* trace = nullptr) const;

@@ -29,10 +29,10 @@ struct Trapdoor::State {
     GadgetSampler gadget;
   };
 
-  State(const Algebra& on, const Gadget& of, const Seed& seed, NttView a, double smoothing_width)
+  State(const Algebra& on, const Gadget& of, const Seed& seed, NttView a, const Widths& with)
       : algebra(on),
         gadget(of),
-        smoothing(smoothing_width),
+        widths(with),
         name(Transcript("latcrypt trapdoor name").add(seed).digest()),
         coefficients(expand(on, of, seed)),
         t(to_ntt(on.embed(coefficients, 2 * of.k()))),
@@ -42,15 +42,15 @@ struct Trapdoor::State {
   const Samplers& samplers() {
     const std::scoped_lock lock(mutex);
     if (!built) {
-      built.emplace(Samplers{{algebra, gadget, ShortMatrix(algebra.ring().n(), coefficients), smoothing},
-                             {algebra, gadget, smoothing}});
+      built.emplace(Samplers{{algebra, gadget, ShortMatrix(algebra.ring().n(), coefficients), widths},
+                             {algebra, gadget, widths.smoothing}});
     }
     return *built;
   }
 
   Algebra algebra;
   Gadget gadget;
-  double smoothing;
+  Widths widths;
   Digest name;
   Secret<std::int64_t> coefficients;
   Ntt t;
@@ -59,21 +59,20 @@ struct Trapdoor::State {
   std::optional<Samplers> built;
 };
 
-Seed Trapdoor::choose(const Gadget& gadget, const Coins& coins) {
+Seed Trapdoor::choose(const Gadget& gadget, const Coins& coins, const Widths& widths) {
   const std::unique_ptr<Backend> host = open_cpu(1);
   const Algebra algebra(*host, gadget.ring());
   const Stream candidates = coins.stream("trapdoor seeds");
   for (std::uint64_t attempt = 0;; ++attempt) {
     Seed seed;
     candidates.at(attempt).fill(seed.bytes);
-    if (ShortMatrix(gadget.ring().n(), expand(algebra, gadget, seed)).within(trapdoor_bound(gadget)))
-      return seed;
+    if (ShortMatrix(gadget.ring().n(), expand(algebra, gadget, seed)).within(widths.bound)) return seed;
   }
 }
 
 Trapdoor::Trapdoor(const Algebra& algebra, const Gadget& gadget, const Seed& seed, NttView a,
-                   double smoothing)
-    : state_(std::make_unique<State>(algebra, gadget, seed, a, smoothing)) {}
+                   const Widths& widths)
+    : state_(std::make_unique<State>(algebra, gadget, seed, a, widths)) {}
 Trapdoor::Trapdoor(Trapdoor&&) noexcept = default;
 Trapdoor::~Trapdoor() = default;
 
@@ -97,7 +96,7 @@ Seed Trapdoor::audit(NttView u, const Coins& coins) const {
 
 Perturbation Trapdoor::offline(const Coins& coins, Trace* trace) const {
   Coeffs p = state_->algebra.embed(state_->samplers().perturbation.sample(coins, trace), state_->row.size());
-  Ntt image = dot(state_->row, to_ntt(Coeffs(CoeffsView(p))));
+  Ntt image = dot(state_->row, to_ntt(Coeffs(p)));
   return {state_->name, coins, std::move(p), std::move(image)};
 }
 
@@ -108,10 +107,10 @@ Coeffs Trapdoor::online(NttView u, Perturbation perturbation, Trace* trace) cons
     throw Error(Cause::request, "the prepared randomness is used up, or belongs to another key");
   }
   const std::size_t k = state_->gadget.k();
-  const Coeffs rest = to_coeff(Ntt(u) - NttView(perturbation.image_));
+  const Coeffs rest = to_coeff(Ntt(u) - perturbation.image_);
   const Coeffs z =
       state_->algebra.embed(state_->samplers().gadget.sample(rest, perturbation.coins_, trace), k);
-  const Coeffs tz = to_coeff(sum_of_products({{state_->t, to_ntt(Coeffs(CoeffsView(z))), k}}));
+  const Coeffs tz = to_coeff(sum_of_products({{state_->t, to_ntt(Coeffs(z)), k}}));
   return std::move(perturbation.p_ += join<Form::coeff>({tz, z}));
 }
 

@@ -13,6 +13,11 @@ Ntt public_row(NttView a, NttView tail);
 /// The offline half of one preimage: all the work that does not depend on the target. Two preimages from one
 /// perturbation would reveal T, so it cannot be copied or stored, and Trapdoor::preimage uses it up.
 class Perturbation {
+ public:
+  Perturbation(const Perturbation&) = delete;
+  Perturbation(Perturbation&&) noexcept = default;
+  Perturbation& operator=(Perturbation&&) noexcept = default;
+
  private:
   friend class Trapdoor;
 
@@ -29,18 +34,22 @@ class Perturbation {
 /// Any thread may call it.
 class Trapdoor {
  public:
-  /// A seed whose T is within trapdoor_bound. It is all that a master key stores of the trapdoor.
-  static Seed choose(const Gadget& gadget, const Coins& coins);
+  /// A seed whose T is within the bound. It is all that a master key stores of the trapdoor.
+  static Seed choose(const Gadget& gadget, const Coins& coins) {
+    return choose(gadget, coins, Widths::of(gadget));
+  }
+  static Seed choose(const Gadget& gadget, const Coins& coins, const Widths& widths);
 
-  Trapdoor(const Algebra& algebra, const Gadget& gadget, const Seed& seed, NttView a,
-           double smoothing = kSmoothing);
+  Trapdoor(const Algebra& algebra, const Gadget& gadget, const Seed& seed, NttView a)
+      : Trapdoor(algebra, gadget, seed, a, Widths::of(gadget)) {}
+  Trapdoor(const Algebra& algebra, const Gadget& gadget, const Seed& seed, NttView a, const Widths& widths);
   Trapdoor(Trapdoor&&) noexcept;
   ~Trapdoor();
 
   /// G - (a r + e), k wide.
   [[nodiscard]] NttView tail() const;
 
-  /// A spherical y of preimage_width, k + 2 wide, with A y = u for the one element u.
+  /// A spherical y of the preimage width, k + 2 wide, with A y = u for the one element u.
   /// The same coins must never meet two different u: the two results would reveal T.
   [[nodiscard]] Coeffs preimage(NttView u, const Coins& coins) const;
 

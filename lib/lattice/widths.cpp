@@ -15,10 +15,10 @@ double trapdoor_bound(const Gadget& gadget) {
          (std::sqrt(static_cast<double>(gadget.k())) + std::sqrt(2.0) + 1.1);
 }
 
-double preimage_width(const Gadget& gadget, double smoothing) {
-  const double width = gadget_width(gadget, smoothing);
+double preimage_width(const Gadget& gadget) {
+  const double width = gadget_width(gadget);
   const double bound = trapdoor_bound(gadget);
-  return std::sqrt((width * width + 2 * smoothing * smoothing) * (bound * bound + 1));
+  return std::sqrt((width * width + 2 * kSmoothing * kSmoothing) * (bound * bound + 1));
 }
 
 }  // namespace latcrypt::lattice

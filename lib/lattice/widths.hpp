@@ -14,6 +14,18 @@ double gadget_width(const Gadget& gadget, double smoothing = kSmoothing);
 /// The bound on the largest singular value of T.
 double trapdoor_bound(const Gadget& gadget);
 /// Of the samples y with A y = u.
-double preimage_width(const Gadget& gadget, double smoothing = kSmoothing);
+double preimage_width(const Gadget& gadget);
+
+/// All that a trapdoor needs of the above. A scheme may choose its own, if preimage^2 is at least
+/// (gadget_width^2 + 2 smoothing^2) (bound^2 + 1).
+struct Widths {
+  double smoothing;
+  double bound;
+  double preimage;
+
+  static Widths of(const Gadget& gadget) {
+    return {kSmoothing, trapdoor_bound(gadget), preimage_width(gadget)};
+  }
+};
 
 }  // namespace latcrypt::lattice

@@ -38,6 +38,7 @@ class Forest {
 
   /// The terminals lie past every wire.
   [[nodiscard]] std::size_t wire_of(Ref ref) const { return nodes_[ref].wire; }
+  [[nodiscard]] const Children& children_of(Ref ref) const { return nodes_[ref].children; }
   /// The canonical diagram, unless it has over kMaxNodes nodes.
   [[nodiscard]] std::optional<Diagram> extract(Ref root) const;
 

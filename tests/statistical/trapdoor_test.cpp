@@ -22,13 +22,13 @@ Coins coins_for(std::string_view label, std::uint64_t index = 0) {
 }
 
 struct Fixture {
-  Fixture(std::unique_ptr<Backend> on, const Ring& ring, unsigned base_bits, double smoothing = kSmoothing)
+  Fixture(std::unique_ptr<Backend> on, const Ring& ring, unsigned base_bits)
       : backend(std::move(on)),
         algebra(*backend, ring),
         gadget(ring, base_bits),
         seed(Trapdoor::choose(gadget, coins_for("trapdoor"))),
         a(algebra.uniform(coins_for("a").stream("a"), 1)),
-        trapdoor(algebra, gadget, seed, a, smoothing) {}
+        trapdoor(algebra, gadget, seed, a) {}
 
   [[nodiscard]] Ntt target(std::uint64_t index) const {
     return algebra.uniform(coins_for("u").stream("u").at(index), 1);
@@ -105,8 +105,8 @@ TEST_CASE("the covariance scores accept the sampler and reject broken ones") {
   SECTION("broken ones") {
     Integers swapped = t;
     std::rotate(swapped.begin(), swapped.begin() + std::ssize(t) / 2, swapped.end());
-    const PerturbationSampler right(toy.algebra, toy.gadget, {n, t}, kSmoothing);
-    const PerturbationSampler wrong(toy.algebra, toy.gadget, {n, swapped}, kSmoothing);
+    const PerturbationSampler right(toy.algebra, toy.gadget, {n, t}, Widths::of(toy.gadget));
+    const PerturbationSampler wrong(toy.algebra, toy.gadget, {n, swapped}, Widths::of(toy.gadget));
     const GadgetSampler gadget(toy.algebra, toy.gadget, kSmoothing);
 
     test::Covariance unperturbed = scores();
@@ -134,21 +134,21 @@ TEST_CASE("the covariance scores accept the sampler and reject broken ones") {
 }
 
 TEST_CASE("preimages solve the equation and have the stated width at real sizes") {
-  const auto [ring, base_bits, smoothing] = GENERATE(
-      table<const Ring*, unsigned, double>({{&Ring::get(1024, {16760833}), 8, 1.83},
-                                            {&ibe_ring(), 10, kSmoothing},
-                                            {&Ring::get(2048, {268369921, 134176769}), 7, kSmoothing},
-                                            {&Ring::get(2048, {268369921, 134176769}), 1, kSmoothing},
-                                            {&Ring::get(2048, {268369921, 134176769}), 20, kSmoothing}}));
+  const auto [ring, base_bits] =
+      GENERATE(table<const Ring*, unsigned>({{&Ring::get(1024, {16760833}), 8},
+                                             {&ibe_ring(), 10},
+                                             {&Ring::get(2048, {268369921, 134176769}), 7},
+                                             {&Ring::get(2048, {268369921, 134176769}), 1},
+                                             {&Ring::get(2048, {268369921, 134176769}), 20}}));
   CAPTURE(ring->n(), base_bits);
-  const Fixture real(open_cpu(1), *ring, base_bits, smoothing);
+  const Fixture real(open_cpu(1), *ring, base_bits);
   const Ntt u = real.target(0);
   Coeffs y = real.trapdoor.preimage(u, coins_for("preimage"));
 
   const Integers values = lift(y);
   for (std::size_t at = 0; at < values.size(); at += ring->n()) {
     const double width = test::root_mean_square(std::span(values).subspan(at, ring->n()));
-    CHECK(width == Approx(preimage_width(real.gadget, smoothing)).epsilon(0.1));
+    CHECK(width == Approx(preimage_width(real.gadget)).epsilon(0.1));
   }
   CHECK(residues(dot(public_row(real.a, real.trapdoor.tail()), to_ntt(std::move(y)))) == residues(u));
 }
@@ -178,7 +178,8 @@ TEST_CASE("a trapdoor beyond the bound is refused") {
   const Fixture toy(open_cpu(1), toy_ring(), 5);
   Integers t = test::trapdoor_coefficients(toy.algebra, toy.gadget, toy.seed);
   t[0] = static_cast<std::int64_t>(2 * trapdoor_bound(toy.gadget));
-  CHECK_THROWS_AS(PerturbationSampler(toy.algebra, toy.gadget, {toy_ring().n(), t}, kSmoothing), Error);
+  CHECK_THROWS_AS(PerturbationSampler(toy.algebra, toy.gadget, {toy_ring().n(), t}, Widths::of(toy.gadget)),
+                  Error);
 }
 
 TEST_CASE("the audit is the same on every back end, and shows a drift in the last bit") {

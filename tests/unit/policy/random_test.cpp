@@ -6,6 +6,7 @@
 #include <random>
 
 #include "fixtures.hpp"
+#include "policy/cover.hpp"
 #include "policy/syntax.hpp"
 #include "policy/text.hpp"
 
@@ -244,4 +245,25 @@ TEST_CASE("two policies have equal diagrams exactly when they have equal truth t
     }
   }
   CHECK(respelt > 200);
+}
+
+TEST_CASE("a cover admits exactly the records that its policy does") {
+  std::size_t most_clauses = 0;
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    Model model(seed, 4, 40);
+    const Schema schema = model.schema();
+    const Formula formula = model.formula(3);
+    INFO(schema.canonical() << '\n' << model.text(formula));
+    const std::vector<Clause> clauses =
+        cover(schema, compile(schema, parse(schema, model.text(formula)))).value();
+    most_clauses = std::max(most_clauses, clauses.size());
+
+    for (int trial = 0; trial < 100; ++trial) {
+      const Record record = model.record();
+      const Bits bits = bits_of(schema, encode_attributes(schema, model.assignments(record)));
+      REQUIRE(std::ranges::any_of(clauses, [&](const Clause& c) { return admits(c, bits); }) ==
+              formula.holds(record));
+    }
+  }
+  CHECK(most_clauses > 8);
 }

@@ -1,0 +1,69 @@
+#include "lattice/dual_regev.hpp"
+
+#include <cmath>
+
+#include "lattice/widths.hpp"
+
+namespace latcrypt::lattice::dual_regev {
+namespace {
+
+Packing seed_packing(const Ring& ring) { return {ring, 8 * Seed::kSize}; }
+
+}  // namespace
+
+// Two digits for each prime: the fewest elements at which q / 4 still clears the noise of a 1,024-bit schema.
+const Gadget& standard_gadget() {
+  static const Gadget gadget(Ring::get(2048, {1032193, 995329}), 10);
+  return gadget;
+}
+
+std::size_t slot_bytes(const Ring& ring, std::size_t elements) {
+  return Packing(ring).bytes(elements) + seed_packing(ring).bytes();
+}
+
+double noise_width(const Gadget& gadget, std::size_t key_elements) {
+  const auto terms = static_cast<double>(gadget.ring().n() * key_elements);
+  return std::sqrt(terms) * preimage_width(gadget) * Noise::binomial().width();
+}
+
+double margin(const Gadget& gadget, std::size_t key_elements) {
+  return gadget.ring().q() / 4 / noise_width(gadget, key_elements);
+}
+
+Encryptor::Encryptor(const Algebra& algebra, const Address& address, const Seed& seed)
+    : algebra_(algebra),
+      seed_(seed),
+      coins_(Transcript("latcrypt coins")
+                 .add(seed)
+                 .add(address.scheme)
+                 .add(address.authority)
+                 .add_number(address.slot)
+                 .add(address.reader)
+                 .seed()),
+      errors_(coins_.stream("e")),
+      s_(algebra.uniform(coins_.stream("s"), 1)) {}
+
+void Encryptor::mask(ByteSpan slot, std::size_t first, NttView row) const {
+  const Packing packing(algebra_.ring());
+  require_shape(slot_bytes(algebra_.ring(), first + row.size()) <= slot.size());
+  Ntt c = to_ntt(algebra_.noise(Noise::binomial(), errors_.at(first), row.size()));
+  const Factors product{row, s_};
+  c.add_products({&product, 1});
+  pack(slot.subspan(packing.bytes(first), packing.bytes(row.size())), c, packing);
+}
+
+void Encryptor::seal(ByteSpan slot, NttView target) const {
+  const Packing packing = seed_packing(algebra_.ring());
+  Coeffs c = to_coeff(target * s_) + algebra_.encode(seed_.bytes);
+  c.add_noise(Noise::binomial(), coins_.stream("e 1"), packing.length());
+  pack(slot.last(packing.bytes()), c, packing);
+}
+
+Coeffs phase(NttView key, ByteView masked, ByteView slot) {
+  const Algebra algebra(key.backend(), key.ring());
+  const Packing packing = seed_packing(key.ring());
+  return algebra.unpack<Form::coeff>(slot.last(packing.bytes()), packing) -
+         to_coeff(dot(key, algebra.unpack<Form::ntt>(masked)));
+}
+
+}  // namespace latcrypt::lattice::dual_regev

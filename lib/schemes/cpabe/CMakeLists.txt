@@ -1,0 +1,1 @@
+latcrypt_layer(cpabe USES lattice policy)
