@@ -32,7 +32,7 @@ configure() {
 }
 
 configure_with_tests() {
-  install_packages catch2 bats jq time locales qemu-user zstd
+  install_packages catch2 bats jq time locales qemu-user zstd python3-numpy python3-cryptography python3-zstandard
   configure -DLATCRYPT_TESTS=ON "$@"
 }
 

@@ -19,6 +19,7 @@ function(latcrypt_test folder)
 endfunction()
 
 add_subdirectory(cli)
+add_subdirectory(reader)
 latcrypt_test(unit/base latcrypt_base)
 latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)

@@ -1,0 +1,16 @@
+"""A second reader of latcrypt's files, written from formats/SPEC.md and sharing nothing with the library.
+
+It shows that the specification is enough, and that the library follows it. It is not constant-time, and it
+leaves out the limits on sizes and parameters: never give it a real key.
+"""
+
+from . import kpabe, pre
+from .container import File, open_payload
+
+# For each scheme, what takes a key and a ciphertext to the checked seed and the binding.
+DECAPSULATE = {"kpabe": kpabe.decapsulate, "pre-bv": pre.decapsulate, "pre-gsw": pre.decapsulate}
+
+
+def decrypt(key: File, ciphertext: File) -> bytes:
+    seed, binding = DECAPSULATE[key.header["scheme"]](key, ciphertext)
+    return open_payload(ciphertext, seed, binding)

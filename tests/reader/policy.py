@@ -1,0 +1,55 @@
+"""spec/policy.md: a schema's layout, and diagrams."""
+
+import json
+import struct
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+from typing import Any
+
+ACCEPT, REJECT = 0, 1
+
+
+def top_code(attribute: dict[str, Any]) -> int:
+    if attribute["type"] == "bool":
+        return 1
+    if attribute["type"] in ("enum", "set"):
+        return int(attribute["capacity"] - 1)
+    if attribute["type"] == "number":
+        return int((attribute["max"] - attribute["min"]) // attribute["step"])
+    first, last = date.fromisoformat(attribute["min"]), date.fromisoformat(attribute["max"])
+    years = last.year - first.year
+    steps = {"day": (last - first).days, "month": 12 * years + last.month - first.month, "year": years}
+    return steps[attribute["step"]]
+
+
+def layout(schema: bytes) -> bytes:
+    entries, end = [], 0
+    for attribute in json.loads(schema, parse_float=Fraction)["attributes"]:
+        is_set, top = attribute["type"] == "set", top_code(attribute)
+        width = top + 1 if is_set else max(top.bit_length(), 1)
+        if (end % 4 + width + 3) // 4 > (width + 3) // 4:
+            end += -end % 4
+        entries.append(struct.pack("<BHQ", is_set, end, top))
+        end += width
+    return b"".join(entries)
+
+
+@dataclass
+class Node:
+    wire: int
+    children: list[int]
+
+
+class Diagram:
+    def __init__(self, data: bytes) -> None:
+        self.root = int.from_bytes(data[:2], "little")
+        nodes = enumerate(struct.iter_unpack("<17H", data[2:]), start=2)
+        self.nodes = {node_id: Node(wire, children) for node_id, (wire, *children) in nodes}
+
+    def path(self, wires: bytes) -> list[int]:
+        """The ids that these wire values visit. The last is ACCEPT or REJECT."""
+        ids = [self.root]
+        while node := self.nodes.get(ids[-1]):
+            ids.append(node.children[wires[node.wire]])
+        return ids

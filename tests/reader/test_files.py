@@ -1,0 +1,80 @@
+"""The reader opens what the binary writes, and refuses it once changed."""
+
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from dataclasses import replace
+from pathlib import Path
+
+from . import decrypt
+from .container import File, Refused, parse
+
+TESTS = Path(__file__).parents[1]
+BINARY = Path(os.environ.get("LATCRYPT_BUILD", TESTS.parent / "build")).resolve() / "latcrypt"
+FROZEN_TEXT = b"Frozen for every later release.\n"
+TWO_CHUNKS = random.Random(1).randbytes(70000)
+
+# Two wires, both on the path: with one, a mistake in their order or in the streams' indices would not show.
+KPABE_COMMANDS = [
+    "setup kpabe --attributes a,b,c,d,e -o org",
+    "keygen -k org.key --policy-file policy --new-passphrase-file passphrase -o user.key",
+    "encrypt -p org.pub -A a -A c -A e --compress -o whole.lc plain",
+    "eval -p org.pub --policy-file policy -a -o evaluated.lc whole.lc",
+]
+
+
+def frozen(name: str) -> File:
+    return parse((TESTS / "frozen" / name).read_bytes())
+
+
+def flip_bit(data: bytes, at: int) -> bytes:
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+class FreshKpabeFiles(unittest.TestCase):
+    key: File
+    whole: File
+    evaluated: File
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "policy").write_text("a and e")
+            (folder / "passphrase").write_text("open sesame\n")
+            (folder / "plain").write_bytes(TWO_CHUNKS)
+            for command in KPABE_COMMANDS:
+                subprocess.run([BINARY, *command.split(), "-q"], cwd=folder, check=True)
+            cls.key = parse((folder / "user.key").read_bytes(), b"open sesame")
+            cls.whole = parse((folder / "whole.lc").read_bytes())
+            cls.evaluated = parse((folder / "evaluated.lc").read_bytes())
+
+    def test_whole(self) -> None:
+        self.assertEqual(decrypt(self.key, self.whole), TWO_CHUNKS)
+
+    def test_evaluated(self) -> None:
+        self.assertEqual(decrypt(self.key, self.evaluated), TWO_CHUNKS)
+
+    def test_change_too_small_to_alter_the_seed(self) -> None:
+        sections = self.whole.sections | {"body": flip_bit(self.whole.sections["body"], 0)}
+        with self.assertRaisesRegex(Refused, "re-encryption"):
+            decrypt(self.key, replace(self.whole, sections=sections))
+
+
+class FrozenFiles(unittest.TestCase):
+    def test_pre(self) -> None:
+        for name in ("compact", "flooded", "gsw"):
+            self.assertEqual(decrypt(frozen(f"pre/{name}.key"), frozen(f"pre/{name}.lc")), FROZEN_TEXT)
+
+    def test_changed_bytes(self) -> None:
+        key, data = frozen("pre/compact.key"), (TESTS / "frozen/pre/compact.lc").read_bytes()
+        for at, check in ((100, "checksum"), (2000, "section hash"), (len(data) - 1, "tag")):
+            with self.assertRaisesRegex(Refused, check):
+                decrypt(key, parse(flip_bit(data, at)))
+
+    def test_changed_header_field(self) -> None:
+        file = frozen("pre/compact.lc")
+        with self.assertRaisesRegex(Refused, "MAC"):
+            decrypt(frozen("pre/compact.key"), replace(file, header=file.header | {"compression": "zstd"}))
