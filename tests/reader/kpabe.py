@@ -48,6 +48,13 @@ class PublicKey:
         )
 
 
+def check_master_key(master: File) -> None:
+    key = PublicKey(master)
+    ring, stream = key.ring, Stream(master.sections["secret"], "trapdoor")
+    e, r = np.split(ring.transform(ring.noise(SIGMA, stream, range(2 * ring.k))), 2)
+    require(np.array_equal((ring.gadget() - key.a[1] * r - e) % ring.p, key.a[2:]), "trapdoor")
+
+
 def encapsulate(key: PublicKey, seed: bytes, wires: bytes) -> tuple[bytes, bytes]:
     """The head and the body of a whole ciphertext."""
     ring = key.ring

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from . import decrypt
 from .container import File, Refused, parse
+from .kpabe import check_master_key
 
 TESTS = Path(__file__).parents[1]
 BINARY = Path(os.environ.get("LATCRYPT_BUILD", TESTS.parent / "build")).resolve() / "latcrypt"
@@ -34,6 +35,7 @@ def flip_bit(data: bytes, at: int) -> bytes:
 
 
 class FreshKpabeFiles(unittest.TestCase):
+    master: File
     key: File
     whole: File
     evaluated: File
@@ -47,9 +49,15 @@ class FreshKpabeFiles(unittest.TestCase):
             (folder / "plain").write_bytes(TWO_CHUNKS)
             for command in KPABE_COMMANDS:
                 subprocess.run([BINARY, *command.split(), "-q"], cwd=folder, check=True)
+            cls.master = parse((folder / "org.key").read_bytes())
             cls.key = parse((folder / "user.key").read_bytes(), b"open sesame")
             cls.whole = parse((folder / "whole.lc").read_bytes())
             cls.evaluated = parse((folder / "evaluated.lc").read_bytes())
+
+    def test_master_key(self) -> None:
+        check_master_key(self.master)
+        with self.assertRaisesRegex(Refused, "trapdoor"):
+            check_master_key(replace(self.master, sections=self.master.sections | {"secret": bytes(32)}))
 
     def test_whole(self) -> None:
         self.assertEqual(decrypt(self.key, self.whole), TWO_CHUNKS)
