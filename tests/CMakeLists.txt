@@ -25,6 +25,7 @@ latcrypt_test(unit/policy latcrypt_policy)
 latcrypt_test(unit/file latcrypt_file PkgConfig::zstd)
 latcrypt_test(unit/api latcrypt_api)
 latcrypt_test(malformed latcrypt_api)
+latcrypt_test(frozen latcrypt_shared)
 latcrypt_test(statistical latcrypt_lattice)
 latcrypt_test(unit/ring latcrypt_backend PkgConfig::gmp)
 

@@ -1,0 +1,61 @@
+// These files were written by an earlier build, and every later one must open them. Never replace one: add
+// more.
+
+#include <catch2/catch.hpp>
+
+#include "latcrypt/latcrypt.hpp"
+
+namespace latcrypt {
+namespace {
+
+using Catch::Contains;
+
+constexpr std::string_view kMessage = "Frozen for every later release.\n";
+
+FileSource frozen(const std::string& name) { return FileSource(LATCRYPT_SOURCE_DIR "/tests/frozen/" + name); }
+
+SecretKey secret_key(const std::string& name) {
+  FileSource in = frozen(name);
+  constexpr std::string_view kPassphrase = "frozen";
+  return SecretKey::load(in,
+                         {.passphrase = [&] { return SecretBytes(kPassphrase.begin(), kPassphrase.end()); }});
+}
+
+std::string opened(Context& context, const SecretKey& key, Source&& in, const DecryptOptions& options = {}) {
+  MemorySink out;
+  decrypt(context, key, in, out, options);
+  return std::string(text_of(out.bytes()));
+}
+
+}  // namespace
+
+TEST_CASE("KP-ABE's frozen files open, and work with new ones") {
+  Context context({.backend = GENERATE(BackendChoice::cpu, BackendChoice::reference)});
+  const SecretKey user = secret_key("kpabe/user.key");
+  CHECK(opened(context, user, frozen("kpabe/whole.lc")) == kMessage);
+  CHECK(opened(context, user, frozen("kpabe/evaluated.lc")) == kMessage);
+  CHECK(opened(context, user, frozen("kpabe/evaluated.lc"), {.trust_proxy = true}) == kMessage);
+
+  FileSource plan = frozen("kpabe/policy.plan");
+  FileSource whole = frozen("kpabe/whole.lc");
+  MemorySink evaluated;
+  kpabe::eval(context, Plan::load(plan), whole, evaluated);
+  CHECK(opened(context, user, MemorySource(evaluated.bytes())) == kMessage);
+
+  const SecretKey master = secret_key("kpabe/master.key");
+  const Policy other = Policy::parse(master.public_key().schema(), "team = hr");
+  CHECK(opened(context, kpabe::keygen(context, master, other), frozen("kpabe/whole.lc")) == kMessage);
+
+  FileSource public_file = frozen("kpabe/org.pub");
+  const PublicKey public_key = PublicKey::load(public_file);
+  MemorySource message(bytes_of(kMessage));
+  MemorySink fresh;
+  kpabe::encrypt(context, public_key, {"team=legal", "urgent"}, message, fresh);
+  CHECK(opened(context, user, MemorySource(fresh.bytes())) == kMessage);
+
+  FileSource again = frozen("kpabe/whole.lc");
+  CHECK_THAT(inspect(again, {.public_key = public_key}).text,
+             Contains("team: hr") && Contains("urgent: yes"));
+}
+
+}  // namespace latcrypt
