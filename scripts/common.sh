@@ -25,7 +25,7 @@ install_packages() {
 # configure [CMAKE_FLAG...] prepares build/. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
-    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libntl-dev
+    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev
   local first=()
   [[ -f $root/build/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
   cmake -S "$root" -B "$root/build" "${first[@]}" "$@" >&2

@@ -14,24 +14,12 @@ Schema handle_of(policy::Schema schema) {
       std::make_shared<api::SchemaState>(api::SchemaState{std::move(schema), std::move(canonical)}));
 }
 
-// Stops just past `limit`, so that the parser refuses an endless text in its own words.
-std::string read_text(Source& in, std::size_t limit) {
-  std::string text;
-  Bytes piece(std::size_t{16} * 1024);
-  while (text.size() <= limit) {
-    const std::size_t count = in.read(piece);
-    if (count == 0) break;
-    text += text_of(ByteView(piece).first(count));
-  }
-  return text;
-}
-
 }  // namespace
 
 Schema Schema::parse(std::string_view json) { return handle_of(policy::Schema::parse(json)); }
 
 Schema Schema::load(Source& json) {
-  return api::about(json.name(), [&] { return parse(read_text(json, policy::kMaxSchemaBytes)); });
+  return api::about(json.name(), [&] { return parse(api::read_text(json, policy::kMaxSchemaBytes)); });
 }
 
 Schema Schema::of_bools(const std::vector<std::string>& names) {
@@ -47,7 +35,8 @@ Policy Policy::parse(const Schema& schema, std::string_view text) {
 }
 
 Policy Policy::load(const Schema& schema, Source& text) {
-  return api::about(text.name(), [&] { return parse(schema, read_text(text, policy::kMaxPolicyBytes)); });
+  return api::about(text.name(),
+                    [&] { return parse(schema, api::read_text(text, policy::kMaxPolicyBytes)); });
 }
 
 std::string Policy::text() const { return state().policy.understood; }

@@ -39,6 +39,18 @@ auto read_file(Source& source, const Action& action) {
   });
 }
 
+/// Stops just past `limit`, so that the parser refuses an endless text in its own words.
+inline std::string read_text(Source& in, std::size_t limit) {
+  std::string text;
+  Bytes piece(std::size_t{16} * 1024);
+  while (text.size() <= limit) {
+    const std::size_t count = in.read(piece);
+    if (count == 0) break;
+    text += text_of(ByteView(piece).first(count));
+  }
+  return text;
+}
+
 /// Reports how far a source has been read.
 class WatchedSource final : public Source {
  public:

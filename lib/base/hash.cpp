@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/openssl.hpp"
+#include "base/tally.hpp"
 
 namespace latcrypt {
 namespace {
@@ -24,6 +25,8 @@ Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
 }
 
 Sha256& Sha256::update(ByteView bytes) {
+  // Short inputs are not worth a write to memory that all threads share.
+  if (bytes.size() >= 1024) tally::hashed_bytes += bytes.size();
   check_openssl(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()));
   return *this;
 }

@@ -1,1 +1,1 @@
-latcrypt_layer(bench USES api)
+latcrypt_layer(bench USES api LIBRARIES nlohmann_json::nlohmann_json)

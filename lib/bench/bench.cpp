@@ -69,7 +69,8 @@ Report run(Context& context, const Options& options) {
 
   report.json = to_json(machine, results);
   report.csv = to_csv(results);
-  report.checked = std::ranges::all_of(results, &Result::checked);
+  report.checked = std::ranges::all_of(
+      results, [](const Result& result) { return result.checked || !result.skipped.empty(); });
   return report;
 }
 

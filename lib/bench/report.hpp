@@ -7,6 +7,9 @@
 
 namespace latcrypt::bench {
 
+/// The three columns that name a result.
+std::string naming_cells(const std::string& scheme, const std::string& op, const std::string& case_name);
+
 /// The lines above the table, whose first result is given.
 std::string table_heading(const file::Value& machine, const Result& first);
 std::string table_row(const Result& result);

@@ -8,6 +8,15 @@
 
 namespace latcrypt::bench {
 
+/// A time from a paper.
+struct Published {
+  std::string paper;  ///< Its title.
+  std::string table;
+  std::string hardware;
+  double ms = 0;
+  bool transfers = false;  ///< Whether it includes copying to and from a GPU.
+};
+
 /// What a suite says about one thing that it measures.
 struct Spec {
   std::string op;
@@ -18,6 +27,7 @@ struct Spec {
   file::Value extra{};    ///< More fields for the JSON result.
   /// Plaintext bits in one item; if set, the result has `bits_per_second`.
   std::size_t plaintext_bits = 0;
+  std::vector<Published> published{};
 };
 
 struct Result {
@@ -30,6 +40,8 @@ struct Result {
   double min_ms = 0;
   double spread = 0;  ///< The distance between the quartiles, over the median.
   bool checked = false;
+  double floor_ms = 0;    ///< 0 if no work was counted.
+  std::string skipped{};  ///< If it was not run: why.
 };
 
 }  // namespace latcrypt::bench

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/engine.hpp"
+#include "bench/floor.hpp"
 #include "bench/result.hpp"
 #include "latcrypt/bench.hpp"
 
@@ -26,7 +27,7 @@ class Runner {
 
   Runner(api::Engine& engine, const Options& options, OnResult on_result);
 
-  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] Backend& backend() const { return *counter_; }
   [[nodiscard]] bool on_gpu() const { return backend_->name() == "cuda"; }
   [[nodiscard]] bool quick() const { return options_.quick; }
 
@@ -38,16 +39,25 @@ class Runner {
   /// If the operation is selected: warms up, times it, checks it and records the result.
   void measure(const Spec& spec, const Trial& trial);
 
+  /// Lists a selected operation as not run.
+  void skip(const Spec& spec, const std::string& reason);
+  /// The most that one result may take.
+  [[nodiscard]] double max_seconds() const;
+  /// How long some work would take at the kernels' own rates.
+  double estimate_seconds(const Work& work) { return floor_.seconds(work); }
+
   void start_suite(std::string_view scheme) { scheme_ = scheme; }
 
  private:
-  [[nodiscard]] double time_once(const Trial& trial) const;
-  [[nodiscard]] std::vector<double> time_runs(const Trial& trial) const;
+  [[nodiscard]] Result result_for(const Spec& spec) const;
+  [[nodiscard]] std::vector<double> time_runs(const Trial& trial, double spent) const;
 
   api::Engine& engine_;
   const Options& options_;
   OnResult on_result_;
   std::shared_ptr<Backend> backend_;
+  std::unique_ptr<Counter> counter_;
+  Floor floor_;
   std::string scheme_;
 };
 

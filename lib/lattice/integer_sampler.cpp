@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/tally.hpp"
+
 namespace latcrypt::lattice {
 namespace {
 
@@ -89,7 +91,9 @@ Draws::Draws(const IntegerSampler& sampler, const Algebra& algebra, const Stream
       wide_(noise_integers(algebra, sampler.wide_, stream.at(1), count)),
       stream_(stream),
       words_(kBufferWords),
-      words_used_(kBufferWords) {}
+      words_used_(kBufferWords) {
+  tally::shifted_samples += wide_.size();
+}
 
 const std::uint64_t* Draws::trial_words() {
   if (words_used_ == words_.size()) {

@@ -12,15 +12,39 @@ constexpr Flag kOp{"--op", "OP", "Only this operation"};
 constexpr Flag kCase{"--case", "CASE", "Only this case"};
 constexpr Flag kRuns{"--runs", "N", "Time each operation so many times"};
 constexpr Flag kMaxSeconds{"--max-seconds", "N", "Spend at most so long on one operation"};
+constexpr Flag kCompare{"--compare", "", "Put the reports named as operands side by side"};
+constexpr Flag kSvg{"--svg", "FILE", "With --compare: also draw them"};
 constexpr Flag kCsv{"--csv", "", "Print CSV"};
 
 constexpr const char* kExamples = R"(
 latcrypt bench ring --quick
 latcrypt bench kpabe --op encrypt --case attributes=32 --threads 1 --json
+latcrypt bench ring --op multiply --quick --json -o cpu.json
+latcrypt bench ring --op multiply --quick --json -o plain.json --backend reference
+latcrypt bench --compare plain.json cpu.json --svg chart.svg
 )";
+
+void compare(Session& session) {
+  const Arguments& args = session.args();
+  for (const Flag& flag : {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv})
+    args.at_most_one({kCompare, flag});
+  std::vector<Source*> reports;
+  for (const std::string& path : args.operands()) reports.push_back(&session.open(path));
+  const bench::Comparison comparison = bench::compare(reports);
+  Output out(session, Content::plain);
+  if (args.has(kSvg)) {
+    Output chart(session, args.value(kSvg), Content::plain);
+    chart.write(bytes_of(comparison.svg));
+    chart.commit();
+  }
+  out.write(bytes_of(comparison.table));
+  out.commit();
+}
 
 void run(Session& session) {
   const Arguments& args = session.args();
+  if (args.has(kCompare)) return compare(session);
+  if (args.has(kSvg)) args.misused("--svg needs --compare");
   args.at_most_one({kJson, kCsv});
   bench::Options options{.suites = args.operands(),
                          .quick = args.has(kQuick),
@@ -49,8 +73,8 @@ Command bench_command() {
   return {.name = "bench",
           .summary = "Time the operations on this machine, and check their results",
           .details = "The suites are " + join(bench::suites()) + "; without a name, all run.",
-          .operands = {"[SUITE...]", Operands::kMany},
-          .flags = {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kOutput},
+          .operands = {"[SUITE... | --compare REPORT...]", Operands::kMany},
+          .flags = {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kCompare, kSvg, kOutput},
           .examples = kExamples,
           .run = run};
 }

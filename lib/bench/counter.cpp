@@ -1,0 +1,111 @@
+#include "bench/counter.hpp"
+
+#include <algorithm>
+
+#include "base/tally.hpp"
+
+namespace latcrypt::bench {
+
+void Counter::start() {
+  tally::hashed_bytes = 0;
+  tally::shifted_samples = 0;
+  counting_ = true;
+}
+
+Work Counter::stop() {
+  counting_ = false;
+  work_[{Kernel::hashed_byte, nullptr}] = static_cast<double>(tally::hashed_bytes);
+  work_[{Kernel::shifted_sample, nullptr}] = static_cast<double>(tally::shifted_samples);
+  std::erase_if(work_, [](const auto& entry) { return entry.second == 0; });
+  return std::exchange(work_, {});
+}
+
+void Counter::count(Kernel kernel, Batch like, std::size_t elements, std::optional<std::size_t> length) {
+  if (!counting_) return;
+  const std::size_t n = like.ring->n();
+  const std::lock_guard lock(mutex_);
+  work_[{kernel, like.ring}] += static_cast<double>(elements * length.value_or(n)) / static_cast<double>(n);
+}
+
+void Counter::count_sums(Batch like, std::size_t sums, std::size_t terms_each) {
+  count(Kernel::product, like, sums);
+  count(Kernel::next_product, like, sums * (terms_each - 1));
+}
+
+void Counter::forward(Batch batch) {
+  count(Kernel::transform, batch, batch.count);
+  inner_.forward(batch);
+}
+
+void Counter::inverse(Batch batch) {
+  count(Kernel::transform, batch, batch.count);
+  inner_.inverse(batch);
+}
+
+void Counter::add(Batch out, Batch in, bool negate) {
+  count(Kernel::scaling, out, out.count);
+  inner_.add(out, in, negate);
+}
+
+void Counter::multiply(Batch out, std::span<const Product> products) {
+  std::size_t terms = 0;
+  for (const Product& product : products) terms += product.inner;
+  count_sums(out, out.count, terms);
+  inner_.multiply(out, products);
+}
+
+void Counter::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
+  if (counting_) {
+    count(Kernel::scaling, out, scalars.size() - static_cast<std::size_t>(std::ranges::count(scalars, 0)),
+          length);
+  }
+  inner_.combine(out, scalars, in, length);
+}
+
+void Counter::gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) {
+  count(Kernel::transform, in, in.count * gadget.k());
+  count_sums(out, out.count, gadget.k());
+  inner_.gadget_product(out, matrix, in, gadget);
+}
+
+void Counter::horner(const Horner& chains) {
+  const std::size_t k = chains.gadget->k();
+  const std::size_t steps = chains.values.count * chains.steps;
+  count(Kernel::transform, chains.values, steps * (1 + k));
+  count_sums(chains.values, steps, k);
+  count_sums(chains.values, chains.probe.count / k * chains.columns * chains.steps, k + 1);
+  inner_.horner(chains);
+}
+
+void Counter::uniform(Batch out, const Stream& stream) {
+  count(Kernel::uniform, out, out.count);
+  inner_.uniform(out, stream);
+}
+
+void Counter::add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) {
+  const Kernel kernel = noise.kind == Noise::Kind::binomial ? Kernel::binomial : Kernel::gaussian;
+  count(kernel, out, out.count * noise.levels, length);
+  inner_.add_noise(out, noise, stream, length);
+}
+
+void Counter::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
+  count(Kernel::scaling, out, 2, values.size());  // Each value is two words.
+  inner_.add_integers(out, values, scale);
+}
+
+void Counter::round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) {
+  count(Kernel::rounding, in, 1, out.size());
+  inner_.round(out, in, rounder);
+}
+
+void Counter::pack(ByteSpan out, Batch in, const Packing& packing) {
+  count(Kernel::packing, in, in.count, packing.length());
+  inner_.pack(out, in, packing);
+}
+
+bool Counter::unpack(Batch out, ByteView in, const Packing& packing) {
+  count(Kernel::unpacking, out, out.count, packing.length());
+  return inner_.unpack(out, in, packing);
+}
+
+}  // namespace latcrypt::bench

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "backend/backend.hpp"
+
+namespace latcrypt::bench {
+
+/// The kinds of work that a floor counts. The unit is one ring element, but for the last two.
+enum class Kernel {
+  transform,
+  product,       ///< A product that is reduced: the first of a sum.
+  next_product,  ///< Each further one.
+  scaling,       ///< A product with an integer, or an addition.
+  uniform,
+  binomial,
+  gaussian,  ///< One level.
+  packing,
+  unpacking,
+  rounding,
+  shifted_sample,
+  hashed_byte,
+};
+
+/// How much of each, in each ring. The last two kernels have no ring.
+using Work = std::map<std::pair<Kernel, const Ring*>, double>;
+
+/// A back end that passes everything on to another, and can count it on the way.
+class Counter final : public Backend {
+ public:
+  explicit Counter(Backend& inner) : inner_(inner) {}
+
+  void start();
+  /// The work since start().
+  Work stop();
+
+  [[nodiscard]] std::string_view name() const override { return inner_.name(); }
+  [[nodiscard]] std::string hardware() const override { return inner_.hardware(); }
+  [[nodiscard]] std::size_t slice_bytes() const override { return inner_.slice_bytes(); }
+  ThreadPool& threads() override { return inner_.threads(); }
+  Buffer allocate(std::size_t bytes) override { return inner_.allocate(bytes); }
+  Buffer allocate_host(std::size_t bytes) override { return inner_.allocate_host(bytes); }
+  void finish() override { inner_.finish(); }
+  void upload(Batch out, std::span<const std::uint32_t> words) override { inner_.upload(out, words); }
+  void download(std::span<std::uint32_t> words, Batch in) override { inner_.download(words, in); }
+  void copy(Batch out, Batch in) override { inner_.copy(out, in); }
+
+  void forward(Batch batch) override;
+  void inverse(Batch batch) override;
+  void add(Batch out, Batch in, bool negate) override;
+  void multiply(Batch out, std::span<const Product> products) override;
+  void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
+  void gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) override;
+  void horner(const Horner& chains) override;
+  void uniform(Batch out, const Stream& stream) override;
+  void add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) override;
+  void add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) override;
+  void round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) override;
+  void pack(ByteSpan out, Batch in, const Packing& packing) override;
+  [[nodiscard]] bool unpack(Batch out, ByteView in, const Packing& packing) override;
+
+ private:
+  /// So many elements of this batch's ring, of which the first `length` positions if that is given.
+  void count(Kernel kernel, Batch like, std::size_t elements, std::optional<std::size_t> length = {});
+  void count_sums(Batch like, std::size_t sums, std::size_t terms_each);
+
+  Backend& inner_;
+  bool counting_ = false;
+  std::mutex mutex_;
+  Work work_;
+};
+
+}  // namespace latcrypt::bench

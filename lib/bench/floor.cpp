@@ -1,0 +1,106 @@
+#include "bench/floor.hpp"
+
+#include <algorithm>
+
+#include "backend/algebra.hpp"
+#include "bench/stopwatch.hpp"
+#include "lattice/integer_sampler.hpp"
+#include "lattice/widths.hpp"
+
+namespace latcrypt::bench {
+namespace {
+
+constexpr std::size_t kTerms = 8;
+
+/// The best of a few runs, for each of so many units.
+double seconds_each(Backend& backend, std::size_t units, const std::function<void()>& action) {
+  constexpr int kRuns = 7;
+  double best = timed(backend, action);
+  for (int run = 1; run < kRuns; ++run) best = std::min(best, timed(backend, action));
+  return best / static_cast<double>(units);
+}
+
+double hashing_rate(Backend& backend) {
+  const Bytes block(std::size_t{1} << 18U);
+  const std::size_t threads = backend.threads().size();
+  return seconds_each(backend, threads * block.size(),
+                      [&] { backend.threads().for_each(threads, [&](std::size_t) { sha256(block); }); });
+}
+
+// One preimage draws these in order, so the rate is that of one thread. The wide sample behind each is
+// counted apart.
+double shifted_sample_rate(Backend& backend) {
+  const Algebra algebra(backend, Ring::get(2048, transform_primes(2048, 30, 1)));
+  const lattice::IntegerSampler sampler(lattice::kSmoothing, 1000);
+  const auto width = sampler.width(10000);
+  constexpr std::size_t kElements = 8;
+  lattice::Draws draws(sampler, algebra, Stream(), kElements, nullptr);
+  return seconds_each(backend, algebra.ring().n(), [&] {
+    for (std::size_t i = 0; i < algebra.ring().n(); ++i) draws.next(0.3, width);
+  });
+}
+
+}  // namespace
+
+double Floor::seconds(const Work& work) {
+  double total = 0;
+  for (const auto& [kind, amount] : work) total += amount * rate(kind.first, kind.second);
+  return total;
+}
+
+double Floor::rate(Kernel kernel, const Ring* ring) {
+  if (const auto known = seconds_each_.find({kernel, ring}); known != seconds_each_.end())
+    return known->second;
+  const double measured = ring != nullptr                 ? measure(kernel, *ring)
+                          : kernel == Kernel::hashed_byte ? hashing_rate(backend_)
+                                                          : shifted_sample_rate(backend_);
+  return seconds_each_[{kernel, ring}] = measured;
+}
+
+double Floor::measure(Kernel kernel, const Ring& ring) {
+  const Algebra algebra(backend_, ring);
+  const std::size_t count =
+      std::max<std::size_t>(kTerms, backend_.slice_bytes() / 4 / (ring.words() * sizeof(std::uint32_t)));
+  const Ntt in = algebra.uniform(Stream(), count);
+  const Ntt out(in);
+  const Batch batch = out.batch();
+  const auto each = [&](const std::function<void()>& action) {
+    return seconds_each(backend_, count, action);
+  };
+  const std::vector<Product> products(kTerms, {in.batch(), in[0].batch()});
+  const Packing packing(ring);
+
+  switch (kernel) {
+    case Kernel::transform:
+      return each([&] { backend_.forward(batch); });
+    case Kernel::product:
+      return each([&] { backend_.multiply(batch, {products.data(), 1}); });
+    case Kernel::next_product:
+      return std::max(0.0, each([&] { backend_.multiply(batch, products); }) - rate(Kernel::product, &ring)) /
+             (kTerms - 1);
+    case Kernel::scaling: {
+      const std::vector<std::int64_t> scalars(count * kTerms, 3);
+      return each([&] { backend_.combine(batch, scalars, in.slice(0, kTerms).batch(), ring.n()); }) / kTerms;
+    }
+    case Kernel::uniform:
+      return each([&] { backend_.uniform(batch, Stream()); });
+    case Kernel::binomial:
+      return each([&] { backend_.add_noise(batch, Noise::binomial(), Stream(), ring.n()); });
+    case Kernel::gaussian:
+      return each([&] { backend_.add_noise(batch, Noise::gaussian(kSigma), Stream(), ring.n()); });
+    case Kernel::packing: {
+      const Buffer bytes = packed(in);
+      return each([&] { backend_.pack(bytes.bytes(), batch, packing); });
+    }
+    case Kernel::unpacking: {
+      const Buffer bytes = packed(in);
+      return each([&] { static_cast<void>(backend_.unpack(batch, bytes.bytes(), packing)); });
+    }
+    default: {
+      std::vector<std::uint64_t> rounded(count * ring.n());
+      return each([&] { backend_.round(rounded, batch, Rounder(ring, 2)); });
+    }
+  }
+}
+
+}  // namespace latcrypt::bench
