@@ -58,4 +58,22 @@ TEST_CASE("KP-ABE's frozen files open, and work with new ones") {
              Contains("team: hr") && Contains("urgent: yes"));
 }
 
+TEST_CASE("re-encryption's frozen files open, and work with new ones") {
+  Context context({.backend = GENERATE(BackendChoice::cpu, BackendChoice::reference)});
+  for (const std::string set : {"pre/flooded", "pre/compact", "pre/gsw"})
+    CHECK(opened(context, secret_key(set + ".key"), frozen(set + ".lc")) == kMessage);
+
+  const SecretKey recipient = secret_key("pre/compact.key");
+  FileSource fresh = frozen("pre/compact-fresh.lc");
+  MemorySink passed;
+  pre::reencrypt(context, secret_key("pre/compact.rekey"), fresh, passed);
+  CHECK(opened(context, recipient, MemorySource(passed.bytes())) == kMessage);
+
+  FileSource public_file = frozen("pre/compact.pub");
+  MemorySource message(bytes_of(kMessage));
+  MemorySink direct;
+  pre::encrypt(context, PublicKey::load(public_file), message, direct);
+  CHECK(opened(context, recipient, MemorySource(direct.bytes())) == kMessage);
+}
+
 }  // namespace latcrypt

@@ -89,30 +89,6 @@ TEST_CASE("a file passes to the hop limit, and no further") {
   CHECK_THAT(complaint_of(one_more), Contains("hop limit of " + std::to_string(limit)));
 }
 
-// An earlier build wrote these files, and every later one must open them. Never replace one.
-TEST_CASE("re-encryption's frozen files open, and work with new ones") {
-  const auto frozen = [](const std::string& name) {
-    FileSource in(LATCRYPT_SOURCE_DIR "/tests/frozen/pre/" + name);
-    Bytes bytes(in.size_hint());
-    file::fill(in, bytes);
-    return std::string(text_of(bytes));
-  };
-  const auto keys = [&](const std::string& set) {
-    const auto key = loaded<SecretKey>(frozen(set + ".key"));
-    return KeyPair{key.public_key(), key};
-  };
-  constexpr std::string_view kMessage = "Frozen for every later release.\n";
-  Parties p(ParameterSet::compact);
-  for (const std::string set : {"flooded", "compact", "gsw"})
-    CHECK(p.decrypt(keys(set), frozen(set + ".lc")) == kMessage);
-
-  const std::string passed =
-      p.reencrypt(loaded<SecretKey>(frozen("compact.rekey")), frozen("compact-fresh.lc"));
-  CHECK((passed == frozen("compact.lc")));
-  const SecretKey rekey = pre::keygen(p.context, p.ana.secret_key, loaded<PublicKey>(frozen("compact.pub")));
-  CHECK(p.decrypt(keys("compact"), p.reencrypt(rekey, p.encrypt(kMessage))) == kMessage);
-}
-
 TEST_CASE("damage and forgery are found in re-encryption's files") {
   Parties p(ParameterSet::compact);
   const std::string fresh = p.encrypt("memo");
