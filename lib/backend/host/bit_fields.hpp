@@ -34,6 +34,11 @@ void write_fields(ByteSpan run, std::size_t count, unsigned bits, const Field& f
 /// zero.
 template <class Take>
 bool read_fields(ByteView run, std::size_t count, unsigned bits, std::uint64_t largest, const Take& take) {
+  if (std::uint32_t word = 0; count == 1 && run.size() == sizeof word) {
+    std::memcpy(&word, run.data(), sizeof word);
+    take(0, word);
+    return word <= largest;
+  }
   const std::uint64_t mask = (std::uint64_t{1} << bits) - 1;
   const auto bits_from = [&](std::size_t bit) {
     Uint128 window = 0;

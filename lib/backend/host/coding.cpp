@@ -41,13 +41,21 @@ void pack_residues(ByteSpan out, Batch element, const Packing& packing) {
   }
 }
 
-bool unpack_residues(Batch element, ByteView in, const Packing& packing) {
+// Many elements may have only a few fields each, so a run's shape is worked out once for them all.
+bool unpack_residues(Batch elements, ByteView in, const Packing& packing) {
+  const std::size_t stride = packing.bytes();
   bool valid = true;
-  for (std::size_t j = 0; j < packing.runs(); in = in.subspan(packing.run_bytes(j++))) {
-    std::uint32_t* residues = element.residues(0, j);
-    valid &= read_fields(
-        in.first(packing.run_bytes(j)), packing.length(), packing.field_bits(j), packing.largest(j),
-        [residues](std::size_t i, std::uint64_t field) { residues[i] = static_cast<std::uint32_t>(field); });
+  for (std::size_t j = 0, start = 0; j < packing.runs(); start += packing.run_bytes(j++)) {
+    const std::size_t size = packing.run_bytes(j);
+    const unsigned bits = packing.field_bits(j);
+    const std::uint64_t largest = packing.largest(j);
+    for (std::size_t element = 0; element < elements.count; ++element) {
+      std::uint32_t* residues = elements.residues(element, j);
+      valid &= read_fields(in.subspan(element * stride + start, size), packing.length(), bits, largest,
+                           [residues](std::size_t i, std::uint64_t field) {
+                             residues[i] = static_cast<std::uint32_t>(field);
+                           });
+    }
   }
   return valid;
 }
@@ -122,6 +130,8 @@ void HostBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
 
 bool HostBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   const std::size_t size = packing.bytes();
+  constexpr std::size_t kShortElementBytes = 256;
+  if (packing.dropped_bits() == 0 && size < kShortElementBytes) return unpack_residues(out, in, packing);
   std::atomic<std::size_t> valid = 0;
   for_each(out.count, out, [&](std::size_t i) {
     const ByteView bytes = in.subspan(i * size, size);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "backend/host/host_backend.hpp"
@@ -25,6 +26,30 @@ class Gatherer {
   std::array<Item, kMaxTerms> items_{};
   std::size_t count_ = 0;
 };
+
+constexpr std::size_t kTile = 8;
+
+// out += scalars in, modulo prime j, for up to kTile outputs. They go through the inputs side by side, one
+// group of terms at a time, so that each input is fetched from memory once.
+void combine_tile(const Kernels& kernels, Batch out, std::span<const std::int64_t> scalars, Batch in,
+                  std::size_t j, std::size_t length) {
+  const Prime& prime = out.ring->primes()[j];
+  const std::size_t stride = in.ring->words();
+  const std::uint32_t* words = in.residues(0, j);
+  std::array<std::size_t, kTile> next{};
+  for (std::size_t band_end = kMaxTerms; band_end < in.count + kMaxTerms; band_end += kMaxTerms) {
+    for (std::size_t i = 0; i < out.count; ++i) {
+      if (next[i] >= std::min(band_end, in.count)) continue;
+      std::array<ScaledTerm, kMaxTerms> terms;
+      std::size_t count = 0;
+      for (std::size_t& m = next[i]; m < in.count && count < kMaxTerms; ++m) {
+        const std::int64_t scalar = scalars[i * in.count + m];
+        if (scalar != 0) terms[count++] = {words + m * stride, prime.reduce_signed(scalar)};
+      }
+      if (count != 0) kernels.scaled_sum(prime, out.residues(i, j), {terms.data(), count}, 0, length);
+    }
+  }
+}
 
 }  // namespace
 
@@ -63,16 +88,13 @@ void HostBackend::multiply(Batch out, std::span<const Product> products) {
 }
 
 void HostBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
-  for_each_polynomial(out, [&](std::size_t i, std::size_t j, const Prime& prime) {
-    const auto flush = [&](std::span<const ScaledTerm> terms) {
-      kernels_.scaled_sum(prime, out.residues(i, j), terms, 0, length);
-    };
-    Gatherer<ScaledTerm, decltype(flush)> sum(flush);
-    for (std::size_t m = 0; m < in.count; ++m) {
-      const std::int64_t scalar = scalars[i * in.count + m];
-      if (scalar != 0) sum.add({in.residues(m, j), prime.reduce_signed(scalar)});
-    }
-    sum.finish();
+  const std::vector<Prime>& primes = out.ring->primes();
+  const std::size_t tiles = (out.count + kTile - 1) / kTile;
+  for_each(tiles * primes.size(), out.count > in.count ? out : in, [&](std::size_t task) {
+    const std::size_t j = task % primes.size();
+    const std::size_t first = task / primes.size() * kTile;
+    const Batch tile = out.slice(first, std::min(kTile, out.count - first));
+    combine_tile(kernels_, tile, scalars.subspan(first * in.count), in, j, length);
   });
 }
 
