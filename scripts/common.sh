@@ -25,14 +25,15 @@ install_packages() {
 # configure [CMAKE_FLAG...] prepares build/. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
-    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev
+    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev
   local first=()
   [[ -f $root/build/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
   cmake -S "$root" -B "$root/build" "${first[@]}" "$@" >&2
 }
 
 configure_with_tests() {
-  install_packages catch2 bats jq time locales qemu-user zstd python3-numpy python3-cryptography python3-zstandard
+  install_packages catch2 bats libsvm-tools jq time locales qemu-user zstd \
+    python3-numpy python3-cryptography python3-zstandard
   configure -DLATCRYPT_TESTS=ON "$@"
 }
 
@@ -47,3 +48,26 @@ enter_scratch_folder() {
   trap 'rm -rf "$scratch"' EXIT
   cd "$scratch" || exit
 }
+
+heading() {
+  printf '\n%s\n' "$1"
+}
+
+# Prints a command as one would type it, then runs it.
+show() {
+  local word line='$'
+  for word in "$@"; do
+    if [[ $word == *' '* ]]; then line+=" '$word'"; else line+=" $word"; fi
+  done
+  echo "  $line"
+  "$@"
+}
+
+# timed NAME COMMAND... appends the command's milliseconds to NAME.ms. It needs LC_ALL=C.
+timed() {
+  local start=${EPOCHREALTIME/./}
+  "${@:2}"
+  echo $(((${EPOCHREALTIME/./} - start) / 1000)) >>"$1.ms"
+}
+
+least() { sort -n "$1" | sed -n 1p; }

@@ -1,0 +1,1 @@
+latcrypt_layer(rows USES policy table ring)

@@ -1,0 +1,76 @@
+#include "rows/grid.hpp"
+
+#include <algorithm>
+
+#include "policy/text.hpp"
+
+namespace latcrypt::rows {
+namespace {
+
+using policy::refuse;
+using policy::shown;
+
+constexpr int kMaxPlace = 30;
+// The digits of two steps and a product in steps, of up to 61 bits, then fit 128 bits together.
+constexpr Uint128 kStepDigitsBound = 1'000'000'000;
+constexpr Uint128 kMaxBound = Uint128{1} << 61U;
+
+Decimal positive(const std::string& flag, std::string_view text) {
+  const std::optional<Numeral> numeral = Numeral::parse(text);
+  const std::optional<int> place = numeral ? numeral->last_place() : std::nullopt;
+  if (!place || numeral->negative()) {
+    refuse(flag + " must be a number above 0, such as 16 or 0.01, not " + shown(text));
+  }
+  const Uint128 digits = numeral->in_units(*place).count;
+  if (std::abs(*place) > kMaxPlace || digits == Numeral::kHuge) refuse(flag + " has too many digits");
+  return {digits, *place};
+}
+
+Uint128 units_of(Decimal number, int unit) {
+  for (; number.place > unit; --number.place) number.digits = std::min(10 * number.digits, Numeral::kHuge);
+  return number.digits;
+}
+
+}  // namespace
+
+Grid::Grid(std::string_view name, std::string_view max, std::string_view step)
+    : name_(name),
+      max_(positive("--max-" + name_, max)),
+      step_(step.empty() ? Decimal() : positive("--step-" + name_, step)),
+      rounds_(!step.empty()),
+      unit_(std::min(max_.place, step_.place - 1)),
+      max_units_(units_of(max_, unit_)),
+      step_units_(units_of(step_, unit_)) {
+  if (step_.digits >= kStepDigitsBound) refuse("--step-" + name_ + " has over 9 significant digits");
+  if (!rounds_ && max_.place < 0)
+    refuse("--max-" + name_ + " is not a whole number, so give --step-" + name_);
+  if (step_units_ > max_units_) refuse("--step-" + name_ + " is larger than --max-" + name_);
+  const Uint128 bound = nearest({max_units_, true});
+  if (max_units_ == Numeral::kHuge || bound > kMaxBound) {
+    refuse("--max-" + name_ + " is too many steps from 0; lower it, or give a coarser --step-" + name_);
+  }
+  bound_ = static_cast<std::uint64_t>(bound);
+}
+
+Uint128 Grid::nearest(const Numeral::Units& units) const {
+  const Uint128 below = units.count / step_units_;
+  const Uint128 twice_rest = 2 * (units.count - below * step_units_);
+  const bool up = twice_rest == step_units_ ? !units.exact || below % 2 == 1 : twice_rest > step_units_;
+  return below + (up ? 1 : 0);
+}
+
+std::int64_t Grid::steps(std::string_view text) const {
+  const std::optional<Numeral> numeral = Numeral::parse(text);
+  if (!numeral) refuse(text.empty() ? "the value is missing" : shown(text) + " is not a number");
+  const Numeral::Units units = numeral->in_units(unit_);
+  if (units.count + (units.exact ? 0 : 1) > max_units_) {
+    refuse(shown(text) + " is past the bound " + max_.text() + ", which setup's --max-" + name_ + " sets");
+  }
+  const Uint128 steps = nearest(units);
+  if (!rounds_ && (!units.exact || steps * step_units_ != units.count)) {
+    refuse(shown(text) + " is not a whole number; fractions need --step-" + name_ + " at setup");
+  }
+  return numeral->negative() ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
+}
+
+}  // namespace latcrypt::rows

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+// The lines of LIBSVM's data and model files.
+namespace latcrypt::rows {
+
+/// One `index:value`.
+struct Feature {
+  std::size_t index;
+  std::string_view value;
+};
+
+/// What blanks and tabs separate, up to a comment that starts with #.
+std::vector<std::string_view> words_of(std::string_view line);
+
+/// Nothing unless the word is an index that fits an int, a colon, and anything else.
+std::optional<Feature> feature_of(std::string_view word);
+
+/// Throws Cause::request unless each word is a feature, and their indices rise.
+std::vector<Feature> features_of(std::span<const std::string_view> words);
+
+}  // namespace latcrypt::rows

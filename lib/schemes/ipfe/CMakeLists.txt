@@ -1,0 +1,1 @@
+latcrypt_layer(ipfe USES lattice)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "backend/algebra.hpp"
+#include "ipfe/params.hpp"
+
+namespace latcrypt::ipfe {
+
+/// Vectors y, one after the other, and the sk_y of each.
+struct VectorKeys {
+  std::span<const std::int64_t> vectors;
+  NttView keys;
+};
+
+/// A ciphertext on a back end.
+class Ciphertext {
+ public:
+  /// Throws Cause::damaged unless `bytes` are valid.
+  Ciphertext(Backend& backend, const Params& params, ByteView bytes, std::size_t rows);
+
+  /// The exact products of the first vector with every row, then those of the second, and so on.
+  [[nodiscard]] Secret<std::int64_t> products(const VectorKeys& key) const;
+  /// What products() rounds: the sum of y_i ct_i, less ct_0 sk_y. Only the coefficients of rows have a
+  /// meaning.
+  [[nodiscard]] Coeffs phases(const VectorKeys& key) const;
+
+ private:
+  Params params_;
+  std::size_t rows_;
+  Ntt head_;
+  /// In the smallest ring with room for the rows: it is never multiplied, so its degree does not matter.
+  Coeffs body_;
+};
+
+}  // namespace latcrypt::ipfe
