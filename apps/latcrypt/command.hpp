@@ -60,6 +60,7 @@ Command encrypt_command();
 Command eval_command();
 Command reencrypt_command();
 Command decrypt_command();
+Command classify_command();
 Command policy_command();
 Command inspect_command();
 Command bench_command();

@@ -74,6 +74,7 @@ void set_verbosity(Verbosity verbosity) {
 
 void error(std::string_view message) { log(spdlog::level::err, message); }
 void warning(std::string_view message) { log(spdlog::level::warn, "warning: " + std::string(message)); }
+void notice(std::string_view message) { log(spdlog::level::warn, message); }
 void status(std::string_view message) { log(spdlog::level::info, message); }
 void detail(std::string_view message) { log(spdlog::level::debug, message); }
 

@@ -15,6 +15,8 @@ void set_verbosity(Verbosity verbosity);
 void error(std::string_view message);
 /// Shown unless -q.
 void warning(std::string_view message);
+/// A fact that must not be missed, but is no warning. Shown unless -q.
+void notice(std::string_view message);
 /// For a person: shown on a terminal, or with -v.
 void status(std::string_view message);
 /// Shown with -v.

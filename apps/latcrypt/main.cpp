@@ -40,6 +40,7 @@ const std::vector<Command>& commands() {
       eval_command(),
       reencrypt_command(),
       decrypt_command(),
+      classify_command(),
       policy_command(),
       inspect_command(),
       bench_command(),

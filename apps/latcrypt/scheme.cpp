@@ -10,6 +10,7 @@ const std::vector<Scheme>& schemes() {
       kpabe_scheme(),
       pre_bv_scheme(),
       pre_gsw_scheme(),
+      ipfe_scheme(),
   };
   // clang-format on
   return all;

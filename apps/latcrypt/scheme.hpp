@@ -37,6 +37,7 @@ struct Scheme {
 Scheme kpabe_scheme();
 Scheme pre_bv_scheme();
 Scheme pre_gsw_scheme();
+Scheme ipfe_scheme();
 
 const std::vector<Scheme>& schemes();
 /// Refuses a name that no scheme has.

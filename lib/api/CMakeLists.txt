@@ -1,2 +1,2 @@
-latcrypt_layer(api USES file policy backend cuda kpabe pre)
+latcrypt_layer(api USES file policy backend cuda kpabe pre ipfe svm)
 set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS LATCRYPT_VERSION="${PROJECT_VERSION}")

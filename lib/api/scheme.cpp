@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 
+#include "api/ipfe/scheme.hpp"
 #include "api/kpabe/scheme.hpp"
 #include "api/pre/scheme.hpp"
 #include "api/reading.hpp"
@@ -14,6 +15,7 @@ const Scheme& scheme_of(const Label& label) {
       {"kpabe", kpabe::scheme()},
       {"pre-bv", pre::scheme()},
       {"pre-gsw", pre::scheme()},
+      {"ipfe", ipfe::scheme()},
   };
   for (const auto& [name, scheme] : schemes) {
     if (name == label.scheme) return scheme;

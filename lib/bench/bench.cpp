@@ -21,6 +21,7 @@ constexpr Suite kSuites[] = {
     {"kpabe", kpabe_suite},
     {"pre-bv", pre_bv_suite},
     {"pre-gsw", pre_gsw_suite},
+    {"ipfe", ipfe_suite},
 };
 // clang-format on
 

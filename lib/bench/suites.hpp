@@ -9,5 +9,6 @@ void ring_suite(Runner& runner);
 void kpabe_suite(Runner& runner);
 void pre_bv_suite(Runner& runner);
 void pre_gsw_suite(Runner& runner);
+void ipfe_suite(Runner& runner);
 
 }  // namespace latcrypt::bench

@@ -6,6 +6,7 @@
 #include "latcrypt/error.hpp"
 #include "latcrypt/file.hpp"
 #include "latcrypt/inspect.hpp"
+#include "latcrypt/ipfe.hpp"
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/policy.hpp"

@@ -1,0 +1,85 @@
+#include "api/ipfe/table.hpp"
+
+#include "api/reading.hpp"
+#include "ipfe/slices.hpp"
+
+namespace latcrypt::api::ipfe {
+namespace {
+
+rows::Reader open_table(Source& in, const rows::Grid& grid, const rows::Columns& columns,
+                        const math::TableOptions& options) {
+  std::optional<rows::Syntax> syntax;
+  if (options.format == math::Format::csv) syntax = rows::Syntax::csv;
+  if (options.format == math::Format::libsvm) syntax = rows::Syntax::libsvm;
+  return about(in.name(), [&] { return rows::Reader(in, grid, columns, syntax, options.header); });
+}
+
+// By bands of rows, so that each write fills a cache line.
+Secret<std::int64_t> transposed(std::span<const std::int64_t> entries, std::size_t length) {
+  constexpr std::size_t kBand = 8;
+  const std::size_t rows = entries.size() / length;
+  Secret<std::int64_t> columns(entries.size());
+  math::for_each_slice(rows, kBand, [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = 0; i < length; ++i) {
+      for (std::size_t row = first; row < first + count; ++row)
+        columns[i * rows + row] = entries[row * length + i];
+    }
+  });
+  return columns;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> read_vectors(Source& in, const Layout& layout, const math::TableOptions& options,
+                                       std::size_t most) {
+  const std::size_t length = layout.columns.length;
+  rows::Reader reader = open_table(in, layout.y, {length, layout.columns.first_index}, options);
+  return about(in.name(), [&] {
+    std::vector<std::int64_t> vectors;
+    for (rows::Row row; reader.next(row);) {
+      if (vectors.size() == most * length)
+        reader.refuse("", "a key holds at most " + std::to_string(most) + " vectors");
+      vectors.insert(vectors.end(), row.entries.begin(), row.entries.end());
+    }
+    if (vectors.empty()) throw Error(Cause::request, "there is no vector in it; write one in each row");
+    return vectors;
+  });
+}
+
+RowBlocks::RowBlocks(Source& in, const Params& params, const math::TableOptions& options)
+    : name_(in.name()),
+      params_(params),
+      reader_(open_table(in, params.layout.x, params.layout.columns, options)) {}
+
+void RowBlocks::append_norm(rows::Row& row) const {
+  const unsigned bits = params_.layout.digit_bits();
+  for (std::size_t digit = 0; digit < params_.layout.norm_digits(); ++digit, row.norm >>= bits)
+    row.entries.push_back(static_cast<std::int64_t>(row.norm & ((std::uint64_t{1} << bits) - 1)));
+  if (row.norm != 0) reader_.refuse("", "the row has too many features for its norm to fit");
+}
+
+Secret<std::int64_t> RowBlocks::next() {
+  const std::size_t length = params_.lattice.length();
+  const std::size_t most = params_.lattice.ring().n() * length;
+  entries_.clear();
+  about(name_, [&] {
+    for (rows::Row row; entries_.size() < most && reader_.next(row); ++rows_) {
+      if (params_.layout.norm) append_norm(row);
+      entries_.insert(entries_.end(), row.entries.begin(), row.entries.end());
+    }
+  });
+  return transposed(entries_, length);
+}
+
+void RowBlocks::warn(const Engine& engine) const {
+  const std::string table = name_.empty() ? "the table" : name_;
+  const std::size_t length = params_.layout.columns.length;
+  if (rows_ == 0) engine.log(LogLevel::warning, table + " has no rows");
+  if (reader_.width() > length) {
+    engine.log(LogLevel::warning, table + " has " + std::to_string(reader_.width()) +
+                                      " columns: those after the first " + std::to_string(length) +
+                                      " count as features that the model never saw, so none may be a label");
+  }
+}
+
+}  // namespace latcrypt::api::ipfe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "api/engine.hpp"
+#include "api/ipfe/params.hpp"
+#include "latcrypt/ipfe.hpp"
+
+namespace latcrypt::api::ipfe {
+
+// Complaints about a table begin with its name.
+
+/// The vectors of a table, one after the other: from 1 to `most`.
+std::vector<std::int64_t> read_vectors(Source& in, const Layout& layout, const math::TableOptions& options,
+                                       std::size_t most);
+
+/// The rows of a table, as the scheme takes them.
+class RowBlocks {
+ public:
+  RowBlocks(Source& in, const Params& params, const math::TableOptions& options);
+
+  /// Up to n rows, norms included, column after column. It is empty at the end.
+  Secret<std::int64_t> next();
+  /// After the last block: tells of what was accepted, but may be a mistake.
+  void warn(const Engine& engine) const;
+
+ private:
+  void append_norm(rows::Row& row) const;
+
+  std::string name_;
+  const Params& params_;
+  rows::Reader reader_;
+  Secret<std::int64_t> entries_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace latcrypt::api::ipfe

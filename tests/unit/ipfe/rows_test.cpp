@@ -1,0 +1,132 @@
+#include <catch2/catch.hpp>
+
+#include "rows/reader.hpp"
+#include "support/files.hpp"
+
+namespace latcrypt::rows {
+namespace {
+
+using Catch::Contains;
+using test::complaint_of;
+
+struct Table {
+  Columns columns{3};
+  std::optional<Syntax> syntax{};
+  bool header = false;
+
+  // Each row's entries in steps of 0.5, and its norm.
+  [[nodiscard]] std::string read(std::string_view text) const {
+    MemorySource source(bytes_of(text));
+    Reader reader(source, Grid("x", "5000", "0.5"), columns, syntax, header);
+    std::string found;
+    for (Row row; reader.next(row);) {
+      for (const std::int64_t entry : row.entries) found += std::to_string(entry) + " ";
+      found += "(" + Decimal{row.norm}.text() + ") ";
+    }
+    return found;
+  }
+  [[nodiscard]] std::string complaint(std::string_view text) const {
+    return complaint_of([&] { return read(text); });
+  }
+};
+
+}  // namespace
+
+TEST_CASE("values are rounded exactly, with ties to even") {
+  const Grid grid("x", "10", "0.1");
+  const std::initializer_list<std::pair<const char*, int>> cases = {
+      {"0.05", 0},      {"0.15", 2},
+      {"0.25", 2},      {"0.35", 4},
+      {"-0.25", -2},    {"-0.35", -4},
+      {"10", 100},      {"-1e1", -100},
+      {"+.5", 5},       {"7.", 70},
+      {"-0", 0},        {"1e-999999999999", 0},
+      {"0e999", 0},     {"25E-2", 2},
+      {"0009.96", 100}, {"0.2500000000000000000000000000000000000000000000001", 3}};
+  for (const auto& [text, steps] : cases) {
+    CAPTURE(text);
+    CHECK(grid.steps(text) == steps);
+  }
+  CHECK(Grid("x", "100", "25").steps("37.5") == 2);
+  CHECK(Grid("x", "1", "0.3").bound() == 3);
+  CHECK(Grid("x", "1.1", "0.3").bound() == 4);
+  CHECK(Grid("x", "200", "").steps("1.50e2") == 150);
+}
+
+TEST_CASE("what is not a value within the bound is refused") {
+  const Grid grid("x", "10", "0.1");
+  for (const char* text : {"10.01", "-10.0000000000000000000000000000000000000000000001", "1e999999999999",
+                           "340282366920938463463374607431768211457", "18446744073709551617"})
+    CHECK_THAT(complaint_of([&] { return grid.steps(text); }), Contains("past the bound 10"));
+  for (const char* text : {"nan", "inf", "0x1", "1e", ".", "-", "--1", "1 2", "1.2.3", "e5"})
+    CHECK_THAT(complaint_of([&] { return grid.steps(text); }), Contains("not a number"));
+  for (const char* text : {"0.5", "1.000000000000000000001", "1e-50"})
+    CHECK_THAT(complaint_of([&] { return Grid("y", "5", "").steps(text); }), Contains("need --step-y"));
+  const std::initializer_list<std::pair<const char*, const char*>> grids = {
+      {"0", ""},  {"-1", ""}, {"a", ""},         {"1.5", ""},
+      {"1", "0"}, {"1", "2"}, {"1e30", "1e-30"}, {"1", "0.1234567891"}};
+  for (const auto& bad : grids)
+    CHECK_THAT(complaint_of([&] { Grid("x", bad.first, bad.second); }), Contains("-x"));
+}
+
+TEST_CASE("products print as exact decimals") {
+  CHECK(Decimal{25, -4}.times(-2) == "-0.005");
+  CHECK(Decimal{5, -1}.times(20) == "10");
+  CHECK(Decimal{3, 2}.times(0) == "0");
+  CHECK(Decimal{3, 2}.times(4) == "1200");
+  CHECK(Decimal{1'000'000'001, -9}.times(2'000'000'000'000'000'001) == "2000000002000000001.000000001");
+}
+
+TEST_CASE("a table reads the same however it was saved") {
+  const std::string text = GENERATE(
+      as<std::string>(), "1,-2.5,0\n0,0,0\n", "Na,Mg,Al\n1,-2.5,0\n0,0,0",
+      "\xEF\xBB\xBF\r\n1, -2.5, 0\r\n,,\r\n0,0,0\r\n\r\n", "Sales, by day\n\n\"x:1\";b;c\n1;-2,5;0\n0;0;0\n",
+      "1\t-2,5\t0\t\n0\t0\t0\t\n", "\"1\",\"-2.5\",\"0\",,\n0,0,0,,\n", "1.0e+00 -2.5e+00 0.0e+00\n0 0 0\n",
+      "+1 1:1 2:-2.5\n-1\n", "# made by hand\n7\t1:1  2:-2.5 3:0 # first\r\n\n0.5 \r\n", "1:1 2:-2.5\n3:0\n");
+  CAPTURE(text);
+  CHECK(Table().read(text) == "2 -5 0 (29) 0 0 0 (0) ");
+}
+
+TEST_CASE("the first rows decide the syntax, unless it is given") {
+  CHECK(Table().read("+1\n-1\n1 3:1\n") == "0 0 0 (0) 0 0 0 (0) 0 0 2 (4) ");
+  CHECK(Table{{1}}.read("x\n3\n-4\n") == "6 (36) -8 (64) ");
+  CHECK(Table{{1}, Syntax::libsvm}.read("3\n") == "0 (0) ");
+  CHECK(Table{{2, 1, true}}.read("+1\n") == "0 0 (0) ");
+  CHECK_THAT(Table().complaint("+1\n"), Contains("--format libsvm"));
+  CHECK(Table{.header = true}.read("Title\n0,1,2\n1,1,1\n") == "2 2 2 (12) ");
+  CHECK(Table{.header = true}.read("a,b,c\n1,1,1\n") == "2 2 2 (12) ");
+  CHECK(Table().read("").empty());
+  CHECK(Table().read("a,b,c\n").empty());
+}
+
+TEST_CASE("features that a model never saw count in the norm alone") {
+  const Table open{{2, 1, true}};
+  CHECK(open.read("1 0:1 2:1 2000000000:1\n") == "0 2 (12) ");
+  CHECK(open.read("1,2,3\n") == "2 4 (56) ");
+  CHECK(Table{{2, 0, true}}.read("1 0:1 2:1\n") == "2 0 (8) ");
+  CHECK_THAT(open.complaint("1,2,3\n1,2\n"), Contains("row 2, column 3"));
+}
+
+TEST_CASE("a bad row is refused with its place") {
+  const auto [text, complaint] = GENERATE(Catch::Generators::table<std::string, std::string>({
+      {"1,2,3\n1,2,5001\n", "row 2, column 3: '5001' is past the bound 5000"},
+      {"a,b,c\n1,nan,3\n", "row 1 (line 2), column 2: 'nan' is not a number"},
+      {"NaN,NaN,NaN\n1,2,3\n", "row 1, column 1"},
+      {"x,2,3\n1,2,3\n", "row 1, column 1"},
+      {"a,b,c\n1kg,2kg,3kg\n1,2,3\n", "row 1 (line 2), column 1"},
+      {"1,,3\n", "row 1, column 2: the value is missing"},
+      {"1,2\n", "row 1, column 3: the row has length 2, not 3"},
+      {"1,2,3\n1,2,3,4\n", "row 2, column 4"},
+      {"1;2;1,234\n", "ambiguous"},
+      {"Dear reader\n", "no row of numbers"},
+      {"1 1:1 4:1\n", "row 1, column 4: indices run from 1 to 3"},
+      {"1 0:1\n", "row 1, column 0: indices run from 1 to 3"},
+      {"1 2:1 2:1\n", "indices must rise"},
+      {"1 1:1\n1 2:inf\n", "row 2, column 2"},
+      {"1 1:1\n1,2,3\n", "row 2: '1,2,3' is not a feature"},
+      {"1 1:1 99999999999:1\n", "is not a feature"},
+  }));
+  CHECK_THAT(Table().complaint(text), Contains(complaint));
+}
+
+}  // namespace latcrypt::rows
