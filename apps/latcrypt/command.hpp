@@ -61,6 +61,8 @@ Command eval_command();
 Command reencrypt_command();
 Command decrypt_command();
 Command classify_command();
+Command sign_command();
+Command verify_command();
 Command policy_command();
 Command inspect_command();
 Command bench_command();

@@ -41,6 +41,8 @@ const std::vector<Command>& commands() {
       reencrypt_command(),
       decrypt_command(),
       classify_command(),
+      sign_command(),
+      verify_command(),
       policy_command(),
       inspect_command(),
       bench_command(),

@@ -8,12 +8,19 @@ const std::vector<Scheme>& schemes() {
   // clang-format off
   static const std::vector<Scheme> all{
       kpabe_scheme(),
+      cpabe_scheme(),
+      ibe_scheme(),
+      gpv_scheme(),
       pre_bv_scheme(),
       pre_gsw_scheme(),
       ipfe_scheme(),
   };
   // clang-format on
   return all;
+}
+
+Transform plain_decryptor(Session& session, const SecretKey& key) {
+  return [&session, key](Source& in, Sink& out) { decrypt(session.context(), key, in, out); };
 }
 
 const Scheme& scheme_named(std::string_view name) {

@@ -33,8 +33,14 @@ struct Scheme {
   Part<Transform(Session&, const SecretKey&)> decrypt{};
 };
 
+/// The part in decrypt of a scheme that has no flags for it.
+Transform plain_decryptor(Session& session, const SecretKey& key);
+
 // Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.
 Scheme kpabe_scheme();
+Scheme cpabe_scheme();
+Scheme ibe_scheme();
+Scheme gpv_scheme();
 Scheme pre_bv_scheme();
 Scheme pre_gsw_scheme();
 Scheme ipfe_scheme();

@@ -29,6 +29,12 @@ Digest Writer::add_copy(std::string_view name, ByteView content) {
   return add(name, copies_.emplace_back(content.begin(), content.end()));
 }
 
+Digest Writer::add_remade(std::string_view name, std::function<ByteView()> make) {
+  const Digest digest = add(name, make());
+  sections_.back() = {{}, false, std::move(make)};
+  return digest;
+}
+
 void Writer::add_compressed(std::string_view name, ByteView content) {
   const Bytes frame = compress(content);
   list_section(entry_of(name, content.size(), sha256(frame)).set("compressed", frame.size()));
@@ -46,7 +52,7 @@ void Writer::write(Sink& out) const {
     if (section.compressed) {
       out.write(section.stored);
     } else {
-      write_raw_frame(out, section.stored);
+      write_raw_frame(out, section.make ? section.make() : section.stored);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,9 @@ class Writer {
   Digest add(std::string_view name, ByteView content);
   /// The same for bytes that the caller does not keep.
   Digest add_copy(std::string_view name, ByteView content);
+  /// The same for content that is too large to keep. make() runs now, and again in write(), with the same
+  /// result.
+  Digest add_remade(std::string_view name, std::function<ByteView()> make);
   /// For public bytes with some pattern.
   void add_compressed(std::string_view name, ByteView content);
 
@@ -36,6 +40,7 @@ class Writer {
   struct Section {
     ByteView stored;
     bool compressed;
+    std::function<ByteView()> make{};
   };
 
   void list_section(Value entry);

@@ -1,2 +1,3 @@
 latcrypt_layer(api USES file policy backend cuda kpabe pre ipfe svm)
+latcrypt_layer(api USES file policy backend cuda kpabe cpabe ibe gpv pre)
 set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS LATCRYPT_VERSION="${PROJECT_VERSION}")

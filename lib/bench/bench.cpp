@@ -19,6 +19,9 @@ struct Suite {
 constexpr Suite kSuites[] = {
     {"ring", ring_suite},
     {"kpabe", kpabe_suite},
+    {"cpabe", cpabe_suite},
+    {"ibe", ibe_suite},
+    {"gpv", gpv_suite},
     {"pre-bv", pre_bv_suite},
     {"pre-gsw", pre_gsw_suite},
     {"ipfe", ipfe_suite},

@@ -7,6 +7,9 @@ namespace latcrypt::bench {
 
 void ring_suite(Runner& runner);
 void kpabe_suite(Runner& runner);
+void cpabe_suite(Runner& runner);
+void ibe_suite(Runner& runner);
+void gpv_suite(Runner& runner);
 void pre_bv_suite(Runner& runner);
 void pre_gsw_suite(Runner& runner);
 void ipfe_suite(Runner& runner);

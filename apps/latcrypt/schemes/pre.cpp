@@ -53,10 +53,6 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions
   };
 }
 
-Transform decryptor(Session& session, const SecretKey& key) {
-  return [&session, key](Source& in, Sink& out) { decrypt(session.context(), key, in, out); };
-}
-
 }  // namespace
 
 Scheme pre_bv_scheme() {
@@ -65,7 +61,7 @@ Scheme pre_bv_scheme() {
           .setup = {{kParams}, kBvSetupExamples, setup_bv},
           .keygen = {{kTo}, kKeygenExamples, keygen},
           .encrypt = {{}, kEncryptExamples, encryptor},
-          .decrypt = {{}, {}, decryptor}};
+          .decrypt = {{}, {}, plain_decryptor}};
 }
 
 Scheme pre_gsw_scheme() {
@@ -74,7 +70,7 @@ Scheme pre_gsw_scheme() {
           .setup = {{}, kGswSetupExamples, setup_gsw},
           .keygen = {{kTo}, {}, keygen},
           .encrypt = {{}, {}, encryptor},
-          .decrypt = {{}, {}, decryptor}};
+          .decrypt = {{}, {}, plain_decryptor}};
 }
 
 }  // namespace latcrypt::cli

@@ -2,9 +2,12 @@
 
 #include "latcrypt/bench.hpp"
 #include "latcrypt/context.hpp"
+#include "latcrypt/cpabe.hpp"
 #include "latcrypt/crypt.hpp"
 #include "latcrypt/error.hpp"
 #include "latcrypt/file.hpp"
+#include "latcrypt/gpv.hpp"
+#include "latcrypt/ibe.hpp"
 #include "latcrypt/inspect.hpp"
 #include "latcrypt/ipfe.hpp"
 #include "latcrypt/keys.hpp"

@@ -1,0 +1,57 @@
+#include "latcrypt/cpabe.hpp"
+
+#include "attribute_flags.hpp"
+#include "console.hpp"
+#include "scheme.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr std::string_view kSetupExamples = R"(
+# Ciphertext-policy ABE takes the same schemas.
+latcrypt setup cpabe --attributes doctor,nurse,on-call -o clinic
+)";
+
+constexpr std::string_view kKeygenExamples = R"(
+# Ciphertext-policy ABE: the key holds attributes.
+latcrypt setup cpabe --attributes doctor,nurse,on-call -o ward
+latcrypt keygen -k ward.key -A nurse -A on-call -o ward-ana.key
+)";
+
+constexpr std::string_view kEncryptExamples = R"(
+# Ciphertext-policy ABE: the file carries a policy.
+latcrypt setup cpabe --attributes doctor,nurse,on-call -o charts
+echo 'Bed 4 is free.' | latcrypt encrypt -p charts.pub --policy 'doctor or nurse and on-call' -o bed.lc
+)";
+
+KeyPair setup(Session& session) {
+  const Schema schema = read_schema(session);
+  if (session.args().has(kExtend)) return cpabe::extend(session.secret_key(kExtend), schema);
+  return cpabe::setup(session.context(), schema);
+}
+
+SecretKey keygen(Session& session, const SecretKey& master) {
+  return cpabe::keygen(session.context(), master, session.args().values(kAttribute));
+}
+
+Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
+  const Policy policy = read_policy(session, key.schema());
+  if (policy.always_holds())
+    console::warning("the policy always holds, so every key of this authority opens the file");
+  return [&session, key, options, policy](Source& in, Sink& out) {
+    cpabe::encrypt(session.context(), key, policy, in, out, options);
+  };
+}
+
+}  // namespace
+
+Scheme cpabe_scheme() {
+  return {.name = "cpabe",
+          .summary = "Ciphertext-policy ABE: a policy on the data, attributes in the key",
+          .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, kSetupExamples, setup},
+          .keygen = {{kAttribute}, kKeygenExamples, keygen},
+          .encrypt = {{kPolicy, kPolicyFile}, kEncryptExamples, encryptor},
+          .decrypt = {.run = plain_decryptor}};
+}
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "api/trapdoor_keys.hpp"
+#include "gpv/gpv.hpp"
+
+namespace latcrypt::api::gpv {
+
+/// The scheme itself.
+namespace math = latcrypt::gpv;
+
+inline constexpr std::string_view kScheme = "gpv";
+
+file::Value params_value();
+
+class Public final : public TrapdoorKey {
+ public:
+  explicit Public(Bytes lattice_key) : TrapdoorKey(kScheme, params_value(), std::move(lattice_key)) {
+    // A signer issues no keys.
+    label.authority.reset();
+  }
+
+  [[nodiscard]] std::shared_ptr<math::Verifier> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  Expanded<math::Verifier> expanded_;
+};
+
+/// Its secret is the trapdoor's seed.
+class Signing final : public SecretOf<Public> {
+ public:
+  explicit Signing(std::shared_ptr<const Public> key)
+      : SecretOf(std::move(key), Kind::secret_key, Seed::kSize) {}
+
+  [[nodiscard]] std::shared_ptr<math::Signer> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  Expanded<math::Signer> expanded_;
+};
+
+struct Signature {
+  math::Salt salt;
+  Bytes vector;
+
+  /// Reads to the end of the file.
+  static Signature read(const Label& label, file::Reader& reader);
+  void write(const Label& key, Sink& sink, bool armor) const;
+};
+
+}  // namespace latcrypt::api::gpv

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "api/scheme.hpp"
+
+namespace latcrypt::api::gpv {
+
+const Scheme& scheme();
+
+}  // namespace latcrypt::api::gpv

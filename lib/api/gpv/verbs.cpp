@@ -1,0 +1,111 @@
+// The public functions of latcrypt/gpv.hpp.
+
+#include <unistd.h>
+
+#include "api/gpv/keys.hpp"
+#include "api/reading.hpp"
+#include "latcrypt/gpv.hpp"
+
+namespace latcrypt {
+
+struct api::PreparedState {
+  Label key;
+  pid_t process;
+  std::shared_ptr<const latcrypt::gpv::Signer> signer;  ///< Keeps the perturbation's back end alive.
+  lattice::Perturbation perturbation;
+};
+
+namespace gpv {
+namespace {
+
+using namespace api::gpv;
+using api::Kind;
+using api::state_as;
+
+// Sampling runs on the CPU, and the rest is a dozen small transforms: no batch repays a GPU.
+std::shared_ptr<Backend> backend_of(Context& context) { return context.engine().backend({}); }
+
+Digest hash_message(const api::Engine& engine, const api::Label& key, const Salt& salt, Source& message) {
+  Sha256 hash = message_hash(key.fingerprint, salt);
+  api::WatchedSource watched(engine, "hashing", message);
+  SecretBytes piece(std::size_t{32} * 1024);
+  while (const std::size_t count = watched.read(piece)) hash.update(ByteView(piece).first(count));
+  Digest digest;
+  hash.finish(digest);
+  return digest;
+}
+
+std::string short_name(const Digest& fingerprint) { return to_hex(ByteView(fingerprint).first(8)); }
+
+}  // namespace
+
+Prepared::Prepared(std::unique_ptr<api::PreparedState> state) : state_(std::move(state)) {}
+Prepared::Prepared(Prepared&&) noexcept = default;
+Prepared& Prepared::operator=(Prepared&&) noexcept = default;
+Prepared::~Prepared() = default;
+
+std::unique_ptr<api::PreparedState> Prepared::take() && {
+  if (!state_ || state_->process != getpid()) {
+    throw Error(Cause::request, "a prepared signature serves once, in the process that prepared it");
+  }
+  return std::move(state_);
+}
+
+KeyPair setup(Context& context) {
+  const Params& params = Params::standard();
+  const lattice::Authority made =
+      lattice::make_authority(*backend_of(context), params.gadget, params.widths, Seed::random());
+  return api::key_pair(std::make_shared<Signing>(std::make_shared<Public>(made.lattice_key)),
+                       made.trapdoor_seed.bytes);
+}
+
+std::vector<Prepared> prepare(Context& context, const SecretKey& key, std::size_t count) {
+  const auto& state = state_as<Signing>(key, kScheme, Kind::secret_key);
+  const auto backend = backend_of(context);
+  const std::shared_ptr<const Signer> signer = state.on(backend);
+  std::vector<Prepared> all;
+  all.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) all.emplace_back(nullptr);
+  backend->threads().for_each(count, [&](std::size_t i) {
+    all[i] = Prepared(std::make_unique<api::PreparedState>(
+        api::PreparedState{state.label, getpid(), signer, signer->prepare(Seed::random())}));
+  });
+  return all;
+}
+
+void sign(Context& context, Prepared prepared, Source& message, Sink& signature, const SignOptions& options) {
+  const std::unique_ptr<api::PreparedState> state = std::move(prepared).take();
+  Salt salt;
+  fill_random(salt);
+  const Digest hash = hash_message(context.engine(), state->key, salt, message);
+  Signature{salt, state->signer->sign(hash, std::move(state->perturbation))}.write(state->key, signature,
+                                                                                   options.armor);
+}
+
+void sign(Context& context, const SecretKey& key, Source& message, Sink& signature,
+          const SignOptions& options) {
+  sign(context, std::move(prepare(context, key, 1).front()), message, signature, options);
+}
+
+void verify(Context& context, const PublicKey& key, Source& message, Source& signature) {
+  const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
+  const Signature stored = api::read_file(signature, [&](const api::Label& label, file::Reader& reader) {
+    Signature read = Signature::read(label, reader);
+    if (label.fingerprint != state.label.fingerprint) {
+      throw Error(Cause::denied, "names the key " + short_name(label.fingerprint) +
+                                     " as its signer, but was given the key " +
+                                     short_name(state.label.fingerprint));
+    }
+    return read;
+  });
+  const auto verifier = state.on(backend_of(context));
+  if (!verifier->verify(hash_message(context.engine(), state.label, stored.salt, message), stored.vector)) {
+    const std::string subject = message.name().empty() ? "the message" : message.name();
+    throw api::named(signature.name(),
+                     Error(Cause::damaged, "not a good signature of " + subject +
+                                               ": one of the two was changed, or it is forged"));
+  }
+}
+
+}  // namespace gpv
+}  // namespace latcrypt

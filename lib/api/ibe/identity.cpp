@@ -1,0 +1,75 @@
+#include "api/ibe/identity.hpp"
+
+#include <set>
+
+#include "api/trapdoor_keys.hpp"
+#include "ibe/ibe.hpp"
+#include "policy/text.hpp"
+
+namespace latcrypt::api::ibe {
+namespace {
+
+constexpr std::size_t kMaxRecipients = 4096;
+constexpr std::string_view kSection = "identities";
+
+[[noreturn]] void bad_identities() { throw Error(Cause::damaged, "damaged: an identity is not valid"); }
+
+}  // namespace
+
+std::string normal_identity(std::string_view typed) {
+  policy::take_prefix(typed, "\xEF\xBB\xBF");
+  typed = policy::trim(typed);
+  if (typed.empty()) policy::refuse("an identity cannot be empty");
+  if (!policy::is_printable(typed)) {
+    policy::refuse("the identity " + policy::shown(typed) + " holds a control character, or is not UTF-8");
+  }
+  // NFC keeps at least a quarter of the bytes, and takes quadratic time on a run of accents. It is applied
+  // again because some accents compose with a lower-case letter only.
+  if (typed.size() <= 4 * kMaxIdentityBytes) {
+    std::string identity = policy::to_nfc(policy::ascii_lower(policy::to_nfc(typed)));
+    if (identity.size() <= kMaxIdentityBytes) return identity;
+  }
+  policy::refuse("the identity " + policy::shown(typed) + " is over 1,024 bytes long");
+}
+
+std::string stored_identity(ByteView bytes) {
+  if (bytes.empty() || bytes.size() > kMaxIdentityBytes || !policy::is_printable(text_of(bytes)))
+    bad_identities();
+  return std::string(text_of(bytes));
+}
+
+Recipients Recipients::of(const std::vector<std::string>& typed) {
+  Recipients recipients;
+  std::set<std::string> seen;
+  for (const std::string& each : typed) {
+    const auto [identity, is_new] = seen.insert(normal_identity(each));
+    if (is_new) recipients.identities.push_back(*identity);
+    if (seen.size() > kMaxRecipients) {
+      policy::refuse(
+          "a file takes at most 4,096 identities, at 63 kB each; give a group one identity, or use cpabe");
+    }
+  }
+  if (seen.empty()) policy::refuse("a file needs at least one identity");
+  return recipients;
+}
+
+Recipients Recipients::read(file::Reader& reader) {
+  const Bytes lines = read_up_to(reader, kSection, kMaxRecipients * (kMaxIdentityBytes + 1));
+  Recipients recipients;
+  std::string_view rest = text_of(lines);
+  do {
+    const std::size_t end = rest.find('\n');
+    if (end == std::string_view::npos || recipients.identities.size() == kMaxRecipients) bad_identities();
+    recipients.identities.push_back(stored_identity(bytes_of(rest.substr(0, end))));
+    rest.remove_prefix(end + 1);
+  } while (!rest.empty());
+  return recipients;
+}
+
+Readers Recipients::readers() const {
+  const std::string lines = policy::join(identities, "\n") + "\n";
+  const std::size_t each = latcrypt::ibe::slot_bytes(lattice::dual_regev::standard_gadget());
+  return {kSection, {lines.begin(), lines.end()}, std::vector(identities.size(), each)};
+}
+
+}  // namespace latcrypt::api::ibe

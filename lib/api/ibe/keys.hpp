@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+
+#include "api/trapdoor_keys.hpp"
+#include "ibe/ibe.hpp"
+
+namespace latcrypt::api::ibe {
+
+/// The scheme itself.
+namespace math = latcrypt::ibe;
+using lattice::dual_regev::standard_gadget;
+
+/// The estimate for so many slots.
+Work slots_work(std::size_t slots);
+
+class Public final : public TrapdoorKey {
+ public:
+  explicit Public(Bytes lattice_key)
+      : TrapdoorKey(math::kScheme, gadget_params(standard_gadget()), std::move(lattice_key)) {}
+
+  [[nodiscard]] math::PublicKey expand(Backend& backend) const {
+    return {backend, standard_gadget(), lattice_key(), *label.authority};
+  }
+  [[nodiscard]] std::shared_ptr<math::PublicKey> on(const std::shared_ptr<Backend>& backend) const {
+    return expanded_.on(backend, [&] { return expand(*backend); });
+  }
+
+ private:
+  Expanded<math::PublicKey> expanded_;
+};
+
+/// Its secret is the trapdoor's seed, then the audit.
+class Master final : public SecretOf<Public> {
+ public:
+  explicit Master(std::shared_ptr<const Public> key)
+      : SecretOf(std::move(key), Kind::master_key, 2 * Seed::kSize) {}
+
+  void expect_decrypting() const override { refuse("a user's key from keygen"); }
+  [[nodiscard]] std::shared_ptr<math::Issuer> on(const std::shared_ptr<Backend>& backend) const;
+
+ private:
+  Expanded<math::Issuer> expanded_;
+};
+
+/// Its secret is the packed preimage. Its file has no compressed section, so its bytes depend on no library.
+class User final : public SecretOf<Public> {
+ public:
+  User(std::shared_ptr<const Public> key, std::string identity);
+
+  void write(file::Writer& writer) const override;
+  void describe(file::Value& report) const override { report.set("identity", identity_); }
+  void expect_decrypting() const override {}
+  void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
+               const DecryptOptions& options) const override;
+
+ private:
+  std::string identity_;
+  Expanded<Ntt> expanded_;
+};
+
+}  // namespace latcrypt::api::ibe
