@@ -35,6 +35,5 @@ target_link_libraries(latcrypt_conformance PUBLIC latcrypt_test_main latcrypt_ba
 latcrypt_test(conformance/cpu latcrypt_conformance)
 latcrypt_test(unit/kpabe latcrypt_kpabe)
 latcrypt_test(unit/pre latcrypt_api PkgConfig::gmp)
-latcrypt_test(unit/trapdoor_schemes latcrypt_gpv latcrypt_ibe latcrypt_cpabe)
 latcrypt_test(unit/ipfe latcrypt_api libsvm)
 latcrypt_test(unit/trapdoor_schemes latcrypt_api)
