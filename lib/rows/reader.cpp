@@ -143,7 +143,7 @@ bool Reader::read_dense(Row& row) {
   if (found.size() != width_) {
     refuse("column " + std::to_string(std::min(found.size(), width_) + 1),
            "the row has length " + std::to_string(found.size()) + ", not " + std::to_string(width_) +
-               (found.size() == 1 ? "; if it is a label with no features, add --format libsvm" : ""));
+               (is_number(line_.text) ? "; if it is a label with no features, add --format libsvm" : ""));
   }
   for (std::size_t i = 0; i < found.size(); ++i) {
     try {
