@@ -35,7 +35,8 @@ Classifier read_classifier(file::Reader& reader, const Layout& layout) {
   MemorySource source(text);
   try {
     const std::string& step = fields["step"].text();
-    const std::uint64_t error = fields["error"].number(0, std::llrint(svm::kTolerance * kErrorUnits));
+    const std::uint64_t error =
+        fields["error"].number(0, static_cast<std::uint64_t>(svm::kTolerance * kErrorUnits));
     Classifier classifier{svm::Model::read(source), rows::Grid("y", step, step).step(),
                           static_cast<double>(error) / kErrorUnits};
     if (svm::Weights::count_for(classifier.outline) != reader.header()["vectors"].number(1, SIZE_MAX) ||
