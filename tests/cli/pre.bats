@@ -153,3 +153,12 @@ setup_file() {
   c++ -std=c++20 example.cpp -I"$ROOT/lib/include" -L"$build" -llatcrypt -Wl,-rpath,"$build" -o example
   ./example
 }
+
+@test "the example pipeline passes a folder on, and turns an unsigned file away" {
+  mkdir papers
+  cp memo 'papers/a memo'
+  : >papers/.empty
+  run -0 "$ROOT/scripts/example-reencrypt" papers
+  prints '   turned away: from-a-stranger.lc' grep 'turned away' <<<"$output"
+  prints $'   arrived intact: .empty\n   arrived intact: a memo' grep arrived <(LC_ALL=C sort <<<"$output")
+}
