@@ -49,8 +49,8 @@ TEST_CASE_METHOD(Lab, "blocks of rows that are lost, repeated or swapped are fou
   const std::string end = file.substr(start + 2 * size);
   REQUIRE(first.substr(0, 4) == second.substr(0, 4));
   REQUIRE_FALSE(failure_of([&] { classify(header + first + second + end); }));
-  for (const std::string& blocks :
-       {end, first + end, first + second, first + first + end, second + first + end})
+  const auto wrong = {end, first + end, first + second, first + first + end, second + first + end};
+  for (const std::string& blocks : wrong)
     CHECK(failure_of([&] { classify(header + blocks); }) == Cause::damaged);
 }
 
