@@ -1,8 +1,10 @@
 #include "latcrypt/bench.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "bench/machine.hpp"
+#include "bench/paper/suites.hpp"
 #include "bench/report.hpp"
 #include "bench/suites.hpp"
 #include "latcrypt/error.hpp"
@@ -26,10 +28,26 @@ constexpr Suite kSuites[] = {
     {"pre-gsw", pre_gsw_suite},
     {"ipfe", ipfe_suite},
 };
+
+constexpr Suite kPaperSuites[] = {
+    {"ring", paper::ring_suite},
+    {"kpabe", paper::kpabe_suite},
+    {"gpv", paper::gpv_suite},
+    {"ibe", paper::ibe_suite},
+    {"cpabe", paper::cpabe_suite},
+    {"pre-bv", paper::pre_bv_suite},
+    {"pre-gsw", paper::pre_gsw_suite},
+    {"ipfe", paper::ipfe_suite},
+};
 // clang-format on
 
-void check_names(const std::vector<std::string>& names) {
-  const std::vector<std::string> known = suites();
+std::vector<std::string> names_of(std::span<const Suite> table) {
+  std::vector<std::string> names;
+  for (const Suite& suite : table) names.emplace_back(suite.name);
+  return names;
+}
+
+void check_names(const std::vector<std::string>& names, const std::vector<std::string>& known) {
   for (const std::string& name : names) {
     if (std::ranges::find(known, name) != known.end()) continue;
     std::string message = "there is no suite '" + name + "'; choose from";
@@ -40,14 +58,11 @@ void check_names(const std::vector<std::string>& names) {
 
 }  // namespace
 
-std::vector<std::string> suites() {
-  std::vector<std::string> names;
-  for (const Suite& suite : kSuites) names.emplace_back(suite.name);
-  return names;
-}
+std::vector<std::string> suites() { return names_of(kSuites); }
 
 Report run(Context& context, const Options& options) {
-  check_names(options.suites);
+  const auto table = options.paper ? std::span<const Suite>(kPaperSuites) : std::span<const Suite>(kSuites);
+  check_names(options.suites, names_of(table));
   Report report;
   const auto show = [&](const std::string& line) {
     report.table += line;
@@ -62,7 +77,7 @@ Report run(Context& context, const Options& options) {
     results.push_back(result);
   });
   machine = describe_machine(runner.backend());
-  for (const Suite& suite : kSuites) {
+  for (const Suite& suite : table) {
     if (!options.suites.empty() && std::ranges::count(options.suites, suite.name) == 0) continue;
     runner.start_suite(suite.name);
     suite.run(runner);

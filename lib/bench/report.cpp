@@ -58,6 +58,7 @@ std::string remarks(const Result& result) {
   if (result.spec.plaintext_bits != 0) {
     text = " " + scaled(bits_per_second(result), {"bit/s", "kbit/s", "Mbit/s", "Gbit/s"});
   }
+  if (!result.spec.note.empty()) text += " (" + result.spec.note + ")";
   const auto best = std::ranges::min_element(result.spec.published, {}, &Published::ms);
   if (best == result.spec.published.end()) return text;
   return text + " published: " + duration(best->ms) + " on " + best->hardware + ", " +

@@ -28,6 +28,7 @@ struct Spec {
   /// Plaintext bits in one item; if set, the result has `bits_per_second`.
   std::size_t plaintext_bits = 0;
   std::vector<Published> published{};
+  std::string note{};  ///< For the table alone.
 };
 
 struct Result {

@@ -14,6 +14,14 @@ double quantile(const std::vector<double>& sorted, double share) {
   return sorted[below] + (place - static_cast<double>(below)) * (above - sorted[below]);
 }
 
+Spec with_row(Spec spec, const Spec& row) {
+  for (const file::Value& field : row.params.fields()) spec.params.set(field.name(), field);
+  for (const file::Value& field : row.extra.fields()) spec.extra.set(field.name(), field);
+  spec.published = row.published;
+  spec.note += row.note;
+  return spec;
+}
+
 }  // namespace
 
 Runner::Runner(api::Engine& engine, const Options& options, OnResult on_result)
@@ -26,7 +34,16 @@ Runner::Runner(api::Engine& engine, const Options& options, OnResult on_result)
 
 bool Runner::wants(std::initializer_list<std::string_view> ops, std::string_view case_name, bool slow) const {
   const bool has_case = options_.case_name.empty() ? !(slow && quick()) : options_.case_name == case_name;
-  return has_case && (options_.op.empty() || std::ranges::find(ops, options_.op) != ops.end());
+  return has_case && std::ranges::any_of(ops, [&](std::string_view op) {
+           return (options_.op.empty() || options_.op == op) &&
+                  (rows_.empty() || std::ranges::find(rows_, op, &Spec::op) != rows_.end());
+         });
+}
+
+void Runner::confined_to(std::vector<Spec> rows, const std::function<void()>& work) {
+  rows_ = std::move(rows);
+  work();
+  rows_.clear();
 }
 
 double Runner::max_seconds() const {
@@ -54,8 +71,9 @@ std::vector<double> Runner::time_runs(const Trial& trial, double spent) const {
 }
 
 Result Runner::result_for(const Spec& spec) const {
+  const auto row = std::ranges::find(rows_, spec.op, &Spec::op);
   return {.scheme = scheme_,
-          .spec = spec,
+          .spec = row == rows_.end() ? spec : with_row(spec, *row),
           .backend = std::string(backend_->name()),
           .threads = backend_->threads().size()};
 }

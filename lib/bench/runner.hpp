@@ -46,6 +46,10 @@ class Runner {
   /// How long some work would take at the kernels' own rates.
   double estimate_seconds(const Work& work) { return floor_.seconds(work); }
 
+  /// During `work`, only the operations of these rows are selected, and each result takes on its row's
+  /// parameters, extra fields, published times and note.
+  void confined_to(std::vector<Spec> rows, const std::function<void()>& work);
+
   void start_suite(std::string_view scheme) { scheme_ = scheme; }
 
  private:
@@ -59,6 +63,7 @@ class Runner {
   std::unique_ptr<Counter> counter_;
   Floor floor_;
   std::string scheme_;
+  std::vector<Spec> rows_;
 };
 
 }  // namespace latcrypt::bench

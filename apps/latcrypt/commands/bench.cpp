@@ -8,6 +8,7 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kQuick{"--quick", "", "Fewer cases and fewer runs"};
+constexpr Flag kPaper{"--paper", "", "Repeat the papers' own experiments, beside their published times"};
 constexpr Flag kOp{"--op", "OP", "Only this operation"};
 constexpr Flag kCase{"--case", "CASE", "Only this case"};
 constexpr Flag kRuns{"--runs", "N", "Time each operation so many times"};
@@ -19,6 +20,7 @@ constexpr Flag kCsv{"--csv", "", "Print CSV"};
 constexpr const char* kExamples = R"(
 latcrypt bench ring --quick
 latcrypt bench kpabe --op encrypt --case attributes=32 --threads 1 --json
+latcrypt bench gpv --paper --quick
 latcrypt bench ring --op multiply --quick --json -o cpu.json
 latcrypt bench ring --op multiply --quick --json -o plain.json --backend reference
 latcrypt bench --compare plain.json cpu.json --svg chart.svg
@@ -26,7 +28,7 @@ latcrypt bench --compare plain.json cpu.json --svg chart.svg
 
 void compare(Session& session) {
   const Arguments& args = session.args();
-  for (const Flag& flag : {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv})
+  for (const Flag& flag : {kQuick, kPaper, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv})
     args.at_most_one({kCompare, flag});
   std::vector<Source*> reports;
   for (const std::string& path : args.operands()) reports.push_back(&session.open(path));
@@ -48,6 +50,7 @@ void run(Session& session) {
   args.at_most_one({kJson, kCsv});
   bench::Options options{.suites = args.operands(),
                          .quick = args.has(kQuick),
+                         .paper = args.has(kPaper),
                          .op = args.value_or(kOp, ""),
                          .case_name = args.value_or(kCase, ""),
                          .runs = static_cast<unsigned>(args.number(kRuns, 1, 1000000).value_or(0)),
@@ -74,7 +77,7 @@ Command bench_command() {
           .summary = "Time the operations on this machine, and check their results",
           .details = "The suites are " + join(bench::suites()) + "; without a name, all run.",
           .operands = {"[SUITE... | --compare REPORT...]", Operands::kMany},
-          .flags = {kQuick, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kCompare, kSvg, kOutput},
+          .flags = {kQuick, kPaper, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kCompare, kSvg, kOutput},
           .examples = kExamples,
           .run = run};
 }

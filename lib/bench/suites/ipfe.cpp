@@ -3,7 +3,9 @@
 #include <random>
 
 #include "api/lattice.hpp"
+#include "bench/paper/ipfe.hpp"
 #include "bench/suites.hpp"
+#include "bench/suites/cases.hpp"
 #include "ipfe/decrypt.hpp"
 #include "ipfe/encryptor.hpp"
 #include "ipfe/keys.hpp"
@@ -22,24 +24,6 @@ struct Size {
 // The paper's low, medium and high sizes, and the shape of its data set, a1a.
 constexpr Size kSizes[] = {
     {{64, 2, 2}, false}, {{785, 4, 16}, false}, {{1024, 32, 32}, true}, {{123, 1, 32767}, false}};
-
-// The paper times its medium size only. On its GPU, keygen and decrypt are for one key in a batch of 591, and
-// its classification makes the keys anew for each row.
-std::vector<Published> published(std::string_view op, const ipfe::Bounds& bounds) {
-  constexpr const char* kPaper =
-      "cuFE: High Performance Privacy Preserving Support Vector Machine with Inner-Product Functional "
-      "Encryption";
-  const auto times = [](double cpu_ms, double gpu_ms) -> std::vector<Published> {
-    return {{kPaper, "6", "Intel i7-9700F", cpu_ms}, {kPaper, "6", "NVIDIA RTX 2060", gpu_ms, true}};
-  };
-  if (bounds.length != 785) return {};
-  if (op == "setup") return times(1261.15, 36.82);
-  if (op == "encrypt") return times(810.66, 20.25);
-  if (op == "keygen") return times(17.13, 0.11);
-  if (op == "decrypt") return times(17.97, 0.96);
-  if (op == "decrypt-591") return times(22786.21, 687.97);
-  return {};
-}
 
 std::string name_of(const ipfe::Bounds& bounds) {
   return "length=" + std::to_string(bounds.length) + ",x=" + std::to_string(bounds.x) +
@@ -83,7 +67,7 @@ class Case {
  private:
   [[nodiscard]] Spec spec(const char* op, std::size_t bytes, std::size_t rows = 0) const {
     Spec spec{op, name_, api::ring_params(params_.ring()), 1, bytes};
-    spec.published = published(op, params_.bounds());
+    spec.published = paper::ipfe_times(op, params_.bounds());
     if (rows != 0) spec.extra.set("rows", rows);
     return spec;
   }
@@ -168,13 +152,17 @@ class Case {
 
 }  // namespace
 
+void ipfe_case(Runner& runner, const std::string& name, const ipfe::Params& params) {
+  Case(runner, name, params).measure();
+}
+
 void ipfe_suite(Runner& runner) {
   for (const Size& size : kSizes) {
     const std::string name = name_of(size.bounds);
     if (runner.wants({"setup", "keygen", "encrypt", "decrypt", "encrypt-batch", "decrypt-batch", "keygen-591",
                       "decrypt-591"},
                      name, size.slow)) {
-      Case(runner, name, ipfe::Params::smallest_for(size.bounds).value()).measure();
+      ipfe_case(runner, name, ipfe::Params::smallest_for(size.bounds).value());
     }
   }
 }

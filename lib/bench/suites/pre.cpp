@@ -2,6 +2,7 @@
 
 #include "api/pre/params.hpp"
 #include "bench/suites.hpp"
+#include "bench/suites/cases.hpp"
 #include "pre/packed.hpp"
 
 namespace latcrypt::bench {
@@ -126,11 +127,15 @@ void measure_set(Runner& runner, const pre::Params& params, std::size_t count) {
   if (count > 1) name += ",batch=" + std::to_string(count);
   const bool slow = count > 1 && !runner.on_gpu();
   if (runner.wants({"setup", "keygen", "encrypt", "reencrypt", "decrypt", "add", "multiply"}, name, slow)) {
-    Case(runner, name, params, count).measure();
+    pre_case(runner, name, params, count);
   }
 }
 
 }  // namespace
+
+void pre_case(Runner& runner, const std::string& name, const pre::Params& params, std::size_t count) {
+  Case(runner, name, params, count).measure();
+}
 
 void pre_bv_suite(Runner& runner) {
   measure_set(runner, pre::Params::flooded(), 1);

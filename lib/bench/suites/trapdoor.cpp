@@ -2,6 +2,7 @@
 
 #include "api/trapdoor_keys.hpp"
 #include "bench/suites.hpp"
+#include "bench/suites/cases.hpp"
 #include "cpabe/cpabe.hpp"
 #include "gpv/gpv.hpp"
 #include "ibe/ibe.hpp"
@@ -70,8 +71,9 @@ Encapsulation<Encrypt, Decrypt> encapsulation(Runner& runner, std::size_t bytes,
   return {runner, encrypt, decrypt, runner.backend().allocate_host(bytes)};
 }
 
-void cpabe_case(Runner& runner, const std::string& name, std::size_t bits) {
-  const auto params = cpabe::Params::for_bits(bits);
+}  // namespace
+
+void cpabe_case(Runner& runner, const std::string& name, const cpabe::Params& params) {
   const auto widths = lattice::Widths::of(params.gadget);
   measure_setup(runner, name, params.gadget, widths, [](const lattice::Authority&) {});
 
@@ -79,7 +81,7 @@ void cpabe_case(Runner& runner, const std::string& name, std::size_t bits) {
       lattice::make_authority(runner.backend(), params.gadget, widths, Seed::random());
   const cpabe::PublicKey key(runner.backend(), params, made.lattice_key, Digest{});
   const lattice::Trapdoor trapdoor = key.row().open(made.trapdoor_seed, widths);
-  const policy::Clause all(bits, 1);
+  const policy::Clause all(params.bits, 1);
   cpabe::UserKey user = cpabe::keygen(key, trapdoor, all, Seed::random());
   auto slot = encapsulation(
       runner, params.slot_bytes(all),
@@ -92,12 +94,7 @@ void cpabe_case(Runner& runner, const std::string& name, std::size_t bits) {
   slot.measure(name, params.gadget);
 }
 
-}  // namespace
-
-void gpv_suite(Runner& runner) {
-  const std::string name = "n=1024";
-  if (!runner.wants({"setup", "sign", "sign-offline", "sign-online", "verify"}, name)) return;
-  const gpv::Params& params = gpv::Params::standard();
+void gpv_case(Runner& runner, const std::string& name, const gpv::Params& params) {
   measure_setup(runner, name, params.gadget, params.widths, [](const lattice::Authority&) {});
 
   const lattice::Authority made =
@@ -132,10 +129,7 @@ void gpv_suite(Runner& runner) {
                  {.run = [&] { good = verify(); }, .check = [&] { return good; }});
 }
 
-void ibe_suite(Runner& runner) {
-  const std::string name = "identities=1";
-  if (!runner.wants({"setup", "keygen", "encrypt", "decrypt"}, name)) return;
-  const Gadget& gadget = lattice::dual_regev::standard_gadget();
+void ibe_case(Runner& runner, const std::string& name, const Gadget& gadget) {
   const auto widths = lattice::Widths::of(gadget);
   const auto expand = [&](const lattice::Authority& made) {
     return ibe::PublicKey(runner.backend(), gadget, made.lattice_key, Digest{});
@@ -164,11 +158,26 @@ void ibe_suite(Runner& runner) {
   slot.measure(name, gadget);
 }
 
-// The policy is the AND of all the attributes.
+void gpv_suite(Runner& runner) {
+  const std::string name = "n=1024";
+  if (runner.wants({"setup", "sign", "sign-offline", "sign-online", "verify"}, name)) {
+    gpv_case(runner, name, gpv::Params::standard());
+  }
+}
+
+void ibe_suite(Runner& runner) {
+  const std::string name = "identities=1";
+  if (runner.wants({"setup", "keygen", "encrypt", "decrypt"}, name)) {
+    ibe_case(runner, name, lattice::dual_regev::standard_gadget());
+  }
+}
+
 void cpabe_suite(Runner& runner) {
   for (const std::size_t attributes : {8U, 32U, 128U}) {
     const std::string name = "attributes=" + std::to_string(attributes);
-    if (runner.wants({"setup", "keygen", "encrypt", "decrypt"}, name)) cpabe_case(runner, name, attributes);
+    if (runner.wants({"setup", "keygen", "encrypt", "decrypt"}, name)) {
+      cpabe_case(runner, name, cpabe::Params::for_bits(attributes));
+    }
   }
 }
 

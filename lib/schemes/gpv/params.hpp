@@ -6,7 +6,7 @@
 
 namespace latcrypt::gpv {
 
-/// Needs a ring of one prime below 2^25, so that a squared norm fits 63 bits.
+/// Needs a ring of one prime, with n q^2 below 2^64, so that a squared norm fits 63 bits.
 struct Params {
   Gadget gadget;
   lattice::Widths widths;

@@ -7,6 +7,7 @@
 #include "latcrypt/error.hpp"
 #include "lattice/security.hpp"
 #include "ring/mixed_radix.hpp"
+#include "ring/modulus_primes.hpp"
 
 namespace latcrypt::ipfe {
 namespace {
@@ -45,14 +46,6 @@ double least_modulus(std::size_t n, const Bounds& bounds) {
   return 2 * kTail * real(2 * bounds.length * bounds.x * bounds.y + 1) * noise;
 }
 
-// As few primes as can have so many bits in all, of nearly equal sizes.
-std::vector<std::uint32_t> primes_of(std::size_t n, unsigned bits) {
-  const unsigned count = (bits + kMaxPrimeBits - 1) / kMaxPrimeBits;
-  std::vector<std::uint32_t> primes = transform_primes(n, bits / count + 1, bits % count);
-  for (const std::uint32_t p : transform_primes(n, bits / count, count - bits % count)) primes.push_back(p);
-  return primes;
-}
-
 bool fits_a_file(const Ring& ring, const Bounds& bounds) {
   return bounds.length <= Params::kMaxKeyBytes / Packing(ring).bytes();
 }
@@ -65,7 +58,7 @@ std::optional<Params> Params::smallest_for(const Bounds& bounds) {
     const double least = least_modulus(n, bounds);
     for (auto bits = static_cast<unsigned>(std::ilogb(least)) + 1; bits <= lattice::largest_log_q(n);
          ++bits) {
-      const std::vector<std::uint32_t> primes = primes_of(n, bits);
+      const std::vector<std::uint32_t> primes = modulus_primes(n, bits);
       if (std::accumulate(primes.begin(), primes.end(), 1.0, std::multiplies<>()) <= least) continue;
       const Ring& ring = Ring::get(n, primes);
       if (!fits_a_file(ring, bounds)) return std::nullopt;
@@ -79,11 +72,13 @@ Params Params::checked(const Ring& ring, const Bounds& bounds) {
   if (lattice::security_bits(ring) < lattice::kSecurityBits) {
     throw Error(Cause::request, "the parameters give less than 128 bits of security");
   }
-  if (!within_limits(bounds) || !fits_a_file(ring, bounds) || ring.q() <= least_modulus(ring.n(), bounds)) {
+  if (!within_limits(bounds) || !fits_a_file(ring, bounds) || !Params(ring, bounds).decrypts_exactly()) {
     throw Error(Cause::request, "the parameters do not suit the length and the bounds");
   }
   return {ring, bounds};
 }
+
+bool Params::decrypts_exactly() const { return ring().q() > least_modulus(ring().n(), bounds_); }
 
 Noise Params::key_noise() const { return Noise::gaussian(Widths(ring().n(), bounds_).key); }
 Noise Params::head_noise() const { return Noise::gaussian(Widths(ring().n(), bounds_).head); }

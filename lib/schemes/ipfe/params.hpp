@@ -30,6 +30,10 @@ class Params {
   static std::optional<Params> smallest_for(const Bounds& bounds);
   /// From stored values. Throws Cause::request unless they are secure, and decrypt exactly.
   static Params checked(const Ring& ring, const Bounds& bounds);
+  /// Checks nothing, so that the paper's own sets can be timed.
+  Params(const Ring& ring, const Bounds& bounds) : ring_(&ring), bounds_(bounds) {}
+
+  [[nodiscard]] bool decrypts_exactly() const;
 
   [[nodiscard]] const Ring& ring() const { return *ring_; }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
@@ -52,8 +56,6 @@ class Params {
   }
 
  private:
-  Params(const Ring& ring, const Bounds& bounds) : ring_(&ring), bounds_(bounds) {}
-
   const Ring* ring_;
   Bounds bounds_;
 };

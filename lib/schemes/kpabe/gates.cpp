@@ -1,30 +1,52 @@
 #include "kpabe/gates.hpp"
 
 namespace latcrypt::kpabe {
+namespace {
+
+Ntt constants(NttView like, std::initializer_list<std::int64_t> values) {
+  return to_ntt(Algebra(like.backend(), like.ring()).embed({values.begin(), values.size()}, values.size()));
+}
+
+// With Psi = G^-1(B_x), the product x y has B = -B_y Psi and C = y C_x - C_y Psi. One call makes both
+// products with Psi, side by side, and the rows (1, 0) and (0, 1) part them without a copy for each element.
+GateWire add_product(GateWire sum, std::int64_t sign, const Gadget& gadget, const GateWire& x,
+                     const GateWire& y) {
+  const Ntt weights = constants(x.c, {-sign, 0, -sign, sign * y.value});
+  const Ntt pairs = gadget_product(join<Form::ntt>({y.b, y.c}), to_coeff(Ntt(x.b)), gadget);
+  const Factors b_terms[] = {{pairs, weights.slice(0, 2), 2}};
+  const Factors c_terms[] = {{pairs, weights.slice(1, 2), 2}, {x.c, weights[3]}};
+  sum.value += sign * x.value * y.value;
+  sum.b.add_products(b_terms);
+  sum.c.add_products(c_terms);
+  return sum;
+}
+
+}  // namespace
 
 GateWire add_gate(const GateWire& x, const GateWire& y) {
   return {x.value + y.value, Ntt(x.b) + y.b, Ntt(x.c) + y.c};
 }
 
-// With Psi = G^-1(-B_x): B = B_y Psi, and C = y C_x + C_y Psi.
 GateWire multiply_gate(const Gadget& gadget, const GateWire& x, const GateWire& y) {
-  const Algebra algebra(x.b.backend(), gadget.ring());
-  const std::size_t k = gadget.k();
-  const Coeffs negated = to_coeff(algebra.zeros<Form::ntt>(k) - x.b);
-  const Ntt pairs = gadget_product(join<Form::ntt>({y.b, y.c}), negated, gadget);
-
-  GateWire product{x.value * y.value, algebra.zeros<Form::ntt>(k), algebra.zeros<Form::ntt>(k)};
-  for (std::size_t i = 0; i < k; ++i) {
-    product.b.assign(i, pairs[2 * i]);
-    product.c.assign(i, pairs[2 * i + 1]);
-  }
-  product.c += to_ntt(algebra.embed({&y.value, 1}, 1)) * x.c;
-  return product;
+  const Ntt zeros(x.b.backend(), gadget.ring(), gadget.k());
+  return add_product({0, Ntt(zeros), Ntt(zeros)}, 1, gadget, x, y);
 }
 
 GateWire nand_gate(const Gadget& gadget, const GateWire& one, const GateWire& x, const GateWire& y) {
-  const GateWire product = multiply_gate(gadget, x, y);
-  return {1 - product.value, Ntt(one.b) - product.b, Ntt(one.c) - product.c};
+  return add_product({1, Ntt(one.b), Ntt(one.c)}, -1, gadget, x, y);
+}
+
+Ntt nand_row(const Gadget& gadget, NttView one_b, CoeffsView operand, NttView y_b) {
+  return gadget_product(y_b, operand, gadget) + one_b;
+}
+
+GateWire planned_nand_gate(const Gadget& gadget, const GateWire& one, const GateWire& x, const GateWire& y,
+                           CoeffsView operand) {
+  Ntt c = gadget_product(y.c, operand, gadget) + one.c;
+  const Ntt weight = constants(c, {-y.value});
+  const Factors terms[] = {{x.c, weight}};
+  c.add_products(terms);
+  return {1 - x.value * y.value, {}, std::move(c)};
 }
 
 }  // namespace latcrypt::kpabe

@@ -22,4 +22,12 @@ GateWire multiply_gate(const Gadget& gadget, const GateWire& x, const GateWire& 
 /// 1 - x y, where `one` is a wire of value 1.
 GateWire nand_gate(const Gadget& gadget, const GateWire& one, const GateWire& x, const GateWire& y);
 
+// A fixed policy splits nand_gate in two. `operand` is B_x, as coefficients.
+
+/// Its row B, which depends on no ciphertext.
+Ntt nand_row(const Gadget& gadget, NttView one_b, CoeffsView operand, NttView y_b);
+/// Its value and C. No wire here needs or gets a row.
+GateWire planned_nand_gate(const Gadget& gadget, const GateWire& one, const GateWire& x, const GateWire& y,
+                           CoeffsView operand);
+
 }  // namespace latcrypt::kpabe

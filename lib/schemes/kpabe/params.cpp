@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "kpabe/widths.hpp"
 #include "latcrypt/error.hpp"
 #include "lattice/security.hpp"
 #include "lattice/widths.hpp"
@@ -49,16 +50,13 @@ double Params::spread(std::size_t nodes) const {
   return root(nodes * (policy::kRadix - 1) * ring().n()) * std::sqrt(gadget_.digit_energy());
 }
 
-double Params::key_b_width() const { return std::sqrt(2.0) * lattice::gadget_width(gadget_); }
+double Params::key_b_width() const { return kpabe::key_b_width(gadget_); }
 
 double Params::key_a_width() const {
   return 1.5 * key_b_width() * lattice::trapdoor_bound(gadget_) * spread(wires_);
 }
 
-// Decryption repeats this noise, so the order of these operations is part of the file format.
-double Params::wire_width() const {
-  return 2 * kSigma * kSigma * root(ring().n()) * (root(wires_ * k()) + 2.52);
-}
+double Params::wire_width() const { return kpabe::wire_width(gadget_, wires_); }
 
 unsigned Params::dropped_bits() const { return static_cast<unsigned>(std::ilogb(wire_width())) + 1; }
 

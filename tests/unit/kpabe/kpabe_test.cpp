@@ -275,6 +275,7 @@ TEST_CASE("gates keep the form of a wire") {
       const GateWire nand = nand_gate(gadget, wire(1, "one"), wire(x, "x"), wire(y, "y"));
       CHECK(nand.value == 1 - x * y);
       CHECK(noise(nand) == Approx(fresh * std::sqrt(256 * gadget.digit_energy())).epsilon(0.15));
+      CHECK(noise(multiply_gate(gadget, wire(x, "x"), wire(y, "y"))) == Approx(noise(nand)).epsilon(0.01));
       CHECK(noise(add_gate(wire(x, "x"), wire(y, "y"))) == Approx(fresh * std::sqrt(2)).epsilon(0.15));
     }
   }
