@@ -20,7 +20,8 @@ JSON
   latcrypt setup gpv -o other
   latcrypt sign -k me.key -o memo.sig memo
   latcrypt verify -p me.pub -s memo.sig memo
-  latcrypt sign -k me.key -a <memo | sed 's/$/\r/' | latcrypt verify -p me.pub -s - memo
+  latcrypt sign -k me.key -a <memo | sed 's/$/\r/' >mailed.sig
+  latcrypt verify -p me.pub -s - memo <mailed.sig
   fails 3 'memo.sig: *signer' latcrypt verify -p other.pub -s memo.sig memo
   fails 4 'memo.sig: not a good signature of staff.json' latcrypt verify -p me.pub -s memo.sig staff.json
   fails 2 'a public key (gpv), but a signature' latcrypt verify -p me.pub -s me.pub memo
