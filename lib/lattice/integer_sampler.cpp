@@ -26,7 +26,7 @@ constexpr auto kInverseFactorials = [] {
   return terms;
 }();
 
-// exp(-x) for x in [0, 7], within 2^-47: Taylor's series at x / 16, squared four times.
+// exp(-x) for x in [0, 7], within 2^-46: Taylor's series at x / 16, squared four times.
 double exp_minus(double x) {
   const double y = x * 0.0625;
   const double square = y * y;
