@@ -31,7 +31,7 @@ bool device_holds(Backend& backend, std::size_t bytes) {
 std::string obstacle(Runner& runner, const Experiment& experiment, const Row& row) {
   const double seconds = row.passes * runner.estimate_seconds(row.work);
   const std::size_t bytes = experiment.memory_bytes;
-  const std::string lacks_memory =
+  std::string lacks_memory =
       "it needs " + scaled(static_cast<double>(bytes), {"B", "kB", "MB", "GB"}) + " of memory";
   if (bytes > spare_host_bytes()) return lacks_memory;
   if (seconds > runner.max_seconds())

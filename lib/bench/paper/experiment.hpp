@@ -41,7 +41,7 @@ struct Experiment {
   const Ring& ring;
   unsigned paper_log_q;
   std::vector<Row> rows;
-  std::size_t memory_bytes = 0;  ///< Where that is more than any machine has to spare.
+  std::size_t memory_bytes = 0;  ///< 0 where it is too little to matter.
 };
 
 /// Lists the selected rows that would exceed the memory or the time as skipped. If any remain, calls
