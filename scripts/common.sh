@@ -22,17 +22,29 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Debian's package starts a service without JetStream, on the port that `latcrypt proxy --store` takes. A server
+# that was there before us is left as it is.
+install_broker() {
+  ! PATH=$PATH:/usr/sbin command -v nats-server >/dev/null || return 0
+  install_packages nats-server
+  [[ -d /run/systemd/system ]] || return 0
+  local stop=(systemctl disable --now nats-server)
+  ((EUID == 0)) || stop=(sudo "${stop[@]}")
+  "${stop[@]}" >&2 || true
+}
+
 # configure [CMAKE_FLAG...] prepares build/. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
-    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev
+    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev
+  install_broker
   local first=()
   [[ -f $root/build/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
   cmake -S "$root" -B "$root/build" "${first[@]}" "$@" >&2
 }
 
 configure_with_tests() {
-  install_packages catch2 bats libsvm-tools jq time locales qemu-user zstd \
+  install_packages catch2 bats libsvm-tools jq openssl time locales qemu-user zstd \
     python3-numpy python3-cryptography python3-zstandard
   configure -DLATCRYPT_TESTS=ON "$@"
 }

@@ -61,17 +61,17 @@ std::size_t most_open_jobs() {
   return std::max<std::size_t>(1, limit.rlim_cur / 4);
 }
 
-void create_folder(const std::string& path) {
-  std::error_code failure;
-  std::filesystem::create_directories(path, failure);
-  if (failure) throw Error(Cause::system, path + ": " + failure.message());
-}
-
 bool is_about(const std::string& input, const Error& error) {
   return std::string_view(error.what()).starts_with(printable(input) + ": ");
 }
 
 }  // namespace
+
+void create_folder(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) throw Error(Cause::system, path + ": " + failure.message());
+}
 
 struct Batch::OpenJob {
   OpenJob(Session& session, const Job& job, Content content)

@@ -60,4 +60,7 @@ class Batch {
   std::vector<Job> jobs_;
 };
 
+/// With its parents, unless it is there.
+void create_folder(const std::string& path);
+
 }  // namespace latcrypt::cli

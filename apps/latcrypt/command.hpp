@@ -64,6 +64,10 @@ Command classify_command();
 Command sign_command();
 Command verify_command();
 Command policy_command();
+Command proxy_command();
+Command publish_command();
+Command subscribe_command();
+Command search_command();
 Command inspect_command();
 Command bench_command();
 

@@ -44,6 +44,10 @@ const std::vector<Command>& commands() {
       sign_command(),
       verify_command(),
       policy_command(),
+      proxy_command(),
+      publish_command(),
+      subscribe_command(),
+      search_command(),
       inspect_command(),
       bench_command(),
   };

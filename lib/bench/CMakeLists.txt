@@ -1,1 +1,1 @@
-latcrypt_layer(bench USES api LIBRARIES nlohmann_json::nlohmann_json)
+latcrypt_layer(bench USES api pubsub LIBRARIES PkgConfig::nats nlohmann_json::nlohmann_json)

@@ -27,6 +27,7 @@ constexpr Suite kSuites[] = {
     {"pre-bv", pre_bv_suite},
     {"pre-gsw", pre_gsw_suite},
     {"ipfe", ipfe_suite},
+    {"pubsub", pubsub_suite},
 };
 
 constexpr Suite kPaperSuites[] = {

@@ -88,8 +88,13 @@ void Runner::measure(const Spec& spec, const Trial& trial) {
   const double warm_up = timed(*backend_, trial.run);
   const Work work = counter_->stop();
   std::vector<double> times = time_runs(trial, warm_up);
-  std::ranges::sort(times);
+  const bool checked = trial.check();
+  record(spec, std::move(times), checked, floor_.seconds(work));
+}
 
+void Runner::record(const Spec& spec, std::vector<double> times, bool checked, double floor_seconds) {
+  if (!wants({spec.op}, spec.case_name)) return;
+  std::ranges::sort(times);
   const double to_ms = 1000 / static_cast<double>(spec.items);
   const double median = quantile(times, 0.5);
   Result result = result_for(spec);
@@ -97,8 +102,8 @@ void Runner::measure(const Spec& spec, const Trial& trial) {
   result.median_ms = median * to_ms;
   result.min_ms = times.front() * to_ms;
   result.spread = (quantile(times, 0.75) - quantile(times, 0.25)) / median;
-  result.checked = trial.check();
-  result.floor_ms = floor_.seconds(work) * to_ms;
+  result.checked = checked;
+  result.floor_ms = floor_seconds * to_ms;
   on_result_(result);
 }
 

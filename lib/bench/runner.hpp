@@ -39,6 +39,9 @@ class Runner {
   /// If the operation is selected: warms up, times it, checks it and records the result.
   void measure(const Spec& spec, const Trial& trial);
 
+  /// The same for times, in seconds, that a suite has taken itself.
+  void record(const Spec& spec, std::vector<double> times, bool checked, double floor_seconds = 0);
+
   /// Lists a selected operation as not run.
   void skip(const Spec& spec, const std::string& reason);
   /// The most that one result may take.

@@ -13,5 +13,6 @@ void gpv_suite(Runner& runner);
 void pre_bv_suite(Runner& runner);
 void pre_gsw_suite(Runner& runner);
 void ipfe_suite(Runner& runner);
+void pubsub_suite(Runner& runner);
 
 }  // namespace latcrypt::bench

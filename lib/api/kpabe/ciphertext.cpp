@@ -60,6 +60,15 @@ Digest add_whole(file::Writer& writer, const math::Ciphertext& whole) {
   return digest_of(whole.values, head, writer.add("body", whole.body.bytes()));
 }
 
+Digest digest_in(const file::Value& header) {
+  const Label label = Label::read(header);
+  if (label.kind == Kind::evaluated_ciphertext) return header["digest"].digest();
+  const std::vector<file::Value>& sections = header["sections"].items();
+  if (sections.size() != 2) header["sections"].refuse();
+  return digest_of(read_values(header, read_params(label.params)), sections[0]["sha256"].digest(),
+                   sections[1]["sha256"].digest());
+}
+
 void add_evaluated(file::Writer& writer, const Received& evaluated, const policy::Diagram& diagram) {
   writer.header()
       .set("kind", name_of(Kind::evaluated_ciphertext))

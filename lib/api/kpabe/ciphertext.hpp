@@ -25,6 +25,9 @@ Received read_lattice(file::Reader& reader, const Label& label, Backend& backend
 /// Adds the wire values and both sections, and returns the hash. `whole` must outlive the writer.
 Digest add_whole(file::Writer& writer, const math::Ciphertext& whole);
 
+/// The hash of the whole ciphertext, as the header of either form states it. Only decrypting confirms it.
+Digest digest_in(const file::Value& header);
+
 /// Turns a writer that has the header of a whole ciphertext into that of the evaluated one.
 void add_evaluated(file::Writer& writer, const Received& evaluated, const policy::Diagram& diagram);
 

@@ -43,6 +43,10 @@ class Public final : public PublicKeyState {
   Expanded<ExpandedKey> expanded_;
 };
 
+/// kpabe::encrypt() for attributes that are wire values already.
+void encrypt_values(Engine& engine, const Public& key, const policy::WireValues& values, Source& in,
+                    Sink& out, const EncryptOptions& options);
+
 /// Its secret is the trapdoor's seed.
 class Master final : public SecretKeyState {
  public:
@@ -73,6 +77,9 @@ class User final : public SecretKeyState {
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptOptions& options) const override;
+
+  [[nodiscard]] const Public& key() const { return *key_; }
+  [[nodiscard]] const policy::Diagram& diagram() const { return diagram_; }
 
  private:
   struct Receiver {

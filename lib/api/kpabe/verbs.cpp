@@ -96,16 +96,7 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const Attributes&
              Sink& out, const EncryptOptions& options) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   const policy::WireValues values = policy::encode_attributes(state.schema().state().schema, attributes);
-  const auto expanded =
-      state.on(context.engine().backend({.each = wires_work(state.params(), values.size())}));
-  expanded->before_encrypting();
-  const Seed seed = Seed::random();
-  const Ciphertext whole = encrypt(expanded->key, state.authority(), values, seed);
-
-  file::Writer writer(state.label.as(Kind::ciphertext).header());
-  const Digest digest = add_whole(writer, whole);
-  api::write_ciphertext(context.engine(), envelope_of(seed, digest, /*evaluated=*/false), writer, in, out,
-                        options);
+  encrypt_values(context.engine(), state, values, in, out, options);
 }
 
 latcrypt::Plan plan(Context& context, const latcrypt::PublicKey& key, const Policy& policy) {

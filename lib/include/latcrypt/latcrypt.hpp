@@ -15,4 +15,5 @@
 #include "latcrypt/policy.hpp"
 #include "latcrypt/pre.hpp"
 #include "latcrypt/printable.hpp"
+#include "latcrypt/pubsub.hpp"
 #include "latcrypt/stream.hpp"

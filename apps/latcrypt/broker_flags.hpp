@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "latcrypt/pubsub.hpp"
+#include "process.hpp"
+#include "session.hpp"
+
+/// What proxy, publish, subscribe and search share.
+namespace latcrypt::cli {
+
+inline constexpr Flag kBroker{"--broker", "URL", "Default: $LATCRYPT_BROKER, then nats://127.0.0.1:4222"};
+
+/// `own`, then the flags that name a broker and a channel.
+std::vector<Flag> with_broker_flags(std::vector<Flag> own);
+pubsub::Broker read_broker(const Arguments& args);
+
+/// Examples that run between the start and the end of a proxy of their own. They find org.pub and ana.key.
+std::string examples_with_proxy(std::string_view commands);
+
+/// While it lasts, a signal to end asks the work to stop. A second one, or 30 seconds, ends the process.
+class StopRequest {
+ public:
+  StopRequest();
+  [[nodiscard]] static bool made();
+
+ private:
+  CaughtSignals caught_;
+};
+
+/// Prints the line that scripts wait for, even under -q.
+void announce_ready();
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,78 @@
+#include "batch.hpp"
+#include "broker_flags.hpp"
+#include "output.hpp"
+#include "times.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr Flag kStore{"--store", "DIR", "Run a nats-server on loopback, with its data in this folder"};
+constexpr Flag kPort{"--port", "N", "Its port (default 4222); 0 takes a free one and prints the URL"};
+constexpr Flag kReplicas{"--replicas", "N", "Keep the channel on so many nodes of a cluster (at first 1)"};
+constexpr Flag kRetain{"--retain", "TIME", "Keep messages for 12h, 30d, ... or forever (at first 30d)"};
+constexpr Flag kCacheMb{"--cache-mb", "N", "Memory for plans and evaluated envelopes (default 1024)"};
+
+constexpr const char* kDetails = R"(
+A proxy holds no key and no schema, and prints "ready" on standard error once it serves. All state is
+in the broker: several proxies share the work, and any of them may be killed. A channel keeps its
+--replicas and --retain until a proxy is given others.
+)";
+
+constexpr const char* kExamples = R"(
+echo 'Sign by Friday.' | latcrypt publish -p org.pub -A legal
+latcrypt search -k ana.key
+)";
+
+std::chrono::seconds read_retention(const std::string& text) {
+  if (text == "forever") return {};
+  const auto duration = read_duration(text);
+  if (!duration || duration->count() == 0)
+    refuse("--retain takes a time such as 90s, 12h or 30d, or forever, not '" + text + "'");
+  return *duration;
+}
+
+pubsub::ProxyOptions read_options(const Arguments& args) {
+  pubsub::ProxyOptions options;
+  if (const auto replicas = args.number(kReplicas, 1, 5)) options.replicas = static_cast<unsigned>(*replicas);
+  if (args.has(kRetain)) options.retain = read_retention(args.value(kRetain));
+  if (const auto megabytes = args.number(kCacheMb, 1, 1U << 24U)) options.cache_bytes = *megabytes << 20U;
+  return options;
+}
+
+void run(Session& session) {
+  const Arguments& args = session.args();
+  args.at_most_one({kStore, kBroker});
+  if (args.has(kPort) && !args.has(kStore)) args.misused("--port goes with --store DIR");
+  const auto port = static_cast<std::uint16_t>(args.number(kPort, 0, UINT16_MAX).value_or(4222));
+  const pubsub::ProxyOptions options = read_options(args);
+  pubsub::Broker broker = read_broker(args);
+
+  const StopRequest stop_request;
+  std::optional<pubsub::LocalBroker> local;
+  if (args.has(kStore)) {
+    create_folder(args.value(kStore));
+    broker.url = local.emplace(args.value(kStore), port).url();
+  }
+  const auto ready = [&] {
+    if (port == 0) print(broker.url + "\n");
+    announce_ready();
+  };
+  const auto broker_died = [&] { return local && !local->running(); };
+  pubsub::run_proxy(session.context(), broker, options,
+                    {.ready = ready, .stop = [&] { return StopRequest::made() || broker_died(); }});
+  if (!StopRequest::made())
+    throw Error(Cause::unavailable, "nats-server has ended; see nats-server.log in " + args.value(kStore));
+}
+
+}  // namespace
+
+Command proxy_command() {
+  return {.name = "proxy",
+          .summary = "Pass on to each subscriber the messages that its policy admits",
+          .details = kDetails,
+          .flags = with_broker_flags({kStore, kPort, kReplicas, kRetain, kCacheMb}),
+          .examples = examples_with_proxy(kExamples),
+          .run = run};
+}
+
+}  // namespace latcrypt::cli

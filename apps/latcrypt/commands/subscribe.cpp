@@ -1,0 +1,118 @@
+// The verbs subscribe and search.
+
+#include "broker_flags.hpp"
+#include "message_output.hpp"
+#include "times.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr Flag kWhere{"--where", "POLICY", "Only the messages that this policy admits too"};
+constexpr Flag kSince{"--since", "WHEN", "Start so long ago (2h), or at a date in UTC (2024-05-01T12:00)"};
+constexpr Flag kFrom{"--from", "PUB", "Only what was signed with this GPV key. Repeats", true};
+constexpr Flag kTrustProxy{"--trust-proxy", "",
+                           "Skip the policy's work. The key stays safe; the messages only\n"
+                           "with an honest proxy, the broker's permissions and TLS"};
+constexpr Flag kCount{"--count", "N", "Exit after so many messages"};
+constexpr Flag kFromStart{"--from-start", "", "Start at the oldest stored message"};
+constexpr Flag kDurable{"--durable", "NAME",
+                        "Keep the position in the broker under this name, and resume there"};
+
+constexpr const char* kSubscribeDetails = R"(
+Prints "ready" on standard error once a proxy has fixed its starting point, and then each message in
+the order of storing, with a newline if it ends in none. It waits for a proxy or broker that has gone.
+)";
+
+constexpr const char* kSubscribeExamples = R"(
+seq 3 | latcrypt publish -p org.pub -A legal --lines
+latcrypt subscribe -k ana.key --durable desk --from-start --count 2
+latcrypt subscribe -k ana.key --durable desk --count 1 --json
+)";
+
+constexpr const char* kSearchExamples = R"(
+echo 'Sign by Friday.' | latcrypt publish -p org.pub -A legal
+echo 'Call me now.' | latcrypt publish -p org.pub -A hr -A urgent
+latcrypt search -k ana.key
+latcrypt search -k ana.key --where urgent --since 2h --json
+)";
+
+std::vector<Flag> receiving_flags(std::vector<Flag> own) {
+  own.insert(own.begin(),
+             {kKey, kWhere, kSince, kFrom, kCount, kTrustProxy,
+              kJson.with_help("Print a JSON object for each message"),
+              kOutputDir.with_help("Write each message to a file named by its seq"), kPassphraseFile});
+  return with_broker_flags(std::move(own));
+}
+
+Policy read_where(const std::string& text, const SecretKey& key) {
+  const Schema schema = key.public_key().schema();
+  try {
+    return Policy::parse(schema, text);
+  } catch (const Error& error) {
+    refuse(std::string("--where: ") + error.what());
+  }
+}
+
+pubsub::ReceiveOptions read_options(Session& session, const SecretKey& key) {
+  const Arguments& args = session.args();
+  args.at_most_one({kSince, kFromStart});
+  pubsub::ReceiveOptions options{.trust_proxy = args.has(kTrustProxy),
+                                 .count = args.number(kCount, 0, INT64_MAX),
+                                 .durable = args.value_or(kDurable, "")};
+  if (args.has(kWhere)) options.where = read_where(args.value(kWhere), key);
+  if (args.has(kFromStart)) options.since.emplace();
+  if (args.has(kSince)) {
+    options.since = read_moment(args.value(kSince));
+    if (!options.since)
+      refuse("--since takes a time such as 2h, or a date such as 2024-05-01T12:00, not '" +
+             args.value(kSince) + "'");
+  }
+  for (const std::string& path : args.values(kFrom))
+    options.from.push_back(PublicKey::load(session.open(path)));
+  return options;
+}
+
+pubsub::Receiver receiver_of(MessageOutput& out) {
+  return {.take = [&](const pubsub::Message& message) { out.take(message); }, .flush = [&] { out.flush(); }};
+}
+
+void run_subscribe(Session& session) {
+  const SecretKey key = session.secret_key();
+  const pubsub::ReceiveOptions options = read_options(session, key);
+  MessageOutput out(session, !options.durable.empty());
+  // Work that never ends has no progress to show.
+  ContextOptions quiet = session.context_options();
+  quiet.progress = nullptr;
+  Context context(quiet);
+  const StopRequest stop_request;
+  pubsub::subscribe(context, key, read_broker(session.args()), options, receiver_of(out),
+                    {.ready = announce_ready, .stop = StopRequest::made});
+}
+
+void run_search(Session& session) {
+  const SecretKey key = session.secret_key();
+  const pubsub::ReceiveOptions options = read_options(session, key);
+  MessageOutput out(session, /*durable=*/false);
+  pubsub::search(session.context(), key, read_broker(session.args()), options, receiver_of(out));
+}
+
+}  // namespace
+
+Command subscribe_command() {
+  return {.name = "subscribe",
+          .summary = "Print the messages that a key opens, as they are published",
+          .details = kSubscribeDetails,
+          .flags = receiving_flags({kFromStart, kDurable}),
+          .examples = examples_with_proxy(kSubscribeExamples),
+          .run = run_subscribe};
+}
+
+Command search_command() {
+  return {.name = "search",
+          .summary = "Print the stored messages that a key opens, oldest first",
+          .flags = receiving_flags({}),
+          .examples = examples_with_proxy(kSearchExamples),
+          .run = run_search};
+}
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+namespace latcrypt::cli {
+
+/// Such as 90s, 15m, 2h, 30d, 4w or 1h30m; at most 100 years.
+std::optional<std::chrono::seconds> read_duration(const std::string& text);
+
+/// A duration before now, or an ISO 8601 date with or without a time. Without a zone it is in UTC.
+std::optional<std::chrono::system_clock::time_point> read_moment(const std::string& text);
+
+}  // namespace latcrypt::cli

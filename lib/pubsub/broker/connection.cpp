@@ -1,0 +1,195 @@
+#include "pubsub/broker/connection.hpp"
+
+#include <cerrno>
+#include <vector>
+
+#include "latcrypt/file.hpp"
+#include "latcrypt/printable.hpp"
+#include "policy/text.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+constexpr std::int64_t kLeastPayload = std::int64_t{1} << 20U;
+constexpr int kBacklogPackets = 65536;
+constexpr int kBacklogBytes = 32 << 20;
+
+std::vector<std::string> urls_of(std::string_view list) {
+  std::vector<std::string> urls;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    urls.emplace_back(policy::trim(list.substr(start, end - start)));
+    // libnats would take an empty one for its default.
+    if (urls.back().empty()) policy::refuse("the broker's URL is empty");
+    start = end + 1;
+  }
+  return urls;
+}
+
+std::string title_of(const std::vector<std::string>& urls) {
+  std::vector<std::string> hosts;
+  hosts.reserve(urls.size());
+  for (const std::string& url : urls) hosts.push_back(url.substr(url.rfind('@') + 1));
+  return "the broker at " + printable(policy::join(hosts, ","));
+}
+
+void accept_setting(natsStatus status) {
+  if (status != NATS_OK) policy::refuse("the broker's settings are wrong: " + reason_of(status));
+}
+
+// libnats does not say which file it could not read, or why.
+const char* readable(const std::string& path) {
+  const FileSource opened(path);
+  return path.c_str();
+}
+
+void set_trust(natsOptions* options, const Broker& broker) {
+  if (broker.tls_cert.empty() != broker.tls_key.empty())
+    policy::refuse("a TLS certificate and its key go together");
+
+  if (!broker.tls_ca.empty() || !broker.tls_cert.empty() ||
+      policy::ascii_lower(broker.url).find("tls://") != std::string::npos) {
+    accept_setting(natsOptions_SetSecure(options, true));
+  }
+  if (!broker.tls_ca.empty())
+    accept_setting(natsOptions_LoadCATrustedCertificates(options, readable(broker.tls_ca)));
+  if (!broker.tls_cert.empty()) {
+    accept_setting(
+        natsOptions_LoadCertificatesChain(options, readable(broker.tls_cert), readable(broker.tls_key)));
+  }
+  if (!broker.credentials.empty())
+    accept_setting(natsOptions_SetUserCredentialsFromFiles(options, readable(broker.credentials), nullptr));
+}
+
+void set_recovery(natsOptions* options) {
+  accept_setting(natsOptions_SetTimeout(options, 5000));
+  accept_setting(natsOptions_SetMaxReconnect(options, -1));
+  accept_setting(natsOptions_SetReconnectWait(options, 250));
+  accept_setting(natsOptions_SetPingInterval(options, 3000));
+  accept_setting(natsOptions_SetWriteDeadline(options, 30000));
+  accept_setting(natsOptions_SetFailRequestsOnDisconnect(options, true));
+  // The default handler prints to standard error. check() reports what matters.
+  accept_setting(natsOptions_SetErrorHandler(
+      options, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
+}
+
+}  // namespace
+
+std::string reason_of(natsStatus status) {
+  natsStatus last = NATS_OK;
+  const char* text = nats_GetLastError(&last);
+  std::string_view reason = text != nullptr && last == status ? text : natsStatus_GetText(status);
+  // It starts with the place in libnats's source.
+  if (const std::size_t end = reason.find("): "); reason.starts_with('(') && end != std::string_view::npos)
+    reason.remove_prefix(end + 3);
+  return printable(reason);
+}
+
+Error outage(const std::string& message) { return {Cause::unavailable, message, EAGAIN}; }
+bool is_outage(const Error& error) {
+  return error.cause() == Cause::unavailable && error.system_code() == EAGAIN;
+}
+
+std::string_view Packet::reply_to() const {
+  const char* subject = natsMsg_GetReply(message_.get());
+  return subject == nullptr ? "" : subject;
+}
+
+ByteView Packet::bytes() const {
+  return bytes_of(
+      {natsMsg_GetData(message_.get()), static_cast<std::size_t>(natsMsg_GetDataLength(message_.get()))});
+}
+
+Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
+  const std::vector<std::string> urls = urls_of(broker.url);
+  title_ = title_of(urls);
+  std::vector<const char*> servers(urls.size());
+  std::ranges::transform(urls, servers.begin(), &std::string::c_str);
+
+  natsOptions* created = nullptr;
+  accept_setting(natsOptions_Create(&created));
+  const Owned<natsOptions> options(created, natsOptions_Destroy);
+  accept_setting(natsOptions_SetServers(created, servers.data(), static_cast<int>(servers.size())));
+  accept_setting(natsOptions_SetCustomInboxPrefix(created, names_.inbox(names_.client()).c_str()));
+  accept_setting(natsOptions_SetSendAsap(created, writes == Writes::at_once));
+  set_trust(created, broker);
+  set_recovery(created);
+
+  natsConnection* connection = nullptr;
+  const natsStatus status = natsConnection_Connect(&connection, created);
+  connection_.reset(connection);
+  // libnats's own words would quote the URL, with its password.
+  if (status == NATS_INVALID_ARG || status == NATS_ADDRESS_MISSING)
+    policy::refuse(title_ + " has no URL such as nats://127.0.0.1:4222");
+  if (status != NATS_OK) throw Error(Cause::unavailable, "cannot reach " + title_ + ": " + reason_of(status));
+  if (natsConnection_GetMaxPayload(connection) < kLeastPayload)
+    throw Error(Cause::unavailable, title_ + " takes too small messages; set its max_payload to 1MB or more");
+}
+
+std::uint64_t Connection::reconnections() const {
+  natsStatistics* created = nullptr;
+  check(natsStatistics_Create(&created));
+  const Owned<natsStatistics> statistics(created, natsStatistics_Destroy);
+  check(natsConnection_GetStats(handle(), created));
+  std::uint64_t count = 0;
+  check(natsStatistics_GetCounts(created, nullptr, nullptr, nullptr, nullptr, &count));
+  return count;
+}
+
+void Connection::send(const std::string& subject, ByteView bytes) const {
+  if (natsConnection_Status(handle()) != NATS_CONN_STATUS_CONNECTED) return;
+  natsConnection_Publish(handle(), subject.c_str(), bytes.data(), static_cast<int>(bytes.size()));
+}
+
+Packet Connection::ask(ByteView bytes, std::chrono::milliseconds timeout) const {
+  require_link();
+  natsMsg* reply = nullptr;
+  const natsStatus status =
+      natsConnection_Request(&reply, handle(), (names_.ask() + names_.client()).c_str(), bytes.data(),
+                             static_cast<int>(bytes.size()), timeout.count());
+  if (status == NATS_NO_RESPONDERS || status == NATS_TIMEOUT) {
+    check_permissions();
+    throw outage("no proxy answers for the channel '" + names_.channel() + "' on " + title_);
+  }
+  check(status);
+  return Packet(reply);
+}
+
+void Connection::require_link() const {
+  const natsConnStatus status = natsConnection_Status(handle());
+  if (status == NATS_CONN_STATUS_CLOSED) throw Error(Cause::unavailable, title_ + " has shut us out");
+  if (status != NATS_CONN_STATUS_CONNECTED) throw outage("the connection to " + title_ + " is lost");
+}
+
+void Connection::check(natsStatus status) const {
+  if (status == NATS_OK) return;
+  const std::string reason = reason_of(status);
+  check_permissions();
+  throw outage(title_ + " does not answer: " + reason);
+}
+
+// The broker reports a refusal apart from the request, which only times out.
+void Connection::check_permissions() const {
+  const char* text = nullptr;
+  if (natsConnection_GetLastError(handle(), &text) == NATS_NOT_PERMITTED)
+    throw Error(Cause::unavailable, title_ + " refuses: " + printable(text));
+}
+
+Subscription::Subscription(const Connection& connection, const std::string& subject)
+    : connection_(connection) {
+  natsSubscription* subscription = nullptr;
+  connection.check(natsConnection_SubscribeSync(&subscription, connection.handle(), subject.c_str()));
+  subscription_.reset(subscription);
+  connection.check(natsSubscription_SetPendingLimits(subscription, kBacklogPackets, kBacklogBytes));
+  connection.check(natsConnection_Flush(connection.handle()));
+}
+
+std::optional<Packet> Subscription::next(std::chrono::milliseconds timeout) {
+  natsMsg* message = nullptr;
+  if (natsSubscription_NextMsg(&message, subscription_.get(), timeout.count()) == NATS_OK)
+    return Packet(message);
+  if (!natsSubscription_IsValid(subscription_.get())) connection_.require_link();
+  return std::nullopt;
+}
+
+}  // namespace latcrypt::pubsub

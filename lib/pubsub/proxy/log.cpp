@@ -1,0 +1,122 @@
+#include "pubsub/proxy/log.hpp"
+
+#include "api/kpabe/ciphertext.hpp"
+#include "api/reading.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+/// Subscribers that keep up share the last few records. Older ones are cheap to read again.
+constexpr std::size_t kMostRecordBytes = std::size_t{32} << 20U;
+/// Bounds the work for one batch. A replay that hides behind more is left to the subscribers.
+constexpr int kMostLookBacks = 16;
+
+std::size_t size_of(const Record& record) {
+  std::size_t bytes = record.packet.bytes().size();
+  for (const Group& group : record.batch.groups) bytes += sizeof group + group.items.size() * sizeof(Item);
+  return bytes;
+}
+
+}  // namespace
+
+Packet read_piece(const Streams& streams, std::uint64_t place) {
+  std::optional<Packet> piece = streams.read(Store::pieces, place);
+  if (!piece || piece->bytes().size() > kPieceBytes)
+    throw Error(Cause::damaged, "damaged: the broker does not have one of its pieces");
+  return std::move(*piece);
+}
+
+Log::Log(const api::Engine& engine, const Streams& streams, std::size_t cache_bytes)
+    : engine_(engine),
+      streams_(streams),
+      records_(std::min(cache_bytes / 2, kMostRecordBytes)),
+      addresses_(cache_bytes / 2) {}
+
+std::shared_ptr<const Record> Log::from(std::uint64_t place) {
+  if (auto record = records_.find(place)) return record;
+  if (place == nothing_from_) return nullptr;
+  std::optional<Packet> packet = streams_.next_batch(place, streams_.names().subjects(Store::log));
+  if (packet) return load(std::move(*packet));
+  nothing_from_ = place;
+  return nullptr;
+}
+
+std::uint64_t Log::first_since(std::uint64_t time, Extent extent) const {
+  while (time != 0 && extent.first < extent.end) {
+    const std::uint64_t middle = extent.first + (extent.end - extent.first) / 2;
+    const std::optional<Packet> packet = streams_.read(Store::log, middle);
+    if (packet && packet->time() >= time) {
+      extent.end = middle;
+    } else {
+      extent.first = middle + 1;
+    }
+  }
+  return extent.first;
+}
+
+void Log::forget() {
+  records_.clear();
+  addresses_.clear();
+  expect_more();
+}
+
+std::shared_ptr<const Record> Log::load(Packet packet) {
+  const std::uint64_t place = packet.place();
+  if (auto known = records_.find(place)) return known;
+  const auto record = std::make_shared<Record>(Record{std::move(packet)});
+  try {
+    Batch batch = Batch::decode(record->packet.bytes());
+    check_original(record->packet, batch);
+    record->batch = std::move(batch);
+  } catch (const Error& error) {
+    warn(place, "a batch", error);
+  }
+  for (const Group& group : record->batch.groups) {
+    auto& address = record->addresses.emplace_back();
+    try {
+      address = address_of(group);
+    } catch (const Error& error) {
+      warn(place, "the messages under an envelope", error);
+    }
+  }
+  return records_.insert(place, record, size_of(*record));
+}
+
+// A subscriber that started after the original cannot tell a replay. The log can: the original lies between
+// the place that the batch names and this one, on the same subject. A copy with any change fails its
+// signature.
+void Log::check_original(const Packet& packet, const Batch& batch) const {
+  const std::string subject = streams_.names().log(publisher_id(batch.run_key));
+  if (packet.subject() != subject) throw Error(Cause::damaged, "it is on another publisher's subject");
+  std::uint64_t seen = batch.after;
+  for (int looks = 0; looks < kMostLookBacks && seen < packet.place() - 1; ++looks) {
+    const std::optional<Packet> earlier = streams_.next_batch(seen + 1, subject);
+    if (!earlier) throw outage("a replica lags behind");
+    seen = earlier->place();
+    if (seen < packet.place() && std::ranges::equal(earlier->bytes(), packet.bytes()))
+      throw Error(Cause::damaged, "it is a replay");
+  }
+}
+
+// Failures are not kept: a forger could name a place that an honest envelope takes later.
+std::shared_ptr<const Address> Log::address_of(const Group& group) {
+  if (group.pieces.empty()) throw Error(Cause::damaged, "damaged: the batch names no envelope");
+  if (auto known = addresses_.find(group.pieces.front())) return known;
+  const Packet piece = read_piece(streams_, group.pieces.front());
+  MemorySource in(piece.bytes());
+  const auto address = api::read_file(in, [](const api::Label& label, file::Reader& reader) {
+    label.expect(api::kpabe::kScheme, api::Kind::ciphertext);
+    return std::make_shared<const Address>(
+        Address{reader.header()["authority"].digest(),
+                api::kpabe::read_values(reader.header(), api::kpabe::read_params(label.params))});
+  });
+  return addresses_.insert(group.pieces.front(), address, address->values.size());
+}
+
+void Log::warn(std::uint64_t place, const std::string& what, const Error& error) const {
+  if (error.cause() == Cause::unavailable || error.cause() == Cause::system) throw error;
+  engine_.log(LogLevel::warning,
+              "seq " + std::to_string(place * kBatchMessages) + ": skipped " + what + ": " + error.what());
+}
+
+}  // namespace latcrypt::pubsub

@@ -1,0 +1,129 @@
+#include "pubsub/publisher/outbox.hpp"
+
+#include "api/kpabe/ciphertext.hpp"
+#include "file/buffered.hpp"
+#include "pubsub/wire/endorsement.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Leaves room for a batch's own fields and a GPV signature.
+constexpr std::size_t kMaxGroupBytes = kMaxBatchBytes - (std::size_t{32} << 10U);
+constexpr std::size_t kIdBytes = 12;
+
+}  // namespace
+
+void refuse_long_message() { throw Error(Cause::request, "a message may be at most 1 GiB long"); }
+
+Outbox::Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer)
+    : context_(context),
+      signer_(std::move(signer)),
+      connection_(broker),
+      patience_{context.engine(), 60s},
+      after_(patience_.persist([&] { return streams_.open_log(); }).end - 1) {
+  ciphertexts_.reserve(kMaxGroupBytes);
+}
+
+StoredEnvelope Outbox::store_envelope(ByteView file, const Seed& seed) {
+  MemorySource source(file);
+  file::Input in(source);
+  const Digest hash = api::kpabe::digest_in(file::Reader(in).header());
+  StoredEnvelope envelope{hash, {}, envelope_key(seed, hash, id_), WallClock::now()};
+  for (std::size_t at = 0; at < file.size(); at += kPieceBytes)
+    envelope.pieces.push_back(store_piece(file.subspan(at, std::min(kPieceBytes, file.size() - at))));
+  return envelope;
+}
+
+void Outbox::add(const StoredEnvelope& envelope, ByteView message) {
+  Item item{.size = static_cast<std::uint32_t>(message.size())};
+  make_room(envelope, item.encoded_size());
+  if (count_ == 0) ciphertexts_.clear();
+  cipher_.start(envelope.key, first_counter_ + count_);
+  ciphertexts_.resize(ciphertexts_.size() + message.size());
+  const ByteSpan ciphertext = ByteSpan(ciphertexts_).last(message.size());
+  cipher_.apply(message, ciphertext.data());
+  item.ciphertext = ciphertext;
+  item.digest = sha256(ciphertext);
+  add_item(envelope, std::move(item));
+}
+
+// It gets a batch of its own. Its counter is spent first: the key stream must not serve again if it fails.
+void Outbox::add_large(const StoredEnvelope& envelope, ByteView first_piece, Source& rest) {
+  flush();
+  cipher_.start(envelope.key, first_counter_++);
+  Item item;
+  Sha256 hash;
+  SecretBytes buffer(first_piece.begin(), first_piece.end());
+  for (std::size_t size = buffer.size(); size != 0; size = file::fill(rest, buffer)) {
+    if (item.size + size > kMaxMessageBytes) refuse_long_message();
+    const ByteView piece = ByteView(buffer).first(size);
+    cipher_.apply(piece, buffer.data());
+    hash.update(piece);
+    item.pieces.push_back(store_piece(piece));
+    item.size += static_cast<std::uint32_t>(size);
+    context_.engine().progress({"publishing", item.size, rest.size_hint()});
+    if (size < kPieceBytes) break;
+  }
+  hash.finish(item.digest);
+  --first_counter_;
+  add_item(envelope, std::move(item));
+  flush();
+}
+
+void Outbox::make_room(const StoredEnvelope& envelope, std::size_t item_bytes) {
+  if (count_ == kBatchMessages || size_ + Group::overhead(envelope.pieces) + item_bytes > kMaxGroupBytes)
+    flush();
+}
+
+void Outbox::add_item(const StoredEnvelope& envelope, Item item) {
+  const auto [entry, is_new] = groups_.try_emplace(envelope.hash);
+  if (is_new) {
+    entry->second = {.envelope = envelope.hash, .pieces = envelope.pieces};
+    size_ += Group::overhead(envelope.pieces);
+    oldest_piece_ = std::min(oldest_piece_, envelope.made);
+  }
+  item.index = count_++;
+  item.tag = message_tag(envelope.key, first_counter_ + item.index, item.digest);
+  size_ += item.encoded_size();
+  entry->second.items.push_back(std::move(item));
+}
+
+// The batch is given up before it is sent, so that after a failure no counter serves twice.
+void Outbox::flush() {
+  if (count_ == 0) return;
+  Batch batch{.run_key = run_key_.public_key(), .after = after_, .first_counter = first_counter_};
+  for (auto& [hash, group] : std::exchange(groups_, {})) batch.groups.push_back(std::move(group));
+  const std::uint64_t count = std::exchange(count_, 0);
+  const auto oldest_piece = std::exchange(oldest_piece_, WallClock::time_point::max());
+  first_counter_ += count;
+  size_ = 0;
+  const Bytes bytes = seal(std::move(batch));
+
+  // Nobody can claim this id beforehand, since it ends the signature.
+  const std::string id = to_hex(ByteView(bytes).last(kIdBytes));
+  after_ = patience_.persist([&] {
+    if (WallClock::now() - oldest_piece > kPieceLead)
+      throw Error(Cause::unavailable, "messages waited so long that their envelope would expire before them");
+    return streams_.append(connection_.names().log(id_), bytes, id);
+  });
+  stored_ += count;
+}
+
+Bytes Outbox::seal(Batch batch) {
+  for (Group& group : batch.groups) group.hash = group.compute_hash();
+  const Bytes statement = batch.statement(connection_.names().channel());
+  const Bytes endorsement = signer_ ? endorse(context_, *signer_, statement) : Bytes();
+  batch.endorsement = endorsement;
+  const RunKey::Signature signature = run_key_.sign(batch.signed_hash(statement));
+  batch.signature = signature;
+  return batch.encode([](std::size_t) { return true; });
+}
+
+// A piece that is stored twice does no harm: only the acknowledged place is named.
+std::uint64_t Outbox::store_piece(ByteView piece) {
+  return patience_.persist([&] { return streams_.append(connection_.names().piece(), piece, ""); });
+}
+
+}  // namespace latcrypt::pubsub

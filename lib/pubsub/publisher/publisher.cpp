@@ -1,0 +1,212 @@
+// Publisher: turns its inputs into messages, and keeps an envelope for each set of attribute values.
+
+#include "api/kpabe/keys.hpp"
+#include "api/policy.hpp"
+#include "api/reading.hpp"
+#include "policy/record.hpp"
+#include "policy/record_table.hpp"
+#include "pubsub/publisher/budget.hpp"
+#include "pubsub/publisher/outbox.hpp"
+#include "pubsub/wire/endorsement.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+using namespace std::chrono_literals;
+using api::kpabe::Public;
+
+constexpr std::uint64_t kMostUses = std::uint64_t{1} << 20U;
+constexpr auto kLongestEnvelopeLife = 1h;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+const PublishOptions& checked(const PublishOptions& options) {
+  if (options.envelope_life < 0s || options.envelope_life > kLongestEnvelopeLife)
+    throw Error(Cause::request, "an envelope serves for 0 to 3600 seconds");
+  if (options.signer) expect_signer(*options.signer);
+  return options;
+}
+
+/// Stores what has been read so far before it waits for more. A file has a size, and keeps nobody waiting.
+class FlushingSource final : public Source {
+ public:
+  FlushingSource(Source& source, Outbox& outbox) : source_(source), outbox_(outbox) {}
+
+  std::size_t read(ByteSpan buffer) override {
+    if (source_.size_hint() == 0) outbox_.flush();
+    return source_.read(buffer);
+  }
+  [[nodiscard]] std::uint64_t size_hint() const override { return source_.size_hint(); }
+
+ private:
+  Source& source_;
+  Outbox& outbox_;
+};
+
+/// Calls take(line) for each line, without its LF.
+template <class Take>
+void for_each_line(Source& in, const Take& take) {
+  SecretBytes buffer(std::size_t{1} << 20U);
+  MemorySink begun;
+  while (const std::size_t count = in.read(buffer)) {
+    std::string_view text = text_of(ByteView(buffer).first(count));
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
+      if (begun.bytes().empty()) {
+        take(text.substr(0, end));
+      } else {
+        begun.write(bytes_of(text.substr(0, end)));
+        take(text_of(std::exchange(begun, {}).bytes()));
+      }
+    }
+    if (begun.bytes().size() + text.size() > kMaxMessageBytes) refuse_long_message();
+    begun.write(bytes_of(text));
+  }
+  take(text_of(begun.bytes()));
+}
+
+}  // namespace
+
+struct Publisher::State {
+  State(Context& context, const PublicKey& handle, const Broker& broker, const PublishOptions& given)
+      : engine(context.engine()),
+        handle(handle),
+        key(api::state_as<Public>(handle, api::kpabe::kScheme, api::Kind::public_key)),
+        schema(key.schema().state().schema),
+        options(checked(given)),
+        outbox(context, broker, options.signer) {}
+
+  [[nodiscard]] EnvelopeBudget new_budget() const {
+    return {schema, key.params().head_bytes() + key.params().wires() * key.params().wire_bytes()};
+  }
+
+  const StoredEnvelope& envelope_for(const policy::WireValues& values) {
+    const auto now = WallClock::now();
+    const auto is_spent = [&](const auto& entry) {
+      const auto age = now - entry.second.made;
+      return age < 0s || age >= options.envelope_life || entry.second.uses == kMostUses;
+    };
+    auto found = envelopes.find(values);
+    if (found == envelopes.end() || is_spent(*found)) {
+      std::erase_if(envelopes, is_spent);
+      found = envelopes.emplace(values, new_envelope(values)).first;
+    }
+    ++found->second.uses;
+    return found->second;
+  }
+
+  StoredEnvelope new_envelope(const policy::WireValues& values) {
+    if (WallClock::now() - budget_renewed >= 1min) {
+      budget.renew();
+      budget_renewed = WallClock::now();
+    }
+    if (!options.force) budget.spend(values);
+    const Seed seed = Seed::random();
+    MemorySource in(seed.bytes);
+    MemorySink file;
+    api::kpabe::encrypt_values(engine, key, values, in, file, {});
+    return outbox.store_envelope(file.bytes(), seed);
+  }
+
+  void add(const policy::WireValues& values, ByteView message) {
+    if (message.size() > kMaxMessageBytes) refuse_long_message();
+    if (message.size() <= kPieceBytes) return outbox.add(envelope_for(values), message);
+    MemorySource rest(message.subspan(kPieceBytes));
+    outbox.add_large(envelope_for(values), message.first(kPieceBytes), rest);
+  }
+
+  /// Calls take(values, text) for each valid row.
+  template <class Take>
+  void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
+    policy::RecordTable records(schema, table);
+    for (table::Row row; records.next(row);) {
+      policy::WireValues values;
+      try {
+        values = records.values(row);
+      } catch (const Error& error) {
+        if (!options.skip_invalid) throw;
+        if (warns) engine.log(LogLevel::warning, api::named(name, error).what() + std::string("; skipped"));
+        continue;
+      }
+      take(values, row.text);
+    }
+  }
+
+  /// Calls read(source). What was read before a fault in the input is stored too.
+  template <class Read>
+  void stream(Source& in, const Read& read) {
+    FlushingSource flushing(in, outbox);
+    api::WatchedSource watched(engine, "publishing", flushing);
+    try {
+      read(watched);
+    } catch (const Error& error) {
+      outbox.flush();
+      throw api::named(in.name(), error);
+    }
+    outbox.flush();
+  }
+
+  api::Engine& engine;
+  PublicKey handle;
+  const Public& key;
+  const policy::Schema& schema;
+  PublishOptions options;
+  Outbox outbox;
+  std::map<policy::WireValues, StoredEnvelope> envelopes;
+  EnvelopeBudget budget = new_budget();
+  WallClock::time_point budget_renewed = WallClock::now();
+  SecretBytes first_piece = SecretBytes(kPieceBytes);
+};
+
+Publisher::Publisher(Context& context, const PublicKey& key, const Broker& broker,
+                     const PublishOptions& options)
+    : state_(std::make_unique<State>(context, key, broker, options)) {}
+
+Publisher::~Publisher() = default;
+
+void Publisher::publish(const Attributes& attributes, Source& message) {
+  const policy::WireValues values = policy::encode_attributes(state_->schema, attributes);
+  api::about(message.name(), [&] {
+    if (message.size_hint() > kMaxMessageBytes) refuse_long_message();
+    const ByteView first = ByteView(state_->first_piece).first(file::fill(message, state_->first_piece));
+    if (first.size() < kPieceBytes) return state_->add(values, first);
+    file::BufferedSource rest(message);
+    if (rest.peek().empty()) return state_->add(values, first);
+    state_->outbox.add_large(state_->envelope_for(values), first, rest);
+  });
+}
+
+void Publisher::publish_lines(const Attributes& attributes, Source& lines) {
+  const policy::WireValues values = policy::encode_attributes(state_->schema, attributes);
+  bool is_first = true;
+  state_->stream(lines, [&](Source& in) {
+    for_each_line(in, [&](std::string_view line) {
+      if (std::exchange(is_first, false) && line.starts_with(kByteOrderMark))
+        line.remove_prefix(kByteOrderMark.size());
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      if (!line.empty()) state_->add(values, bytes_of(line));
+    });
+  });
+}
+
+void Publisher::publish_table(Source& table) {
+  state_->stream(table, [&](Source& in) {
+    state_->for_each_row(in, table.name(), /*warns=*/true, [&](const auto& values, const std::string& text) {
+      state_->add(values, bytes_of(text));
+    });
+  });
+}
+
+void Publisher::check_table(Source& table) const {
+  const PublishOptions& options = state_->options;
+  EnvelopeBudget budget = state_->new_budget();
+  api::about(table.name(), [&] {
+    state_->for_each_row(table, table.name(), /*warns=*/false, [&](const auto& values, const std::string&) {
+      if (!options.force && (options.envelope_life == 0s || !budget.has_seen(values))) budget.spend(values);
+    });
+  });
+}
+
+void Publisher::flush() { state_->outbox.flush(); }
+std::uint64_t Publisher::stored() const { return state_->outbox.stored(); }
+
+}  // namespace latcrypt::pubsub

@@ -1,0 +1,159 @@
+#include "pubsub/subscriber/opener.hpp"
+
+#include "api/kpabe/ciphertext.hpp"
+#include "api/policy.hpp"
+#include "pubsub/wire/endorsement.hpp"
+#include "pubsub/wire/run_key.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+/// Each holds some tens of thousands of entries.
+constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
+
+[[noreturn]] void forged(const std::string& what) {
+  throw Error(Cause::damaged, "damaged or forged: " + what);
+}
+
+}  // namespace
+
+Opener::Opener(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
+               Fetch fetch)
+    : context_(context),
+      key_(key),
+      options_(options),
+      schema_(key.public_key().schema()),
+      channel_(std::move(channel)),
+      fetch_(std::move(fetch)),
+      envelopes_(kCacheBytes),
+      next_counters_(kCacheBytes) {}
+
+template <class Action>
+bool Opener::passes(std::uint64_t seq, std::string_view what, const Action& action) const {
+  try {
+    action();
+    return true;
+  } catch (const Error& error) {
+    if (error.cause() == Cause::unavailable || error.cause() == Cause::system) throw;
+    context_.engine().log(LogLevel::warning, "seq " + std::to_string(seq) + ": skipped " + std::string(what) +
+                                                 ": " + error.what());
+    return false;
+  }
+}
+
+void Opener::open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver) {
+  const std::uint64_t base = entry.place * kBatchMessages;
+  Batch batch;
+  std::string signer;
+  if (!passes(base, "a batch", [&] { batch = Batch::decode(entry.batch), signer = verify(batch); })) return;
+
+  const Digest publisher = publisher_id(batch.run_key);
+  const std::string publisher_text = to_hex(publisher);
+  Message message{.time = std::chrono::system_clock::time_point(std::chrono::nanoseconds(entry.time)),
+                  .publisher = publisher_text,
+                  .signer = signer};
+  for (const Slot& slot : slots_of(batch, publisher, entry.place, first_seq)) {
+    message.seq = base + slot.item->index;
+    message.attributes = slot.envelope->attributes;
+    SecretBytes large;
+    const auto decrypt_it = [&] {
+      message.content = decrypt(slot, batch.first_counter + slot.item->index, large);
+    };
+    if (passes(message.seq, "a message", decrypt_it) && !deliver(message)) return;
+  }
+}
+
+// The counters move only after the signatures have passed, so a forger cannot use them up.
+std::string Opener::verify(const Batch& batch) {
+  const Bytes statement = batch.statement(channel_);
+  if (!RunKey::verify(batch.run_key, batch.signed_hash(statement), batch.signature))
+    forged("its signature is wrong");
+  std::string signer;
+  if (!options_.from.empty()) signer = endorser(context_, options_.from, statement, batch.endorsement);
+
+  auto next = next_counters_.find(batch.run_key);
+  if (!next) next = next_counters_.insert(batch.run_key, std::make_shared<std::uint64_t>(), 0);
+  if (batch.first_counter < *next) throw Error(Cause::damaged, "it is a replay");
+  for (const Group& group : batch.groups) {
+    for (const Item& item : group.items) *next = std::max(*next, batch.first_counter + item.index + 1);
+  }
+  return signer;
+}
+
+std::vector<Opener::Slot> Opener::slots_of(const Batch& batch, const Digest& publisher, std::uint64_t place,
+                                           std::uint64_t first_seq) {
+  const std::uint64_t base = place * kBatchMessages;
+  std::vector<Slot> slots;
+  Request request{.ask = Ask::envelope, .place = place};
+  for (; request.group < batch.groups.size(); ++request.group) {
+    const Group& group = batch.groups[request.group];
+    if (group.items.empty()) continue;
+    std::shared_ptr<const Envelope> envelope;
+    const auto open_it = [&] { envelope = envelope_of(group, publisher, request); };
+    if (!passes(base + group.items.front().index, "the messages under an envelope", open_it)) continue;
+    for (std::uint16_t i = 0; envelope->wanted && i < group.items.size(); ++i) {
+      if (base + group.items[i].index < first_seq) continue;
+      slots.push_back({&group.items[i],
+                       {.ask = Ask::piece, .place = place, .group = request.group, .item = i},
+                       envelope});
+    }
+  }
+  std::ranges::sort(slots, {}, [](const Slot& slot) { return slot.item->index; });
+  return slots;
+}
+
+std::shared_ptr<const Opener::Envelope> Opener::envelope_of(const Group& group, const Digest& publisher,
+                                                            const Request& request) {
+  const std::pair name(publisher, group.envelope);
+  if (auto known = envelopes_.find(name)) return known;
+  const auto envelope =
+      std::make_shared<const Envelope>(decrypt_envelope(fetch_(request), group.envelope, publisher));
+  return envelopes_.insert(name, envelope, sizeof(Envelope) + envelope->attributes.size());
+}
+
+Opener::Envelope Opener::decrypt_envelope(ByteView file, const Digest& hash, const Digest& publisher) {
+  MemorySource header_source(file);
+  file::Input header_in(header_source);
+  const file::Value header = file::Reader(header_in).header();
+  // A compressed payload could unpack to any size.
+  if (api::kpabe::digest_in(header) != hash || header["compression"].text() != "none")
+    forged("it is not the one that the batch names");
+
+  MemorySource in(file);
+  MemorySink seed;
+  latcrypt::decrypt(context_, key_, in, seed, {.trust_proxy = options_.trust_proxy});
+  const policy::WireValues values =
+      api::kpabe::read_values(header, api::kpabe::read_params(header["params"]));
+  return {envelope_key(Seed::from(seed.bytes()), hash, publisher),
+          api::describe_record(schema_, values).canonical(),
+          !options_.where || options_.where->state().policy.diagram.walk(values).accepted};
+}
+
+ByteView Opener::decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large) {
+  const Item& item = *slot.item;
+  if (!same_bytes(message_tag(slot.envelope->key, counter, item.digest), item.tag))
+    forged("its MAC is wrong");
+  cipher_.start(slot.envelope->key, counter);
+  if (item.pieces.empty()) {
+    cipher_.apply(item.ciphertext, plain_.data());
+    return ByteView(plain_).first(item.size);
+  }
+
+  // Nothing is released before the hash of the whole is known.
+  large.reserve(item.size);
+  Sha256 hash;
+  for (Request request = slot.request; request.piece < item.pieces.size(); ++request.piece) {
+    const Bytes piece = fetch_(request);
+    const std::size_t done = large.size();
+    if (piece.size() != std::min(kPieceBytes, item.size - done)) forged("a piece has the wrong size");
+    hash.update(piece);
+    large.resize(done + piece.size());
+    cipher_.apply(piece, &large[done]);
+  }
+  Digest digest;
+  hash.finish(digest);
+  if (digest != item.digest) forged("its pieces are not those that were signed");
+  return large;
+}
+
+}  // namespace latcrypt::pubsub

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "latcrypt/pubsub.hpp"
+#include "pubsub/lru.hpp"
+#include "pubsub/wire/batch.hpp"
+#include "pubsub/wire/cipher.hpp"
+#include "pubsub/wire/request.hpp"
+
+namespace latcrypt::pubsub {
+
+/// Verifies and decrypts the batches that a subscriber is sent. It believes nothing that the proxy says but
+/// their places and times.
+class Opener {
+ public:
+  /// Returns the proxy's answer to a request for an envelope or a piece.
+  using Fetch = std::function<Bytes(const Request&)>;
+  /// Returns whether more messages are wanted.
+  using Deliver = std::function<bool(const Message&)>;
+
+  /// The arguments must outlive it.
+  Opener(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
+         Fetch fetch);
+
+  /// Delivers the batch's messages from `first_seq` on, in order. What fails a check is logged and skipped.
+  void open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver);
+
+ private:
+  struct Envelope {
+    Seed key;
+    std::string attributes;
+    bool wanted = false;
+  };
+  struct Slot {
+    const Item* item;
+    Request request;
+    std::shared_ptr<const Envelope> envelope;
+  };
+
+  std::string verify(const Batch& batch);
+  std::vector<Slot> slots_of(const Batch& batch, const Digest& publisher, std::uint64_t place,
+                             std::uint64_t first_seq);
+  std::shared_ptr<const Envelope> envelope_of(const Group& group, const Digest& publisher,
+                                              const Request& request);
+  Envelope decrypt_envelope(ByteView file, const Digest& hash, const Digest& publisher);
+  ByteView decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large);
+  template <class Action>
+  bool passes(std::uint64_t seq, std::string_view what, const Action& action) const;
+
+  Context& context_;
+  const SecretKey& key_;
+  const ReceiveOptions& options_;
+  Schema schema_;
+  std::string channel_;
+  Fetch fetch_;
+  MessageCipher cipher_;
+  SecretBytes plain_ = SecretBytes(kPieceBytes);
+  /// By publisher and hash.
+  Lru<std::pair<Digest, Digest>, const Envelope> envelopes_;
+  /// For each publisher, the lowest counter that is no repeat.
+  Lru<Digest, std::uint64_t> next_counters_;
+};
+
+}  // namespace latcrypt::pubsub

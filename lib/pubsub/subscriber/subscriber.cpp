@@ -1,0 +1,151 @@
+// subscribe() and search(): one walk along the log, whose position only the subscriber keeps.
+
+#include "api/policy.hpp"
+#include "policy/text.hpp"
+#include "pubsub/subscriber/link.hpp"
+#include "pubsub/subscriber/opener.hpp"
+#include "pubsub/wire/codec.hpp"
+#include "pubsub/wire/endorsement.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+using namespace std::chrono_literals;
+using api::kpabe::User;
+
+/// How often a position that has only passed others' messages is saved.
+constexpr auto kIdleSave = 5s;
+
+enum class Mode { follow, search };
+
+const User& checked(const SecretKey& key, const ReceiveOptions& options) {
+  const User& user = api::state_as<User>(key, api::kpabe::kScheme, api::Kind::user_key);
+  if (options.where) api::compiled_over(user.key().schema(), *options.where);
+  for (const PublicKey& signer : options.from) expect_signer(signer);
+  return user;
+}
+
+class Subscriber {
+ public:
+  Subscriber(Mode mode, Context& context, const SecretKey& key, const Broker& broker,
+             const ReceiveOptions& options, const Receiver& receiver, const Control& control)
+      : mode_(mode),
+        engine_(context.engine()),
+        options_(options),
+        receiver_(receiver),
+        control_(control),
+        link_(broker, checked(key, options),
+              {engine_, mode == Mode::search ? std::optional(15s) : std::nullopt, control.stop}),
+        opener_(context, key, options, link_.names().channel(), [this](const Request& request) {
+          // What has been taken is passed on before any wait.
+          settle();
+          const Answer answer = link_.ask(request);
+          return Bytes(answer.body.begin(), answer.body.end());
+        }) {
+    if (!options.durable.empty())
+      durable_ = Transcript("latcrypt pubsub durable").add(options.durable).digest();
+  }
+
+  void run() {
+    try {
+      start();
+      if (control_.ready) control_.ready();
+      while (wants_more() && (mode_ == Mode::follow || place() < end_)) read_page();
+    } catch (const Error& error) {
+      if (!is_outage(error) || !control_.stop || !control_.stop()) throw;
+    }
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t place() const { return next_seq_ / kBatchMessages; }
+  [[nodiscard]] bool wants_more() const { return !options_.count || taken_ < *options_.count; }
+
+  [[nodiscard]] std::uint64_t since() const {
+    if (!options_.since) return mode_ == Mode::follow ? kOnlyNew : 0;
+    return static_cast<std::uint64_t>(
+        std::max<std::chrono::nanoseconds>(options_.since->time_since_epoch(), 0s).count());
+  }
+
+  void start() {
+    const Answer answer = link_.ask({.ask = Ask::start, .bound = since(), .durable = durable_});
+    const Start start = Start::decode(answer.body);
+    end_ = start.end;
+    next_seq_ = start.first * kBatchMessages;
+    if (start.cursor.empty()) return save();
+
+    const Cursor cursor = Cursor::decode(start.cursor);
+    const std::string name = "the durable name " + policy::shown(options_.durable);
+    if (cursor.registration != link_.registration_id())
+      policy::refuse(name +
+                     " belongs to a key with another policy; take a new name, and --since to catch up");
+    if (cursor.seq > end_ * kBatchMessages)
+      throw Error(Cause::unavailable,
+                  name + " is ahead of the log, so the broker has lost data; take a new name");
+    next_seq_ = cursor.seq;
+  }
+
+  void read_page() {
+    const Answer answer =
+        link_.ask({.ask = Ask::page, .bound = mode_ == Mode::search ? end_ : 0, .place = place()});
+    const Page page = Page::decode(answer.body);
+    if (page.next <= place()) malformed();
+    if (page.expired != 0) {
+      engine_.log(LogLevel::warning, "batches that expired before they were read, from seq " +
+                                         std::to_string(next_seq_) + " on: " + std::to_string(page.expired));
+    }
+    for (const Page::Entry& entry : page.entries) {
+      if (wants_more()) opener_.open(entry, next_seq_, [&](const Message& message) { return take(message); });
+    }
+    if (wants_more()) next_seq_ = page.next * kBatchMessages;
+    settle();
+    if (mode_ == Mode::search) engine_.progress({"searching", place(), end_});
+  }
+
+  bool take(const Message& message) {
+    receiver_.take(message);
+    next_seq_ = message.seq + 1;
+    ++taken_;
+    unsettled_ = true;
+    return wants_more();
+  }
+
+  /// Has the receiver finish with what it has taken, and only then moves the durable position.
+  void settle() {
+    const bool has_news = std::exchange(unsettled_, false);
+    if (has_news && receiver_.flush) receiver_.flush();
+    if (has_news || Clock::now() - saved_ > kIdleSave) save();
+  }
+
+  void save() {
+    saved_ = Clock::now();
+    if (!options_.durable.empty()) link_.save_cursor(durable_, next_seq_);
+  }
+
+  Mode mode_;
+  const api::Engine& engine_;
+  const ReceiveOptions& options_;
+  const Receiver& receiver_;
+  const Control& control_;
+  Link link_;
+  Opener opener_;
+  Digest durable_{};
+  std::uint64_t next_seq_ = 0;
+  std::uint64_t end_ = 0;
+  std::uint64_t taken_ = 0;
+  bool unsettled_ = false;
+  Clock::time_point saved_ = Clock::now();
+};
+
+}  // namespace
+
+void subscribe(Context& context, const SecretKey& key, const Broker& broker, const ReceiveOptions& options,
+               const Receiver& receiver, const Control& control) {
+  Subscriber(Mode::follow, context, key, broker, options, receiver, control).run();
+}
+
+void search(Context& context, const SecretKey& key, const Broker& broker, const ReceiveOptions& options,
+            const Receiver& receiver, const Control& control) {
+  Subscriber(Mode::search, context, key, broker, options, receiver, control).run();
+}
+
+}  // namespace latcrypt::pubsub

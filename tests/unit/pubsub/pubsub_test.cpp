@@ -1,0 +1,244 @@
+#include "latcrypt/pubsub.hpp"
+
+#include <catch2/catch.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+
+#include "pubsub/proxy/peers.hpp"
+#include "pubsub/publisher/outbox.hpp"
+#include "pubsub/subscriber/link.hpp"
+#include "pubsub/subscriber/opener.hpp"
+#include "support/authority.hpp"
+
+namespace latcrypt::pubsub {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace test;
+using Texts = std::vector<std::string>;
+
+constexpr const char* kFirst = "legal,no,first";
+constexpr const char* kThird = "legal,no,third";
+
+std::string frozen(const std::string& name) {
+  std::ifstream in(LATCRYPT_SOURCE_DIR "/tests/frozen/pubsub/" + name, std::ios::binary);
+  REQUIRE(in);
+  return {std::istreambuf_iterator<char>(in), {}};
+}
+
+std::string as_text(ByteView bytes) { return std::string(text_of(bytes)); }
+std::string encoded(const Batch& batch) {
+  return as_text(batch.encode([](std::size_t) { return true; }));
+}
+
+struct Folder {
+  Folder() { REQUIRE(mkdtemp(path.data()) != nullptr); }
+  ~Folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+  std::string path = std::filesystem::temp_directory_path() / "latcrypt-test-XXXXXX";
+};
+
+/// Collects warnings from any thread.
+struct Warnings {
+  Context context() {
+    return Context({.threads = 1, .log = [this](LogLevel level, std::string_view line) {
+                      const std::lock_guard lock(mutex);
+                      if (level == LogLevel::warning) text.append(line).append("\n");
+                    }});
+  }
+  bool have(std::string_view part) {
+    const std::lock_guard lock(mutex);
+    return text.find(part) != std::string::npos;
+  }
+
+  std::mutex mutex;
+  std::string text;
+};
+
+/// A broker and a proxy. The log's first batch is the frozen one: three rows, of which the key admits two.
+struct Channel {
+  Channel() {
+    std::signal(SIGPIPE, SIG_IGN);
+    streams.prepare({});
+    for (const char* piece : {"piece-1", "piece-2"})
+      streams.append(connection.names().piece(), bytes_of(frozen(piece)), "");
+    store(original);
+    proxy = std::jthread([this](const std::stop_token& stop) {
+      Context own = warnings.context();
+      run_proxy(own, broker, {}, {.stop = [&] { return stop.stop_requested(); }});
+    });
+  }
+
+  /// On the subject of the run key that the bytes name.
+  void store(const std::string& batch) const {
+    Digest run_key{};
+    std::ranges::copy(bytes_of(batch).subspan(1, run_key.size()), run_key.begin());
+    streams.append(connection.names().log(publisher_id(run_key)), bytes_of(batch), "");
+  }
+
+  void publish(std::string_view text) {
+    Publisher publisher(context, key.public_key(), broker);
+    MemorySource in(bytes_of(text));
+    publisher.publish({"team=legal"}, in);
+    publisher.flush();
+  }
+
+  Texts found(const ReceiveOptions& options = {}) {
+    Texts texts;
+    search(context, key, broker, options,
+           {[&](const Message& message) { texts.push_back(as_text(message.content)); }});
+    return texts;
+  }
+
+  Folder folder;
+  LocalBroker server{folder.path, 0};
+  Broker broker{server.url()};
+  Connection connection{broker};
+  Streams streams{connection};
+  Warnings warnings;
+  Context context = warnings.context();
+  SecretKey key = loaded<SecretKey>(frozen("../kpabe/user.key"));
+  std::string original = frozen("batch");
+  Link link{broker, dynamic_cast<const api::kpabe::User&>(key.state()), {context.engine(), 60s}};
+  std::jthread proxy;
+};
+
+TEST_CASE_METHOD(Channel, "frozen messages are still delivered, and their signer is still known") {
+  CHECK(found({.from = {loaded<PublicKey>(frozen("signer.pub"))}}) == Texts{kFirst, kThird});
+  CHECK(encoded(Batch::decode(bytes_of(original))) == original);
+
+  // A subscriber and a cursor of the first release.
+  const std::string request = frozen("request");
+  CHECK(as_text(Request::decode(bytes_of(request)).encode()) == request);
+  const Packet reply = connection.ask(bytes_of(request), 30s);
+  const std::string old_reply = frozen("reply");
+  const Page old_page = Page::decode(Reply::decode(bytes_of(old_reply)).body);
+  Page page = Page::decode(Reply::decode(reply.bytes()).body);
+  page.entries.at(0).time = old_page.entries.at(0).time;
+  CHECK(as_text(Reply{Status::done, page.encode()}.encode()) == old_reply);
+
+  const Digest durable = Transcript("latcrypt pubsub durable").add("desk").digest();
+  streams.append("latcrypt.v1.default.cursor.anyone." + to_hex(durable), bytes_of(frozen("cursor")), "");
+  CHECK(found({.durable = "desk"}) == Texts{kThird});
+}
+
+TEST_CASE_METHOD(Channel, "a subscriber is sent only what its policy admits") {
+  const Answer answer = link.ask({.ask = Ask::page, .place = 1});
+  const Batch sent = Batch::decode(Page::decode(answer.body).entries.at(0).batch);
+  REQUIRE(sent.groups.size() == 2);
+  const std::uint16_t withheld = sent.groups[0].items.empty() ? 0 : 1;
+  CHECK(sent.groups[withheld].items.empty());
+  CHECK(sent.groups[1U - withheld].items.size() == 2);
+  CHECK(failure_of([&] { link.ask({.ask = Ask::envelope, .place = 1, .group = withheld}); }) ==
+        Cause::damaged);
+  CHECK(failure_of([&] { link.ask({.ask = Ask::piece, .place = 1, .group = 9}); }) == Cause::damaged);
+}
+
+TEST_CASE_METHOD(Channel, "damaged batches are skipped, and use up no counter") {
+  for (std::size_t at = 0; at < 400; at += 7) store(flipped(original, at));
+  store(flipped(original, original.size() - 1));
+  store(original.substr(0, original.size() / 2));
+  store(original + "x");
+  publish("after");
+  CHECK(found() == Texts{kFirst, kThird, "after"});
+  CHECK(warnings.have("signature is wrong"));
+  CHECK(warnings.have("not well formed"));
+}
+
+TEST_CASE_METHOD(Channel, "a replay does not reach even a subscriber that never saw the original") {
+  const auto since = std::chrono::system_clock::now();
+  store(flipped(original, 50));
+  store(original);
+  streams.append(connection.names().log({}), bytes_of(original), "");
+  publish("after");
+  CHECK(found({.since = since}) == Texts{"after"});
+  CHECK(warnings.have("seq 3000: skipped a batch: it is a replay"));
+}
+
+TEST_CASE_METHOD(Channel, "ciphertexts that another run signs as its own do not open") {
+  const RunKey thief(seed(1));
+  Batch batch = Batch::decode(bytes_of(original));
+  batch.run_key = thief.public_key();
+  const RunKey::Signature signature = thief.sign(batch.signed_hash(batch.statement("default")));
+  batch.signature = signature;
+  store(encoded(batch));
+  CHECK(found() == Texts{kFirst, kThird});
+  CHECK(warnings.have("MAC is wrong"));
+  CHECK(found({.from = {loaded<PublicKey>(frozen("signer.pub"))}}).size() == 2);
+  CHECK(warnings.have("not a good signature"));
+}
+
+TEST_CASE_METHOD(Channel, "a damaged envelope stops nobody") {
+  Outbox outbox(context, broker, std::nullopt);
+  for (const char* piece : {"piece-1", "piece-2"})
+    outbox.add(outbox.store_envelope(bytes_of(flipped(frozen(piece), 200'000)), seed(1)), bytes_of("lost"));
+  outbox.add({.hash = sha256({}), .pieces = {999}, .key = {}, .made = WallClock::now()}, bytes_of("lost"));
+  outbox.flush();
+  publish("after");
+  CHECK(found() == Texts{kFirst, kThird, "after"});
+  CHECK(warnings.have("does not match its checksum"));
+  CHECK(warnings.have("does not have one of its pieces"));
+}
+
+TEST_CASE_METHOD(Channel, "a subscriber believes no proxy") {
+  publish(random_text(kPieceBytes + 1));
+  const Answer answer = link.ask({.ask = Ask::page, .place = 2});
+  const Page::Entry entry = Page::decode(answer.body).entries.at(0);
+  const ReceiveOptions options;
+  // Counts what is delivered when the batch comes twice, and the answers to one kind of request are changed.
+  const auto delivered = [&](const std::string& channel, Ask changed) {
+    Opener opener(context, key, options, channel, [&](const Request& request) {
+      const Answer honest = link.ask(request);
+      Bytes bytes(honest.body.begin(), honest.body.end());
+      if (request.ask == changed) bytes.back() ^= 1U;
+      return bytes;
+    });
+    int count = 0;
+    for (int i = 0; i < 2; ++i) opener.open(entry, 0, [&](const Message&) { return ++count != 0; });
+    return count;
+  };
+  CHECK(delivered("default", Ask::start) == 1);
+  CHECK(delivered("other", Ask::start) == 0);
+  CHECK(delivered("default", Ask::envelope) == 0);
+  CHECK(delivered("default", Ask::piece) == 0);
+}
+
+TEST_CASE("each registration falls to one live proxy") {
+  Peers one;
+  Peers two;
+  const auto now = Clock::now();
+  one.hear(two.heartbeat(), now);
+  two.hear(one.heartbeat(), now);
+  const auto share_of_one = [&] {
+    int count = 0;
+    for (std::uint64_t i = 0; i < 200; ++i) count += one.is_ours(seed(i).bytes) ? 1 : 0;
+    return count;
+  };
+  for (std::uint64_t i = 0; i < 200; ++i) CHECK(one.is_ours(seed(i).bytes) != two.is_ours(seed(i).bytes));
+  one.drop_silent(now + 1s);
+  CHECK((share_of_one() > 40 && share_of_one() < 160));
+  one.drop_silent(now + 3s);
+  CHECK(share_of_one() == 200);
+}
+
+TEST_CASE("the cache keeps to its bound, and lets unused entries expire") {
+  Lru<int, int> cache(25'000);
+  for (const int key : {1, 2}) cache.insert(key, std::make_shared<int>(key), 10'000);
+  CHECK(cache.find(1));
+  cache.insert(3, std::make_shared<int>(3), 10'000);
+  CHECK_FALSE(cache.find(2));
+  const auto before_use = Clock::now();
+  std::this_thread::sleep_until(before_use + 1ms);
+  CHECK(cache.find(1));
+  cache.drop_unused_since(before_use);
+  CHECK(cache.find(1));
+  CHECK_FALSE(cache.find(3));
+}
+
+}  // namespace
+}  // namespace latcrypt::pubsub
