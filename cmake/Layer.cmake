@@ -1,16 +1,19 @@
-# latcrypt_layer(NAME [USES layer...] [LIBRARIES target...])
+# latcrypt_layer(NAME [USES layer...] [LIBRARIES target...] [SOURCES file...])
 #
-# Builds every .cpp file below the current folder as the static library latcrypt_NAME. Its headers are included as
-# "NAME/file.hpp", through a link that only its users have on their path: an include against the layering fails.
+# Builds the sources, or else every .cpp file below the current folder, as the static library latcrypt_NAME. Its
+# headers are included as "NAME/file.hpp", through a link that only its users have on their path: an include against
+# the layering fails.
 function(latcrypt_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;SOURCES")
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(NOT layer_SOURCES)
+    file(GLOB_RECURSE layer_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   list(TRANSFORM layer_USES PREPEND latcrypt_)
 
-  add_library(latcrypt_${name} STATIC ${sources})
+  add_library(latcrypt_${name} STATIC ${layer_SOURCES})
   target_include_directories(latcrypt_${name} PUBLIC ${root} ${PROJECT_SOURCE_DIR}/lib/include)
   target_link_libraries(latcrypt_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY LATCRYPT_LAYERS latcrypt_${name})

@@ -18,8 +18,14 @@ struct Rounder {
   /// The coefficient's residues lie `stride` words apart.
   [[nodiscard]] LATCRYPT_PORTABLE std::uint64_t operator()(const std::uint32_t* residues,
                                                            std::size_t stride) const {
-    // With x = d_0 + p_0 (d_1 + p_1 (...)), dividing by one prime at a time gives floor(2K x / q).
     std::uint32_t digits[kMaxPrimes];
+    return (*this)(residues, stride, digits);
+  }
+
+  /// The same, with the caller's room for one digit for each prime.
+  [[nodiscard]] LATCRYPT_PORTABLE std::uint64_t operator()(const std::uint32_t* residues, std::size_t stride,
+                                                           std::uint32_t* digits) const {
+    // With x = d_0 + p_0 (d_1 + p_1 (...)), dividing by one prime at a time gives floor(2K x / q).
     std::uint64_t twice = 0;
     for (std::size_t j = 0; j < count; ++j) {
       const Modulus& prime = primes[j];

@@ -1,0 +1,217 @@
+#include <algorithm>
+
+#include "cuda/cuda_backend.hpp"
+#include "cuda/kernels/launch.hpp"
+
+namespace latcrypt::cuda {
+namespace {
+
+struct Add : Pointwise {
+  DeviceRing ring;
+  Word* out;
+  const Word* in;
+  bool negate;
+
+  __device__ void operator()() const {
+    const Word p = ring.fields[blockIdx.y].p;
+    const unsigned position = 4 * thread();
+    Quad& result = quad_at(ring.residues(out, blockIdx.x, blockIdx.y) + position);
+    const Quad term = quad_at(ring.residues(in, blockIdx.x, blockIdx.y) + position);
+    Quad sum = result;
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) sum.at[i] = lower(sum.at[i] + (negate ? p - term.at[i] : term.at[i]), p);
+    result = sum;
+  }
+};
+
+struct Multiply : Pointwise {
+  /// As many as fit the 4 KiB of a launch's parameters.
+  static constexpr std::size_t kMostProducts = 128;
+
+  struct Operands {
+    const Word* left;
+    const Word* right;
+    unsigned inner;
+    unsigned columns;
+  };
+
+  DeviceRing ring;
+  Word* out;
+  unsigned count = 0;
+  Operands products[kMostProducts]{};
+
+  __device__ void operator()() const {
+    const Field& field = ring.fields[blockIdx.y];
+    const unsigned position = 4 * thread();
+    Quad& result = quad_at(ring.residues(out, blockIdx.x, blockIdx.y) + position);
+    Quad sum = result;
+    for (unsigned i = 0; i < count; ++i) add_entry(sum, products[i], position);
+#pragma unroll
+    for (Word& value : sum.at) value = field.residue(value);
+    result = sum;
+  }
+
+  __device__ void add_entry(Quad& sum, const Operands& product, unsigned position) const {
+    const std::size_t row = blockIdx.x / product.columns;
+    const unsigned column = blockIdx.x % product.columns;
+#pragma unroll 8
+    for (std::size_t m = 0; m < product.inner; ++m) {
+      const Quad a = quad_at(ring.residues(product.left, row * product.inner + m, blockIdx.y) + position);
+      const Quad b =
+          quad_at(ring.residues(product.right, m * product.columns + column, blockIdx.y) + position);
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i)
+        sum.at[i] = ring.fields[blockIdx.y].multiply_add(a.at[i], b.at[i], sum.at[i]);
+    }
+  }
+};
+
+struct Combination : Pointwise {
+  DeviceRing ring;
+  Word* out;
+  const std::int64_t* scalars;
+  const Word* in;
+  unsigned rows;
+  unsigned inner;
+  unsigned length;
+};
+
+/// For a few positions: a warp makes one position of one row.
+struct NarrowCombine : Combination {
+  static constexpr unsigned kMostPositions = 16;
+
+  __device__ void operator()() const {
+    const Field& field = ring.fields[blockIdx.y];
+    const unsigned position = thread() / kWarp;
+    if (position >= length) return;
+    const std::int64_t* row = scalars + std::size_t{blockIdx.x} * inner;
+    Word sum = 0;
+#pragma unroll 4
+    for (unsigned m = thread() % kWarp; m < inner; m += kWarp) {
+      sum = field.multiply_add(field.reduce_signed(row[m]), ring.residues(in, m, blockIdx.y)[position], sum);
+    }
+    sum = field.residue(sum);
+    for (int lanes = kWarp / 2; lanes != 0; lanes /= 2)
+      sum = field.add(sum, __shfl_xor_sync(~0U, sum, lanes));
+    Word& result = ring.residues(out, blockIdx.x, blockIdx.y)[position];
+    if (thread() % kWarp == 0) result = field.add(result, sum);
+  }
+};
+
+/// For many positions: a thread makes four positions of kRows rows, from tiles of scalars that its block
+/// reduces once.
+struct WideCombine : Combination {
+  static constexpr unsigned kRows = 8;
+  static constexpr unsigned kTile = 64;
+  /// A sum below 2^62 + 2^32 has room for this many products of residues.
+  static constexpr unsigned kLazyTerms = 8;
+  static constexpr std::size_t kSharedBytes = sizeof(Word) * kTile * kRows;
+
+  using Sums = std::uint64_t[kRows][4];
+
+  __device__ void operator()() const {
+    Sums sums{};
+    for (unsigned start = 0; start < inner; start += kTile) {
+      load_tile(start);
+      __syncthreads();
+      for (unsigned m = 0; m < kTile && start + m < inner; m += kLazyTerms) add_terms(sums, start, m);
+      __syncthreads();
+    }
+#pragma unroll
+    for (unsigned r = 0; r < kRows; ++r) {
+      if (blockIdx.x * kRows + r < rows) add_to_row(blockIdx.x * kRows + r, sums[r]);
+    }
+  }
+
+  static __device__ Word* tile() { return reinterpret_cast<Word*>(shared_memory); }
+
+  __device__ void load_tile(unsigned start) const {
+    for (unsigned i = threadIdx.x; i < kTile * kRows; i += kThreads) {
+      const std::size_t row = blockIdx.x * kRows + i % kRows;
+      const unsigned m = start + i / kRows;
+      tile()[i] =
+          row < rows && m < inner ? ring.fields[blockIdx.y].reduce_signed(scalars[row * inner + m]) : 0;
+    }
+  }
+
+  __device__ __forceinline__ void add_terms(Sums& sums, unsigned start, unsigned first) const {
+    const unsigned position = 4 * thread();
+#pragma unroll
+    for (unsigned term = 0; term < kLazyTerms; ++term) {
+      // Past the last element the tile holds zeros.
+      const Quad x = quad_at(ring.residues(in, min(start + first + term, inner - 1), blockIdx.y) + position);
+#pragma unroll
+      for (unsigned r = 0; r < kRows; ++r) {
+        const Word scalar = shared_memory[(first + term) * kRows / 4 + r / 4].at[r % 4];
+#pragma unroll
+        for (unsigned i = 0; i < 4; ++i) sums[r][i] += std::uint64_t{scalar} * x.at[i];
+      }
+    }
+    const Field& field = ring.fields[blockIdx.y];
+    const Word wrap = 0 - static_cast<Word>(field.reciprocal >> 32U) * field.p;  // 2^32 mod p
+#pragma unroll
+    for (auto& row : sums) {
+#pragma unroll
+      for (std::uint64_t& sum : row) sum = (sum >> 32U) * wrap + static_cast<Word>(sum);
+    }
+  }
+
+  __device__ __forceinline__ void add_to_row(unsigned row, const std::uint64_t (&sums)[4]) const {
+    const unsigned position = 4 * thread();
+    Quad& result = quad_at(ring.residues(out, row, blockIdx.y) + position);
+    Quad total = result;
+#pragma unroll
+    for (unsigned i = 0; i < 4; ++i) {
+      if (position + i < length) total.at[i] = ring.fields[blockIdx.y].reduce(sums[i] + total.at[i]);
+    }
+    result = total;
+  }
+};
+
+}  // namespace
+
+void CudaBackend::add(Batch out, Batch in, bool negate) {
+  const auto turn = take_turn();
+  const DeviceRing& ring = tables_.of(*out.ring);
+  launch(device_, Add::grid(out.count, ring.primes, out.ring->n() / 4),
+         Add{{}, ring, out.words, in.words, negate});
+}
+
+void CudaBackend::multiply(Batch out, std::span<const Product> products) {
+  const auto turn = take_turn();
+  const DeviceRing& ring = tables_.of(*out.ring);
+  while (!products.empty()) {
+    Multiply kernel{{}, ring, out.words};
+    for (const Product& product : products.first(std::min(products.size(), Multiply::kMostProducts))) {
+      kernel.products[kernel.count++] = {product.left.words, product.right.words,
+                                         static_cast<unsigned>(product.inner),
+                                         static_cast<unsigned>(product.columns())};
+    }
+    launch(device_, Multiply::grid(out.count, ring.primes, out.ring->n() / 4), kernel);
+    products = products.subspan(kernel.count);
+  }
+}
+
+void CudaBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
+  if (length == 0) return;
+  const auto turn = take_turn();
+  const DeviceRing& ring = tables_.of(*out.ring);
+  transfers_.for_each_slice(
+      out.count, in.count * sizeof scalars[0], [&](std::size_t first, std::size_t rows) {
+        const Combination slice{{},
+                                ring,
+                                out.slice(first, rows).words,
+                                transfers_.stage(scalars.subspan(first * in.count, rows * in.count)),
+                                in.words,
+                                static_cast<unsigned>(rows),
+                                static_cast<unsigned>(in.count),
+                                static_cast<unsigned>(length)};
+        if (length <= NarrowCombine::kMostPositions) {
+          return launch(device_, Pointwise::grid(rows, ring.primes, length * kWarp), NarrowCombine{slice});
+        }
+        const std::size_t bands = (rows + WideCombine::kRows - 1) / WideCombine::kRows;
+        launch(device_, Pointwise::grid(bands, ring.primes, (length + 3) / 4), WideCombine{slice});
+      });
+}
+
+}  // namespace latcrypt::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ring/gadget.hpp"
+#include "ring/ring.hpp"
+
+// Rings and gadgets as kernels see them: plain data that travels in a launch's parameters.
+namespace latcrypt::cuda {
+
+using Word = std::uint32_t;
+
+/// A residue that many words will be multiplied by, with Shoup's companion.
+struct alignas(8) Multiplier {
+  Word value;
+  Word companion;
+
+  static Multiplier of(Word residue, const Modulus& prime) { return {residue, prime.companion(residue)}; }
+};
+
+/// One prime, with lazy arithmetic: 4p fits a word. The functions are in arithmetic.hpp.
+struct Field : Modulus {
+  const Multiplier* forward;  ///< As Prime's twiddles, in the card's memory.
+  const Multiplier* inverse;
+  Multiplier n_inverse;
+  Word shift;    ///< The prime's bits, less 2.
+  Word barrett;  ///< floor(2^(32 + shift) / p)
+
+  /// The residue of x < 4p.
+  [[nodiscard]] __device__ __forceinline__ Word residue(Word x) const;
+  /// Any word times w, in [0, 2p).
+  [[nodiscard]] __device__ __forceinline__ Word scale(Word x, Multiplier w) const;
+  /// a b + c in [0, 3p), for residues a and b and c < 4p.
+  [[nodiscard]] __device__ __forceinline__ Word multiply_add(Word a, Word b, Word c) const;
+};
+
+struct DeviceRing {
+  unsigned log_n;
+  unsigned primes;
+  Field fields[kMaxPrimes];
+
+  /// As Batch::residues.
+  template <class T>
+  [[nodiscard]] __device__ __forceinline__ T* residues(T* batch, std::size_t element, unsigned prime) const {
+    return batch + ((element * primes + prime) << log_n);
+  }
+};
+
+struct DeviceGadget {
+  const Digit* digits;  ///< In the card's memory.
+  unsigned k;
+  unsigned starts[kMaxPrimes + 1];  ///< Each prime's first digit, and then k.
+};
+
+}  // namespace latcrypt::cuda

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backend/buffer.hpp"
+#include "base/thread_pool.hpp"
+#include "cuda/device.hpp"
+
+namespace latcrypt::cuda {
+
+/// The card's memory. Clearing is queued on the stream, so it follows the block's last use without a wait.
+class DeviceMemory final : public Memory {
+ public:
+  explicit DeviceMemory(const Device& device) : device_(device) {}
+
+  void* obtain(std::size_t size) override;
+  void clear(void* data, std::size_t size) noexcept override;
+  void release(void* data) noexcept override;
+
+ private:
+  const Device& device_;
+};
+
+/// Host memory that the card can reach directly.
+class PinnedMemory final : public Memory {
+ public:
+  PinnedMemory(const Device& device, ThreadPool& threads) : device_(device), threads_(threads) {}
+
+  void* obtain(std::size_t size) override;
+  void clear(void* data, std::size_t size) noexcept override;
+  void release(void* data) noexcept override;
+
+ private:
+  const Device& device_;
+  ThreadPool& threads_;
+};
+
+// One core moves memory at a fraction of the bus's speed, so these two spread large blocks over threads.
+void copy_on_threads(ThreadPool& threads, ByteSpan out, ByteView in);
+void wipe_on_threads(ThreadPool& threads, ByteSpan bytes) noexcept;
+
+}  // namespace latcrypt::cuda

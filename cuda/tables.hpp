@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "cuda/kernels/parameters.hpp"
+#include "cuda/transfers.hpp"
+
+namespace latcrypt::cuda {
+
+inline constexpr unsigned kLeastLogDegree = 9;
+
+/// The twiddles and digits on the card. Each table is sent at its first use, and stays.
+class Tables {
+ public:
+  Tables(BufferPool& pool, Transfers& transfers) : pool_(pool), transfers_(transfers) {}
+
+  /// Throws Cause::request for a ring too small to give a warp work.
+  const DeviceRing& of(const Ring& ring);
+  const DeviceGadget& of(const Gadget& gadget);
+
+ private:
+  DeviceRing describe(const Ring& ring);
+  template <class T>
+  const T* keep(const std::vector<T>& table);
+
+  BufferPool& pool_;
+  Transfers& transfers_;
+  std::vector<Buffer> kept_;
+  std::map<const Ring*, DeviceRing> rings_;
+  std::map<std::pair<const Ring*, unsigned>, DeviceGadget> gadgets_;
+};
+
+}  // namespace latcrypt::cuda

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <optional>
+
+// A CUDA card for tests, with the limits of the oldest real ones and little memory. It runs no work until the
+// host waits, so a missing wait shows; it fills fresh memory with rubbish; and it fails, as a real card does
+// after a fault, if memory is overrun or is freed unwiped.
+namespace latcrypt::emulator {
+
+inline constexpr unsigned kMostThreads = 1024;
+inline constexpr std::size_t kMostSharedBytes = std::size_t{64} << 10U;
+
+/// Tests may change these between operations.
+struct Settings {
+  cudaError_t driver = cudaSuccess;  ///< What counting the cards returns.
+  int cards = 2;
+  int capability = 75;
+  int multiprocessors = 8;
+  std::size_t memory = std::size_t{256} << 20U;
+
+  /// Blocks, warps and threads run from the last to the first.
+  bool backwards = false;
+  /// Every thread runs past its barrier of this number, counted from 0 in each launch.
+  std::optional<unsigned> ignored_barrier;
+  /// The call of this number, as Counts::calls counts them, fails.
+  std::optional<std::size_t> failing_call;
+};
+
+struct Counts {
+  std::size_t calls = 0;
+  std::size_t launches = 0;
+  std::size_t waits = 0;
+  std::size_t allocations = 0;
+  std::size_t faults = 0;
+};
+
+Settings& settings();
+Counts& counts();
+
+/// The bytes that are not zero, in all the cards' and all pinned memory.
+std::size_t unwiped_bytes();
+
+/// Runs a kernel to its end. Returns false if it broke a rule.
+[[nodiscard]] bool execute(const Launch& launch);
+
+}  // namespace latcrypt::emulator

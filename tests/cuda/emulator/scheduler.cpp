@@ -1,0 +1,135 @@
+// Runs a kernel with one fibre for each thread. A thread runs as far as its barriers allow before the next
+// one starts, and so does a warp, and a block: the order that is hardest on a missing barrier.
+#include <cooperative_groups.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <vector>
+
+#include "cuda/kernels/arithmetic.hpp"
+#include "emulator/emulator.hpp"
+#include "emulator/fibre.hpp"
+
+namespace latcrypt::cuda {
+
+// The excess shows whether a block writes past its share.
+Quad shared_memory[(emulator::kMostSharedBytes + 1024) / sizeof(Quad)];
+
+}  // namespace latcrypt::cuda
+
+namespace latcrypt::emulator {
+namespace {
+
+constexpr unsigned kWarp = 32;
+constexpr std::size_t kGuardBytes = sizeof cuda::shared_memory - kMostSharedBytes;
+constexpr std::uint8_t kRubbish = 0xa5;
+
+/// Where a thread has stopped. `divergent` describes a group whose threads wait at different barriers.
+enum class Stop { warp, block, grid, end, divergent };
+
+struct Thread {
+  std::unique_ptr<Fibre> fibre;
+  Stop stop = Stop::end;
+  unsigned barriers = 0;
+};
+
+Thread* current = nullptr;
+std::array<unsigned, kWarp> shuffled;
+std::vector<std::unique_ptr<Fibre>> spare_fibres;
+
+void wait_at(Stop stop) {
+  if (settings().ignored_barrier == current->barriers++) return;
+  current->stop = stop;
+  Fibre::pause();
+}
+
+/// Advances each member of a group in the chosen order, again and again while all stop at `barrier`.
+template <class Advance>
+Stop run_group(unsigned size, Stop barrier, const Advance& advance) {
+  for (;;) {
+    Stop common = Stop::end;
+    for (unsigned i = 0; i < size; ++i) {
+      const Stop stop = advance(settings().backwards ? size - 1 - i : i);
+      common = i == 0 || stop == common ? stop : Stop::divergent;
+    }
+    if (common != barrier) return common;
+  }
+}
+
+class Block {
+ public:
+  Block(const Launch& launch, unsigned number)
+      : launch_(launch),
+        index_(number % launch.grid.x, number / launch.grid.x % launch.grid.y,
+               number / launch.grid.x / launch.grid.y),
+        threads_(launch.block.x),
+        shared_(launch.shared_bytes + kGuardBytes, kRubbish) {}
+
+  /// Runs to the next barrier across the grid, or to the end.
+  Stop advance() {
+    blockIdx = index_;
+    std::memcpy(cuda::shared_memory, shared_.data(), shared_.size());
+    const Stop stop = run_group(launch_.block.x / kWarp, Stop::block, [&](unsigned warp) {
+      return run_group(kWarp, Stop::warp, [&](unsigned lane) { return advance_thread(warp * kWarp + lane); });
+    });
+    std::memcpy(shared_.data(), cuda::shared_memory, shared_.size());
+    const bool intact = std::count(shared_.end() - kGuardBytes, shared_.end(), kRubbish) == kGuardBytes;
+    return intact ? stop : Stop::divergent;
+  }
+
+ private:
+  Stop advance_thread(unsigned number) {
+    threadIdx = {number, 0, 0};
+    current = &threads_[number];
+    if (current->fibre) {
+      current->fibre->resume();
+    } else {
+      if (spare_fibres.empty()) spare_fibres.push_back(std::make_unique<Fibre>());
+      current->fibre = std::move(spare_fibres.back());
+      spare_fibres.pop_back();
+      current->fibre->start(launch_.thread);
+    }
+    if (!current->fibre->ended()) return current->stop;
+    spare_fibres.push_back(std::move(current->fibre));
+    return Stop::end;
+  }
+
+  const Launch& launch_;
+  dim3 index_;
+  std::vector<Thread> threads_;
+  std::vector<std::uint8_t> shared_;
+};
+
+}  // namespace
+
+bool execute(const Launch& launch) {
+  gridDim = launch.grid;
+  std::vector<std::optional<Block>> blocks(std::size_t{launch.grid.x} * launch.grid.y * launch.grid.z);
+  const auto advance = [&](unsigned number) {
+    if (!blocks[number]) blocks[number].emplace(launch, number);
+    const Stop stop = blocks[number]->advance();
+    if (stop == Stop::grid && launch.cooperative) return stop;
+    blocks[number].reset();
+    return stop == Stop::end ? stop : Stop::divergent;
+  };
+  return run_group(static_cast<unsigned>(blocks.size()), Stop::grid, advance) == Stop::end;
+}
+
+}  // namespace latcrypt::emulator
+
+namespace emulator = latcrypt::emulator;
+
+void __syncwarp() { emulator::wait_at(emulator::Stop::warp); }
+void __syncthreads() { emulator::wait_at(emulator::Stop::block); }
+void cooperative_groups::grid_group::sync() const { emulator::wait_at(emulator::Stop::grid); }
+
+unsigned __shfl_xor_sync(unsigned /*mask*/, unsigned value, int lanes) {
+  const unsigned lane = threadIdx.x % emulator::kWarp;
+  emulator::shuffled[lane] = value;
+  __syncwarp();
+  const unsigned other = emulator::shuffled[lane ^ static_cast<unsigned>(lanes)];
+  __syncwarp();
+  return other;
+}

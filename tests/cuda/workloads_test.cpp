@@ -1,0 +1,118 @@
+// Work of the sizes at which a card cuts it into slices, tiles and shares, against the reference back end.
+#include <catch2/catch.hpp>
+
+#include "backend/open.hpp"
+#include "conformance/suite/subjects.hpp"
+#include "kpabe/decrypt.hpp"
+#include "support/checks.hpp"
+#include "support/diagrams.hpp"
+
+using namespace latcrypt;
+
+namespace {
+
+Backend& card() { return *test::subjects().backends.front(); }
+
+Backend& reference() {
+  static const auto backend = open_reference(0);
+  return *backend;
+}
+
+template <class Job>
+bool agree(const Ring* ring, const Job& job) {
+  return job(Algebra(card(), *ring)) == job(Algebra(reference(), *ring));
+}
+
+Ntt random(const Algebra& algebra, std::uint64_t label, std::size_t count) {
+  return algebra.uniform({test::seed(label)}, count);
+}
+
+std::vector<std::int64_t> integers(std::size_t count) {
+  std::vector<std::int64_t> values(count);
+  Stream{test::seed(0)}.fill({reinterpret_cast<std::uint8_t*>(values.data()), count * sizeof values[0]});
+  return values;
+}
+
+/// How many items of this size overflow the window for transfers, which is at most a quarter of a slice.
+std::size_t past_the_window(std::size_t bytes_each) { return card().slice_bytes() / 4 / bytes_each + 3; }
+
+}  // namespace
+
+TEST_CASE("transfers larger than the window go through in slices") {
+  const Ring* ring = test::ring_of(4096, 30, 2);
+  const std::size_t count = past_the_window(Packing(*ring).bytes());
+  CHECK(agree(ring, [&](const Algebra& algebra) {
+    Coeffs in = algebra.embed(integers(count * ring->n()), count);
+    Bytes bytes(Packing(*ring).bytes(count));
+    pack(bytes, in);
+    in += algebra.unpack<Form::coeff>(bytes);
+    in += algebra.unpack<Form::coeff>(packed(in).bytes());
+    const Coeffs uploaded = algebra.zeros<Form::coeff>(count);
+    algebra.backend().upload(uploaded.batch(), residues(in));
+    return round_to(std::uint64_t{1} << 62U, uploaded, ring->n());
+  }));
+
+  Bytes bytes(Packing(*ring).bytes(count));
+  bytes[3] = bytes[2] = bytes[1] = 0xff;
+  CHECK(test::failure_of([&] { return Algebra(card(), *ring).unpack<Form::ntt>(bytes); }) == Cause::damaged);
+}
+
+TEST_CASE("integer combinations of many elements") {
+  const auto [rows, inner, length] = GENERATE(table<std::size_t, std::size_t, std::size_t>(
+      {{19, 131, 512}, {9, 64, 17}, {3, 70, 16}, {past_the_window(8 * 785), 785, 1}}));
+  const std::vector<std::int64_t> scalars = integers(rows * inner);
+  CHECK(agree(test::ring_of(512, 30, 2), [&, inner = inner, length = length](const Algebra& algebra) {
+    return residues(combine(scalars, random(algebra, 1, inner), length));
+  }));
+}
+
+TEST_CASE("Horner chains of every width") {
+  // One chain has a block for each digit; three groups have more tasks than blocks; the last has several
+  // slices.
+  const std::size_t many = card().slice_bytes() / (std::size_t{4} * 512 * 2 * 2 * 10) + 2;
+  const auto [groups, columns, steps] = GENERATE_COPY(
+      table<std::size_t, std::size_t, std::size_t>({{1, 1, 5}, {3, 13, 3}, {1, 2, 0}, {1, many, 1}}));
+  CHECK(agree(test::ring_of(512, 30, 2),
+              [groups = groups, columns = columns, steps = steps](const Algebra& algebra) {
+                const Gadget gadget(algebra.ring(), 8);
+                const Ntt terms = random(algebra, 1, groups * (steps + 1) * columns);
+                const Ntt row = random(algebra, 2, gadget.k());
+                const Ntt values = random(algebra, 3, groups * columns);
+                const Ntt probe = random(algebra, 4, 8 * gadget.k());
+                const Ntt traces = random(algebra, 5, 8 * columns);
+                algebra.backend().horner({&gadget, steps, columns, terms.batch(), row.batch(), values.batch(),
+                                          probe.batch(), row[1].batch(), traces.batch()});
+                return std::pair(residues(values), residues(traces));
+              }));
+}
+
+TEST_CASE("several threads share a card") {
+  const Ring* ring = test::ring_of(512, 30, 2);
+  ThreadPool threads(4);
+  CHECK(agree(ring, [&](const Algebra& algebra) {
+    std::vector<Secret<std::uint32_t>> results(64);
+    threads.for_each(results.size(), [&](std::size_t i) {
+      results[i] = residues(to_coeff(algebra.unpack<Form::ntt>(packed(random(algebra, i, 2)).bytes())));
+    });
+    return results;
+  }));
+}
+
+TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens them") {
+  using namespace kpabe;
+  const Params params = Params::for_wires(2);
+  const Seed seed = test::seed(3);
+  const auto round_trip = [&](Backend& backend) {
+    const Authority authority = setup(backend, params, test::seed(1));
+    const PublicKey public_key(backend, params, authority.public_seed, authority.tail);
+    const PolicyKey key = keygen(public_key, authority.trapdoor_seed, test::at_least({5, 9}), test::seed(2));
+    Ciphertext whole = encrypt(public_key, public_key.id(), {5, 12}, seed);
+    const Digest hash = ciphertext_hash(backend.threads(), params, whole);
+    const Ciphertext small = evaluate(public_key.wires(), key.diagram, std::move(whole));
+    const Decapsulated opened = Decryptor(public_key, public_key.id(), key).decrypt(small);
+    CHECK(opened.valid);
+    CHECK(opened.seed.bytes == seed.bytes);
+    return std::vector{hash, sha256(packed(key.alpha).bytes()), sha256(small.body.bytes())};
+  };
+  CHECK(round_trip(card()) == round_trip(reference()));
+}
