@@ -1,11 +1,26 @@
 #include "cuda/tables.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <string>
-
-#include "latcrypt/error.hpp"
 
 namespace latcrypt::cuda {
+namespace {
+
+// A small ring's transform is the first stretch of the last levels of a larger one. Zero twiddles everywhere
+// else keep the padding at zero, and pass that stretch through the upper levels unchanged.
+void append(std::vector<Multiplier>& tables, const Twiddles& twiddles, std::size_t size) {
+  const std::size_t n = twiddles.values.size();
+  const std::size_t start = tables.size();
+  tables.resize(start + size);
+  for (std::size_t groups = 1; groups < n; groups *= 2) {
+    for (std::size_t i = 0; i < groups; ++i) {
+      tables[start + groups * (size / n) + i] = {twiddles.values[groups + i],
+                                                 twiddles.companions[groups + i]};
+    }
+  }
+}
+
+}  // namespace
 
 template <class T>
 const T* Tables::keep(const std::vector<T>& table) {
@@ -15,27 +30,21 @@ const T* Tables::keep(const std::vector<T>& table) {
 }
 
 DeviceRing Tables::describe(const Ring& ring) {
-  const std::size_t n = ring.n();
-  if (n >> kLeastLogDegree == 0) {
-    throw Error(Cause::request, "the CUDA back end needs a ring degree of at least " +
-                                    std::to_string(1U << kLeastLogDegree) + ", not " + std::to_string(n));
-  }
+  const std::size_t size = std::max(ring.n(), std::size_t{1} << kLeastLogDegree);
   std::vector<Multiplier> multipliers;
   for (const Prime& prime : ring.primes()) {
-    for (const Twiddles* twiddles : {&prime.forward, &prime.inverse}) {
-      for (std::size_t i = 0; i < n; ++i)
-        multipliers.push_back({twiddles->values[i], twiddles->companions[i]});
-    }
+    append(multipliers, prime.forward, size);
+    append(multipliers, prime.inverse, size);
   }
   const Multiplier* table = keep(multipliers);
 
-  DeviceRing described{static_cast<unsigned>(std::countr_zero(n)), 0, {}};
+  DeviceRing described{static_cast<unsigned>(std::countr_zero(ring.n())), 0, {}};
   for (const Prime& prime : ring.primes()) {
     const Word shift = prime.bits - 2;
     const auto barrett = static_cast<Word>((std::uint64_t{1} << (32 + shift)) / prime.p);
-    described.fields[described.primes++] = {prime, table,  table + n, Multiplier::of(prime.n_inverse, prime),
-                                            shift, barrett};
-    table += 2 * n;
+    described.fields[described.primes++] = {
+        prime, table, table + size, Multiplier::of(prime.n_inverse, prime), shift, barrett};
+    table += 2 * size;
   }
   return described;
 }

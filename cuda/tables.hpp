@@ -9,6 +9,7 @@
 
 namespace latcrypt::cuda {
 
+/// The smallest transform that fills a warp.
 inline constexpr unsigned kLeastLogDegree = 9;
 
 /// The twiddles and digits on the card. Each table is sent at its first use, and stays.
@@ -16,7 +17,6 @@ class Tables {
  public:
   Tables(BufferPool& pool, Transfers& transfers) : pool_(pool), transfers_(transfers) {}
 
-  /// Throws Cause::request for a ring too small to give a warp work.
   const DeviceRing& of(const Ring& ring);
   const DeviceGadget& of(const Gadget& gadget);
 

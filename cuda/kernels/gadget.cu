@@ -19,16 +19,17 @@ __device__ __forceinline__ void transform_digit(Values<kLogN>& x, const Digit di
 
 /// out = start + entry x, in transform form, where start(position) gives four words below 4p.
 template <unsigned kLogN, class Start>
-__device__ __forceinline__ void store_product(Word* out, const Start& start, const Word* entry,
-                                              const Values<kLogN>& x, const Field& field) {
+__device__ __forceinline__ void store_product(const DeviceRing& ring, Word* out, const Start& start,
+                                              const Word* entry, const Values<kLogN>& x, const Field& field) {
   constexpr unsigned kQuads = 4;  // Their loads overlap, since no store comes between them.
   const unsigned first = Slots<kLogN>::first();
 #pragma unroll
   for (unsigned r = 0; r < kValues<kLogN>; r += 4 * kQuads) {
     const auto position = [=](unsigned q) { return first + Slots<kLogN>::offset(r + 4 * q); };
-    Quad sums[kQuads];
+    Quad sums[kQuads]{};
 #pragma unroll
     for (unsigned q = 0; q < kQuads; ++q) {
+      if (!within<kLogN>(ring, position(q))) continue;
       sums[q] = start(position(q));
       const Quad factors = quad_at(entry + position(q));
 #pragma unroll
@@ -37,15 +38,17 @@ __device__ __forceinline__ void store_product(Word* out, const Start& start, con
       }
     }
 #pragma unroll
-    for (unsigned q = 0; q < kQuads; ++q) quad_at(out + position(q)) = sums[q];
+    for (unsigned q = 0; q < kQuads; ++q) {
+      if (within<kLogN>(ring, position(q))) quad_at(out + position(q)) = sums[q];
+    }
   }
 }
 
 template <unsigned kLogN>
-__device__ __forceinline__ void add_product(Word* out, const Word* entry, const Values<kLogN>& x,
-                                            const Field& field) {
+__device__ __forceinline__ void add_product(const DeviceRing& ring, Word* out, const Word* entry,
+                                            const Values<kLogN>& x, const Field& field) {
   store_product<kLogN>(
-      out, [out](unsigned position) { return quad_at(out + position); }, entry, x, field);
+      ring, out, [out](unsigned position) { return quad_at(out + position); }, entry, x, field);
 }
 
 /// A block makes all the results of one element, modulo one prime.
@@ -64,11 +67,11 @@ struct GadgetProduct : Transforming<kLogN> {
     const Field& field = ring.fields[prime];
     for (unsigned d = 0; d < gadget.k; ++d) {
       Values<kLogN> x;
-      Coefficients<kLogN>::load(x, ring.residues(in, element, gadget.digits[d].prime));
+      Coefficients<kLogN>::load(x, ring, ring.residues(in, element, gadget.digits[d].prime));
       transform_digit<kLogN>(x, gadget.digits[d], field);
 #pragma unroll 1
       for (unsigned row = 0; row < rows; ++row) {
-        add_product<kLogN>(ring.residues(out, element * rows + row, prime),
+        add_product<kLogN>(ring, ring.residues(out, element * rows + row, prime),
                            ring.residues(matrix, row * gadget.k + d, prime), x, field);
       }
     }
@@ -117,7 +120,7 @@ struct HornerChains : Transforming<kLogN>, Chains {
     for (unsigned task = blockIdx.x; task < count * ring.primes; task += gridDim.x) {
       Values<kLogN> x;
       gather_value(x, 0, task / ring.primes, task % ring.primes);
-      Slots<kLogN>::store(ring.residues(values, first + task / ring.primes, task % ring.primes), x);
+      Slots<kLogN>::store(ring, ring.residues(values, first + task / ring.primes, task % ring.primes), x);
     }
     for (unsigned task = blockIdx.x; task < traced * probe_rows * ring.primes; task += gridDim.x) {
       finish_trace(task / ring.primes / probe_rows, task / ring.primes % probe_rows, task % ring.primes);
@@ -137,9 +140,9 @@ struct HornerChains : Transforming<kLogN>, Chains {
 
     const unsigned begin = gadget.starts[source] + share % splits;
     const unsigned end = gadget.starts[source + 1];
-    if (begin + splits < end) Coefficients<kLogN>::store(coefficients(), x);
+    if (begin + splits < end) Coefficients<kLogN>::store(ring, coefficients(), x);
     for (unsigned d = begin; d < end; d += splits) {
-      if (d != begin) Coefficients<kLogN>::load(x, coefficients());
+      if (d != begin) Coefficients<kLogN>::load(x, ring, coefficients());
       transform_digit<kLogN>(x, gadget.digits[d], ring.fields[prime]);
       add_to_value(ring.residues(value_shares, value_share(step, chain) + share, prime), x, d, d == begin,
                    prime);
@@ -156,14 +159,14 @@ struct HornerChains : Transforming<kLogN>, Chains {
   __device__ __forceinline__ void add_to_value(Word* share, const Values<kLogN>& digit, unsigned entry,
                                                bool new_step, unsigned prime) const {
     const auto start = [&](unsigned position) { return new_step ? Quad{} : quad_at(share + position); };
-    store_product<kLogN>(share, start, ring.residues(row, entry, prime), digit, ring.fields[prime]);
+    store_product<kLogN>(ring, share, start, ring.residues(row, entry, prime), digit, ring.fields[prime]);
   }
 
   __device__ __forceinline__ void add_to_trace(Word* share, const Values<kLogN>& digit, unsigned entry,
                                                bool new_step, unsigned prime) const {
     const Field& field = ring.fields[prime];
     const Word* probed = ring.residues(probe, entry, prime);
-    if (!new_step) return add_product<kLogN>(share, probed, digit, field);
+    if (!new_step) return add_product<kLogN>(ring, share, probed, digit, field);
     const auto start = [&](unsigned position) {
       Quad trace = quad_at(share + position);
       const Quad factors = quad_at(ring.residues(factor, 0, prime) + position);
@@ -171,7 +174,7 @@ struct HornerChains : Transforming<kLogN>, Chains {
       for (unsigned i = 0; i < 4; ++i) trace.at[i] = field.multiply_add(trace.at[i], factors.at[i], 0);
       return trace;
     };
-    store_product<kLogN>(share, start, probed, digit, field);
+    store_product<kLogN>(ring, share, start, probed, digit, field);
   }
 
   /// The h that follows `step`.
@@ -179,16 +182,16 @@ struct HornerChains : Transforming<kLogN>, Chains {
                                                unsigned prime) const {
     const std::size_t group = (first + chain) / columns;
     const std::size_t term = (group * (steps + 1) + step) * columns + (first + chain) % columns;
-    Slots<kLogN>::load(x, ring.residues(terms, term, prime));
+    Slots<kLogN>::load(x, ring, ring.residues(terms, term, prime));
     if (step < steps) add_shares(x, value_shares, value_share(step, chain), prime);
   }
 
   __device__ __forceinline__ void finish_trace(unsigned chain, unsigned probe_row, unsigned prime) const {
     Word* trace = ring.residues(traces, std::size_t{probe_row} * columns + first + chain, prime);
     Values<kLogN> x;
-    Slots<kLogN>::load(x, trace);
+    Slots<kLogN>::load(x, ring, trace);
     add_shares(x, trace_shares, trace_share(chain, probe_row), prime);
-    Slots<kLogN>::store(trace, x);
+    Slots<kLogN>::store(ring, trace, x);
   }
 
   __device__ __forceinline__ void add_shares(Values<kLogN>& x, const Word* batch, unsigned start,
@@ -196,7 +199,7 @@ struct HornerChains : Transforming<kLogN>, Chains {
 #pragma unroll(64 / kValues <kLogN>)
     for (unsigned share = 0; share < shares; ++share) {
       Values<kLogN> part;
-      Slots<kLogN>::load(part, ring.residues(batch, start + share, prime));
+      Slots<kLogN>::load(part, ring, ring.residues(batch, start + share, prime));
 #pragma unroll
       for (unsigned r = 0; r < kValues<kLogN>; ++r) x[r] = lower(x[r] + part[r], ring.fields[prime].p);
     }
@@ -228,7 +231,7 @@ void run_chains(const Device& device, BufferPool& pool, Chains chains) {
   chains.tasks = chains.count * chains.shares * chains.ring.primes;
   const unsigned blocks = std::min(resident, chains.tasks);
 
-  const std::size_t words_each = std::size_t{chains.shares} * chains.ring.primes << kLogN;
+  const std::size_t words_each = std::size_t{chains.shares} * chains.ring.primes << chains.ring.log_n;
   const std::size_t value_words = words_each * 2 * chains.count;
   const std::size_t trace_words = words_each * chains.traced * chains.probe_rows;
   const Buffer scratch =

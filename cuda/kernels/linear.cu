@@ -15,6 +15,7 @@ struct Add : Pointwise {
   __device__ void operator()() const {
     const Word p = ring.fields[blockIdx.y].p;
     const unsigned position = 4 * thread();
+    if (position >> ring.log_n != 0) return;
     Quad& result = quad_at(ring.residues(out, blockIdx.x, blockIdx.y) + position);
     const Quad term = quad_at(ring.residues(in, blockIdx.x, blockIdx.y) + position);
     Quad sum = result;
@@ -43,6 +44,7 @@ struct Multiply : Pointwise {
   __device__ void operator()() const {
     const Field& field = ring.fields[blockIdx.y];
     const unsigned position = 4 * thread();
+    if (position >> ring.log_n != 0) return;
     Quad& result = quad_at(ring.residues(out, blockIdx.x, blockIdx.y) + position);
     Quad sum = result;
     for (unsigned i = 0; i < count; ++i) add_entry(sum, products[i], position);
@@ -110,16 +112,17 @@ struct WideCombine : Combination {
   using Sums = std::uint64_t[kRows][4];
 
   __device__ void operator()() const {
+    const bool busy = 4 * thread() < length;
     Sums sums{};
     for (unsigned start = 0; start < inner; start += kTile) {
       load_tile(start);
       __syncthreads();
-      for (unsigned m = 0; m < kTile && start + m < inner; m += kLazyTerms) add_terms(sums, start, m);
+      for (unsigned m = 0; busy && m < kTile && start + m < inner; m += kLazyTerms) add_terms(sums, start, m);
       __syncthreads();
     }
 #pragma unroll
     for (unsigned r = 0; r < kRows; ++r) {
-      if (blockIdx.x * kRows + r < rows) add_to_row(blockIdx.x * kRows + r, sums[r]);
+      if (busy && blockIdx.x * kRows + r < rows) add_to_row(blockIdx.x * kRows + r, sums[r]);
     }
   }
 

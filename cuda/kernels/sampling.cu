@@ -49,6 +49,7 @@ struct NoiseLevel : Pointwise {
       const Word bias = field.p << (29 - field.shift);
 #pragma unroll
       for (unsigned start = 0; start < 2 * kPairs; start += 4) {
+        if (first + start >= length) continue;
         Quad& result = quad_at(ring.residues(out, blockIdx.x, prime) + first + start);
         Quad sum = result;
 #pragma unroll

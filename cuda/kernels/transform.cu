@@ -13,9 +13,9 @@ struct Forward : Transforming<kLogN> {
   __device__ void operator()() const {
     Word* polynomial = ring.residues(batch, blockIdx.x, blockIdx.y);
     Values<kLogN> x;
-    Coefficients<kLogN>::load(x, polynomial);
+    Coefficients<kLogN>::load(x, ring, polynomial);
     to_slots<kLogN>(x, ring.fields[blockIdx.y]);
-    Slots<kLogN>::store(polynomial, x);
+    Slots<kLogN>::store(ring, polynomial, x);
   }
 };
 
@@ -27,9 +27,9 @@ struct Inverse : Transforming<kLogN> {
   __device__ void operator()() const {
     Word* polynomial = ring.residues(batch, blockIdx.x, blockIdx.y);
     Values<kLogN> x;
-    Slots<kLogN>::load(x, polynomial);
+    Slots<kLogN>::load(x, ring, polynomial);
     to_coefficients<kLogN>(x, ring.fields[blockIdx.y]);
-    Coefficients<kLogN>::store(polynomial, x);
+    Coefficients<kLogN>::store(ring, polynomial, x);
   }
 };
 

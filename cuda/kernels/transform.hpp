@@ -25,18 +25,24 @@ struct Transforming {
   static constexpr std::size_t kSharedBytes = sizeof(Word) << kLogN;
 };
 
-/// Calls body(log n) with a compile-time constant.
+/// Calls body(log n) with a compile-time constant. A ring too small for a warp is padded with zeros.
 template <unsigned kLogN = kLeastLogDegree, class Body>
 void with_log_degree(const DeviceRing& ring, const Body& body) {
-  if (ring.log_n == kLogN) return body(std::integral_constant<unsigned, kLogN>());
+  if (ring.log_n <= kLogN) return body(std::integral_constant<unsigned, kLogN>());
   if constexpr (1U << kLogN < kMaxDegree) with_log_degree<kLogN + 1>(ring, body);
+}
+
+/// Whether a position is part of the polynomial, and not of the padding.
+template <unsigned kLogN>
+__device__ __forceinline__ bool within(const DeviceRing& ring, unsigned position) {
+  return kLogN > kLeastLogDegree || position >> ring.log_n == 0;
 }
 
 /// Which values a thread holds during a pass: value r is position first() + offset(r).
 ///
 /// The pass does the levels from kLow up to kHigh, where level b pairs the positions that differ in bit b.
-/// Passes go down from the top bit. The last does levels 1 and 0 on Quads, so
-/// that both ends of a transform meet global memory in whole lines.
+/// Passes go down from the top bit. The last does levels 1 and 0 on Quads, so that both ends of a transform
+/// meet global memory in whole lines.
 template <unsigned kLogN, unsigned kHigh>
 struct Pass {
   static constexpr bool kLast = kHigh == 2;
@@ -56,24 +62,35 @@ struct Pass {
     return kLast ? r / 4 * 4 * kWarp + r % 4 : r << kLow;
   }
 
-  static __device__ __forceinline__ void load(Values<kLogN>& x, const Word* polynomial) {
-    read(x, [at = polynomial + first()](unsigned offset) { return at + offset; });
+  static __device__ __forceinline__ void load(Values<kLogN>& x, const DeviceRing& ring,
+                                              const Word* polynomial) {
+    const unsigned at = first();
+    read(
+        x, [&](unsigned offset) { return polynomial + at + offset; },
+        [&](unsigned offset) { return within<kLogN>(ring, at + offset); });
   }
-  static __device__ __forceinline__ void store(Word* polynomial, const Values<kLogN>& x) {
-    write(x, [at = polynomial + first()](unsigned offset) { return at + offset; });
+  static __device__ __forceinline__ void store(const DeviceRing& ring, Word* polynomial,
+                                               const Values<kLogN>& x) {
+    const unsigned at = first();
+    write(
+        x, [&](unsigned offset) { return polynomial + at + offset; },
+        [&](unsigned offset) { return within<kLogN>(ring, at + offset); });
   }
 
   /// Trades this pass's values for those of the pass `Next`. A thread overwrites only the places that it read
   /// last, so no barrier is needed before that.
   template <class Next>
   static __device__ __forceinline__ void trade(Values<kLogN>& x) {
-    write(x, [at = first()](unsigned offset) { return shared(at, offset); });
+    const auto all = [](unsigned /*offset*/) { return true; };
+    write(
+        x, [at = first()](unsigned offset) { return shared(at, offset); }, all);
     if (kWithinWarp && Next::kWithinWarp) {
       __syncwarp();
     } else {
       __syncthreads();
     }
-    Next::read(x, [at = Next::first()](unsigned offset) { return shared(at, offset); });
+    Next::read(
+        x, [at = Next::first()](unsigned offset) { return shared(at, offset); }, all);
   }
 
   /// Calls butterfly(low, high, twiddle) for the thread's pairs at one level.
@@ -88,21 +105,24 @@ struct Pass {
     }
   }
 
-  template <class Place>
-  static __device__ __forceinline__ void read(Values<kLogN>& x, const Place& place) {
+  template <class Place, class Exists>
+  static __device__ __forceinline__ void read(Values<kLogN>& x, const Place& place, const Exists& exists) {
 #pragma unroll
     for (unsigned r = 0; r < kValues<kLogN>; r += 4) {
-      const Quad quad = kLast ? quad_at(place(offset(r))) : Quad{};
+      const Quad quad = kLast && exists(offset(r)) ? quad_at(place(offset(r))) : Quad{};
 #pragma unroll
-      for (unsigned i = 0; i < 4; ++i) x[r + i] = kLast ? quad.at[i] : *place(offset(r + i));
+      for (unsigned i = 0; i < 4; ++i)
+        x[r + i] = !kLast && exists(offset(r + i)) ? *place(offset(r + i)) : quad.at[i];
     }
   }
 
  private:
-  template <class Place>
-  static __device__ __forceinline__ void write(const Values<kLogN>& x, const Place& place) {
+  template <class Place, class Exists>
+  static __device__ __forceinline__ void write(const Values<kLogN>& x, const Place& place,
+                                               const Exists& exists) {
 #pragma unroll
     for (unsigned r = 0; r < kValues<kLogN>; ++r) {
+      if (!exists(offset(r))) continue;
       if (!kLast) *place(offset(r)) = x[r];
       if (kLast && r % 4 == 0) quad_at(place(offset(r))) = {{x[r], x[r + 1], x[r + 2], x[r + 3]}};
     }
@@ -112,8 +132,8 @@ struct Pass {
   /// all the banks; padding would do so too, but the largest ring fills the 64 KiB of the oldest cards.
   static __device__ __forceinline__ Word* shared(unsigned first, unsigned offset) {
     constexpr unsigned kMixed = 0x1c;
-    const unsigned mixed =
-        first ^ (first >> kLogValues<kLogN> & kMixed) ^ ((offset ^ offset >> kLogValues<kLogN>)&kMixed);
+    const auto mix = [](unsigned position) { return position ^ (position >> kLogValues<kLogN> & kMixed); };
+    const unsigned mixed = mix(first) ^ (mix(offset) & kMixed);
     return reinterpret_cast<Word*>(shared_memory) + mixed + (offset & ~kMixed);
   }
 };

@@ -27,7 +27,10 @@ const Subjects& subjects() {
   static const Subjects all = [] {
     Subjects made;
     made.backends.push_back(open_card());
-    made.rings = {&Ring::get(512, {12289, 1073738753, 40961}),
+    made.rings = {&Ring::get(8, {7681, 12289}),
+                  ring_of(64, 30, 1),
+                  ring_of(256, 28, 2),
+                  &Ring::get(512, {12289, 1073738753, 40961}),
                   ring_of(512, 30, 16),
                   ring_of(1024, 24, 1),
                   &Ring::get(2048, {268369921, 134176769}),

@@ -160,9 +160,3 @@ TEST_CASE_METHOD(Emulated, "a full card frees its idle memory, and then refuses 
   CHECK(test::failure_of([&] { card->allocate(std::size_t{8} << 20U); }) == Cause::system);
   CHECK(test::failure_of([&] { card->finish(); }) == std::nullopt);
 }
-
-TEST_CASE_METHOD(Emulated, "a ring too small for a warp is refused", "[emulator]") {
-  const auto card = cuda::open(0, 1);
-  CHECK(test::failure_of([&] { return Algebra(*card, *test::ring_of(256, 30, 1)).uniform(stream, 1); }) ==
-        Cause::request);
-}
