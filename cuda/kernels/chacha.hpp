@@ -10,7 +10,7 @@ namespace latcrypt::cuda {
 struct KeyBlock {
   Word words[16];
 
-  [[nodiscard]] __device__ __forceinline__ std::uint64_t wide(unsigned i) const {
+  [[nodiscard]] __device__ __forceinline__ std::uint64_t wide(std::size_t i) const {
     return std::uint64_t{words[2 * i + 1]} << 32U | words[2 * i];
   }
 

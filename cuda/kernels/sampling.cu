@@ -92,7 +92,7 @@ struct Gaussian : NoiseLevel {
     const KeyBlock random = stream.block(blockIdx.x, level, thread());
     samplers::Pair pairs[kSamples / 2];
 #pragma unroll
-    for (unsigned i = 0; i < kSamples / 2; ++i) {
+    for (std::size_t i = 0; i < kSamples / 2; ++i) {
       pairs[i] = samplers::gaussian(random.wide(2 * i), random.wide(2 * i + 1), scale);
     }
     add(pairs, thread() * kSamples);

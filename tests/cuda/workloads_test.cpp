@@ -59,7 +59,7 @@ TEST_CASE("transfers larger than the window go through in slices") {
 
 TEST_CASE("integer combinations of many elements") {
   const auto [rows, inner, length] = GENERATE(table<std::size_t, std::size_t, std::size_t>(
-      {{19, 131, 512}, {9, 64, 17}, {3, 70, 16}, {past_the_window(8 * 785), 785, 1}}));
+      {{19, 131, 512}, {9, 64, 17}, {3, 70, 16}, {past_the_window(785 * sizeof(std::int64_t)), 785, 1}}));
   const std::vector<std::int64_t> scalars = integers(rows * inner);
   CHECK(agree(test::ring_of(512, 30, 2), [&, inner = inner, length = length](const Algebra& algebra) {
     return residues(combine(scalars, random(algebra, 1, inner), length));
