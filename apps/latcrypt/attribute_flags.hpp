@@ -11,7 +11,7 @@ inline constexpr Flag kSchema{"--schema", "FILE", "The attributes' names and typ
 inline constexpr Flag kBools{"--attributes", "A,B,...", "In place of a schema: these attributes, all bools",
                              true};
 inline constexpr Flag kExtend{"--extend", "FILE",
-                              "Keep this master key's authority, under a schema with more values"};
+                              "Add the schema's new values to this authority; give its newest master key"};
 inline constexpr Flag kPolicy{"--policy", "TEXT", "The policy"};
 inline constexpr Flag kPolicyFile{"--policy-file", "FILE", "Read the policy from a file"};
 inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",

@@ -52,7 +52,8 @@ void ArmorSource::decode_more() {
   position_ = 0;
   if (groups == 0) return;
 
-  // OpenSSL reads "=" as a zero wherever it stands.
+  // OpenSSL's base64 indexes a table by the data, also for a secret key: docs/security.md lists that.
+  // It reads "=" as a zero wherever it stands.
   const ByteView digits = ByteView(digits_).first(4 * groups);
   const std::size_t padding = digits.size() - std::min(text_of(digits).find('='), digits.size());
   if (padded_ || padding > 2) bad_armor();

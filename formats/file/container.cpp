@@ -73,8 +73,8 @@ Digest Reader::read_into(std::string_view name, ByteSpan content) {
 
 Bytes Reader::read(std::string_view name, std::size_t size) {
   expect(name, size);
-  Bytes content(size);
-  read_into(name, content);
+  Bytes content = read_raw_frame(in_, size);
+  accept(entry_of(name, size, sha256(content)));
   return content;
 }
 

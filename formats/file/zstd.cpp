@@ -10,6 +10,9 @@ namespace latcrypt::file {
 namespace {
 
 constexpr std::size_t kBlockSize = std::size_t{128} * 1024;
+// libzstd would also take the formats from before its RFC, through old decoders that we do not want to
+// expose.
+constexpr std::array<std::uint8_t, 4> kMagic = {0x28, 0xB5, 0x2F, 0xFD};
 constexpr int kLevel = 3;
 constexpr int kMaxWindowLog = 23;
 
@@ -20,20 +23,22 @@ std::array<std::uint8_t, kSize> little_endian(std::uint64_t number) {
   return bytes;
 }
 
-// Calls framing(bytes) and block(part of the content) in the order of the frame (RFC 8878, section 3.1.1).
-template <class Content, class Framing, class Block>
-void walk_raw_frame(Content content, const Framing& framing, const Block& block) {
-  // The magic number; an 8-byte content size, and no checksum or dictionary; a window of 128 KiB.
-  constexpr std::array<std::uint8_t, 6> kStart = {0x28, 0xB5, 0x2F, 0xFD, 0xC0, 0x38};
-  framing(kStart);
-  framing(little_endian<8>(content.size()));
+// Calls framing(bytes) and block(offset, size) in the order of the frame (RFC 8878, section 3.1.1).
+template <class Framing, class Block>
+void walk_raw_frame(std::size_t total, const Framing& framing, const Block& block) {
+  // An 8-byte content size, and no checksum or dictionary; a window of 128 KiB.
+  constexpr std::array<std::uint8_t, 2> kDescriptors = {0xC0, 0x38};
+  framing(kMagic);
+  framing(kDescriptors);
+  framing(little_endian<8>(total));
+  std::size_t at = 0;
   do {
-    const std::size_t size = std::min(content.size(), kBlockSize);
-    const std::size_t last = size == content.size() ? 1 : 0;
+    const std::size_t size = std::min(total - at, kBlockSize);
+    const std::size_t last = at + size == total ? 1 : 0;
     framing(little_endian<3>(size << 3U | last));
-    block(content.first(size));
-    content = content.subspan(size);
-  } while (!content.empty());
+    block(at, size);
+    at += size;
+  } while (at < total);
 }
 
 [[noreturn]] void bad_frame() { throw Error(Cause::damaged, "damaged: a zstd frame is not valid"); }
@@ -45,21 +50,41 @@ std::size_t checked(std::size_t result) {
   return result;
 }
 
-}  // namespace
-
-void write_raw_frame(Sink& out, ByteView content) {
-  const auto write = [&](ByteView bytes) { out.write(bytes); };
-  walk_raw_frame(content, write, write);
-}
-
-void read_raw_frame(Input& in, ByteSpan content) {
+/// place(offset, size) gives the memory for each block.
+template <class Place>
+void read_raw_blocks(Input& in, std::size_t total, const Place& place) {
   const auto expect = [&](ByteView expected) {
     std::array<std::uint8_t, 8> buffer{};
     const ByteSpan found = ByteSpan(buffer).first(expected.size());
     in.read_exactly(found);
     if (!std::ranges::equal(found, expected)) bad_frame();
   };
-  walk_raw_frame(content, expect, [&](ByteSpan block) { in.read_exactly(block); });
+  walk_raw_frame(total, expect, [&](std::size_t at, std::size_t size) { in.read_exactly(place(at, size)); });
+}
+
+}  // namespace
+
+void write_raw_frame(Sink& out, ByteView content) {
+  walk_raw_frame(
+      content.size(), [&](ByteView bytes) { out.write(bytes); },
+      [&](std::size_t at, std::size_t size) { out.write(content.subspan(at, size)); });
+}
+
+void read_raw_frame(Input& in, ByteSpan content) {
+  read_raw_blocks(in, content.size(),
+                  [&](std::size_t at, std::size_t size) { return content.subspan(at, size); });
+}
+
+Bytes read_raw_frame(Input& in, std::size_t size) {
+  // Reserved pages cost nothing until they are written, and most sections then need no copy.
+  constexpr std::size_t kMostReserved = std::size_t{64} << 20U;
+  Bytes content;
+  content.reserve(std::min(size, kMostReserved));
+  read_raw_blocks(in, size, [&](std::size_t at, std::size_t block) {
+    content.resize(at + block);
+    return ByteSpan(content).last(block);
+  });
+  return content;
 }
 
 std::size_t max_compressed_size(std::size_t size) { return size + size / 128 + 128; }
@@ -71,6 +96,7 @@ Bytes compress(ByteView content) {
 }
 
 void decompress(ByteView frame, ByteSpan content) {
+  if (!text_of(frame).starts_with(text_of(kMagic))) bad_frame();
   if (ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) bad_frame();
   if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != content.size())
     bad_frame();
@@ -102,6 +128,9 @@ DecompressingSink::DecompressingSink(Sink& plain)
 }
 
 void DecompressingSink::write(ByteView bytes) {
+  for (std::size_t i = 0; i < bytes.size() && magic_seen_ < kMagic.size(); ++i) {
+    if (bytes[i] != kMagic[magic_seen_++]) bad_frame();
+  }
   // zstd leaves the frame's last byte untaken until it has given out all the content.
   ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
   while (in.pos < in.size) {

@@ -33,6 +33,12 @@ void Engine::progress(const Progress& progress) const {
   if (options_.progress) options_.progress(progress);
 }
 
+ProgressScope Engine::watch(std::string_view stage) const {
+  return ProgressScope([this, stage](std::uint64_t done, std::uint64_t total) {
+    progress({stage, done, total});
+  });
+}
+
 void Engine::log(LogLevel level, std::string_view line) const {
   if (options_.log) options_.log(level, line);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "backend/backend.hpp"
+#include "base/progress.hpp"
 #include "latcrypt/context.hpp"
 
 namespace latcrypt::api {
@@ -29,6 +30,8 @@ class Engine {
   void expect_batch(std::size_t count) { batch_ = count; }
 
   void progress(const Progress& progress) const;
+  /// Passes on what long loops report, under this name, until the result goes out of scope.
+  [[nodiscard]] ProgressScope watch(std::string_view stage) const;
   void log(LogLevel level, std::string_view line) const;
 
  private:

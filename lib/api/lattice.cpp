@@ -1,5 +1,7 @@
 #include "api/lattice.hpp"
 
+#include <bit>
+
 #include "lattice/security.hpp"
 
 namespace latcrypt::api {
@@ -17,7 +19,14 @@ const Ring& ring_of(const Value& params) {
   for (const Value& prime : params["primes"].items()) {
     primes.push_back(static_cast<std::uint32_t>(prime.number(2, UINT32_MAX)));
   }
-  return Ring::get(params["n"].number(kMinDegree, kMaxDegree), primes);
+  // A ring's tables are kept for the life of the process, so one that cannot be secure gets none.
+  const std::size_t n = params["n"].number(kMinDegree, kMaxDegree);
+  std::size_t least_log_q = 0;
+  for (const std::uint32_t prime : primes) least_log_q += static_cast<std::size_t>(std::bit_width(prime)) - 1;
+  if (least_log_q > lattice::largest_log_q(n)) {
+    throw Error(Cause::request, "the parameters give less than 128 bits of security");
+  }
+  return Ring::get(n, primes);
 }
 
 Value with_security(Value params) {

@@ -36,8 +36,12 @@ void BufferPool::give_back(void* data, std::size_t size) noexcept {
   if (size > idle_limit_) return memory_->release(data);
   const std::lock_guard lock(mutex_);
   if (idle_bytes_ + size > idle_limit_) release_idle();
-  idle_.emplace(size, data);
-  idle_bytes_ += size;
+  try {
+    idle_.emplace(size, data);
+    idle_bytes_ += size;
+  } catch (const std::bad_alloc&) {
+    memory_->release(data);
+  }
 }
 
 void BufferPool::release_idle() noexcept {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <utility>
 
 namespace latcrypt {
@@ -33,14 +34,27 @@ ThreadPool::~ThreadPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
+// Workers take no signal, so a thread that blocks signals around a temporary file is not bypassed.
+void ThreadPool::hire(std::size_t count) {
+  if (workers_.size() >= count || hiring_failed_) return;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  try {
+    while (workers_.size() < count) workers_.emplace_back([this] { serve(); });
+  } catch (const std::exception&) {
+    hiring_failed_ = true;  // The threads that did start, or the caller alone, do the work.
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
 void ThreadPool::run(const Loop& loop) {
   if (size_ == 1 || loop.count < 2 || busy_.exchange(true)) {
     for (std::size_t i = 0; i < loop.count; ++i) loop.call(loop.body, i);
     return;
   }
-  while (workers_.size() + 1 < std::min<std::size_t>(size_, loop.count)) {
-    workers_.emplace_back([this] { serve(); });
-  }
+  hire(std::min<std::size_t>(size_, loop.count) - 1);
   next_ = 0;
   loop_ = &loop;
   ++generation_;

@@ -34,12 +34,14 @@ class ThreadPool {
     void (*call)(const void*, std::size_t);
   };
 
+  void hire(std::size_t count);
   void run(const Loop& loop);
   void serve();
   void take_turns(const Loop& loop);
 
   unsigned size_;
   std::vector<std::thread> workers_;
+  bool hiring_failed_ = false;
   std::atomic<bool> busy_{false};
   std::atomic<bool> stopping_{false};
   std::atomic<unsigned> generation_{0};

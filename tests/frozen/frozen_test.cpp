@@ -58,6 +58,11 @@ TEST_CASE("KP-ABE's frozen files open, and work with new ones") {
              Contains("team: hr") && Contains("urgent: yes"));
 }
 
+TEST_CASE("a KP-ABE file of 256 wires, in a smaller base and after a path of several nodes, opens") {
+  Context context;
+  CHECK(opened(context, secret_key("kpabe/wide.key"), frozen("kpabe/wide.lc")) == kMessage);
+}
+
 TEST_CASE("re-encryption's frozen files open, and work with new ones") {
   Context context({.backend = GENERATE(BackendChoice::cpu, BackendChoice::reference)});
   for (const std::string set : {"pre/flooded", "pre/compact", "pre/gsw"})

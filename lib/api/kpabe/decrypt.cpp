@@ -30,6 +30,7 @@ void User::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader
                                                : Work{.once = nodes_work(params, diagram_.nodes.size()),
                                                       .each = 2 * wires_work(params, params.wires())});
   const Received received = read_lattice(reader, ciphertext, *backend, params);
+  const ProgressScope progress = engine.watch("evaluating the policy");
   const auto receiver = expanded_.on(backend, [&] { return Receiver(backend, *this); });
   if (!trusting) receiver->public_key->before_encrypting();
   const math::Decapsulated opened = trusting ? receiver->decryptor.decrypt_trusting_proxy(received.lattice)

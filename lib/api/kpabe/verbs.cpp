@@ -36,6 +36,7 @@ struct Evaluation {
 
 void eval_file(api::Engine& engine, const Evaluation& job, Source& in, Sink& out,
                const EvalOptions& options) {
+  const ProgressScope progress = engine.watch("evaluating the policy");
   api::WatchedSource watched(engine, "evaluating", in);
   api::read_file(watched, [&](const api::Label& label, file::Reader& reader) {
     label.expect(kScheme, Kind::ciphertext);
@@ -80,7 +81,7 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
     throw Error(Cause::request,
                 "the policy always holds, so its key would open everything; if you mean that, add --all");
   }
-  context.engine().progress({"making the key"});
+  const ProgressScope progress = context.engine().watch("making the key");
   const auto backend = context.engine().backend({.each = nodes_work(key->params(), policy.nodes())});
   const PolicyKey issued = api::about(master.state().origin, [&] {
     return keygen(key->on(backend)->key, Seed::from(master.state().secret), diagram, Seed::random());
@@ -102,7 +103,7 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const Attributes&
 latcrypt::Plan plan(Context& context, const latcrypt::PublicKey& key, const Policy& policy) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   const policy::Diagram& diagram = api::compiled_over(state.schema(), policy).diagram;
-  context.engine().progress({"planning"});
+  const ProgressScope progress = context.engine().watch("planning");
   const auto backend = context.engine().backend({.once = nodes_work(state.params(), policy.nodes())});
   const Wires wires(*backend, state.params(), state.public_seed());
   const Buffer rows = Plan(wires, diagram).packed_rows();

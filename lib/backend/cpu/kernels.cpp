@@ -47,16 +47,34 @@ void add_kernels(std::vector<host::Kernels>& tables) {
 #if HWY_ONCE
 namespace latcrypt::cpu {
 
-HWY_EXPORT(add_kernels);
+namespace {
+
+using AddKernels = void (*)(std::vector<host::Kernels>&);
+
+// The features that Highway compiles each target for. Its own detection is in libhwy, whose mere loading
+// calibrates a timer for 4 ms: longer than most commands take.
+std::vector<AddKernels> supported_targets() {
+  std::vector<AddKernels> targets{&HWY_STATIC_DISPATCH(add_kernels)};
+#if HWY_ARCH_X86
+  const bool sse4 =
+      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  targets = {avx512 ? HWY_CHOOSE_AVX3(add_kernels) : nullptr, avx2 ? HWY_CHOOSE_AVX2(add_kernels) : nullptr,
+             sse4 ? HWY_CHOOSE_SSE4(add_kernels) : nullptr};
+  std::erase(targets, nullptr);
+#endif
+  return targets;
+}
+
+}  // namespace
 
 const std::vector<host::Kernels>& supported_kernels() {
   static const std::vector<host::Kernels> all = [] {
     std::vector<host::Kernels> tables;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::ChosenTarget chosen;
-      chosen.Update(target);
-      HWY_DISPATCH_TABLE(add_kernels)[chosen.GetIndex()](tables);
-    }
+    for (const AddKernels add : supported_targets()) add(tables);
     tables.push_back(reference::kernels());
     return tables;
   }();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/progress.hpp"
+
 namespace latcrypt::kpabe {
 namespace {
 
@@ -62,6 +64,7 @@ NodeRows pass(const Wires& wires, const Diagram& diagram, Keep keep, PathSum* pa
   NodeRows rows(wires, diagram.nodes.size());
   const std::size_t slice = wires.slice(policy::kRadix);
   for (NodeId next = kFirstNode; next < end;) {
+    ProgressScope::report(next - kFirstNode, diagram.nodes.size());
     // The nodes of one wire do not depend on each other, so they go to the back end together.
     std::vector<NodeId> ids{next++};
     const std::size_t wire = diagram.node(ids.front()).wire;

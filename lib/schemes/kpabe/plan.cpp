@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "kpabe/circuit.hpp"
 #include "latcrypt/error.hpp"
 
@@ -61,6 +62,7 @@ Ntt Plan::evaluate(const policy::WireValues& values, const WireSource& source) {
   ++evaluations_;
   Ntt c_f = wires_->algebra().zeros<Form::ntt>(k);
   for (const Stretch& stretch : stretches(*wires_, diagram_, values)) {
+    ProgressScope::report(stretch.first_wire, values.size());
     const Ntt c = source(stretch.first_wire, stretch.nodes.size());
     std::vector<Factors> products;
     for (std::size_t step = 0; step < stretch.nodes.size(); ++step) {
