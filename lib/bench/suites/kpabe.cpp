@@ -41,9 +41,9 @@ policy::WireValues longest_path(const policy::Diagram& diagram, std::size_t wire
 }
 
 /// So many bools under the balanced NAND tree.
-class Case {
+class KpabeCase {
  public:
-  Case(Runner& runner, std::string name, const policy::Schema& schema)
+  KpabeCase(Runner& runner, std::string name, const policy::Schema& schema)
       : runner_(runner),
         name_(std::move(name)),
         params_(kpabe::Params::for_wires(schema.wires())),
@@ -70,13 +70,13 @@ class Case {
   }
   [[nodiscard]] std::size_t evaluated_bytes() const { return params_.head_bytes() + params_.row_bytes(); }
 
-  [[nodiscard]] Ciphertext encrypt() const {
-    return kpabe::encrypt(public_key_, public_key_.id(), values_, seed_);
-  }
+  [[nodiscard]] Ciphertext encrypt() const { return kpabe::encrypt(public_key_, Digest{}, values_, seed_); }
 
   /// Times on a GPU leave out the host's hashing.
   void hash(const Ciphertext& whole) const {
-    if (!runner_.on_gpu()) kpabe::ciphertext_hash(runner_.backend().threads(), params_, whole);
+    if (runner_.on_gpu()) return;
+    sha256(whole.head.bytes());
+    sha256(whole.body.bytes());
   }
 
   const kpabe::PolicyKey& key() {
@@ -94,7 +94,7 @@ class Case {
   }
 
   bool opens(const Ciphertext& evaluated) {
-    return is_right(kpabe::Decryptor(public_key_, public_key_.id(), key()).decrypt_trusting_proxy(evaluated));
+    return is_right(kpabe::Decryptor(public_key_, Digest{}, key()).decrypt_trusting_proxy(evaluated));
   }
 
   void measure_keys() {
@@ -145,7 +145,7 @@ class Case {
 
   void measure_decrypt() {
     if (!runner_.wants({"decrypt", "decrypt-trusted"}, name_)) return;
-    kpabe::Decryptor decryptor(public_key_, public_key_.id(), key());
+    kpabe::Decryptor decryptor(public_key_, Digest{}, key());
     const Ciphertext whole = encrypt();
     const Ciphertext& small = evaluated();
     kpabe::Decapsulated result;
@@ -176,7 +176,7 @@ void kpabe_suite(Runner& runner) {
     if (runner.wants(
             {"setup", "keygen", "encrypt", "eval-changing", "eval-fixed", "decrypt", "decrypt-trusted"}, name,
             attributes > 128)) {
-      Case(runner, name, bools(attributes)).measure();
+      KpabeCase(runner, name, bools(attributes)).measure();
     }
   }
 }

@@ -14,13 +14,9 @@ struct Ciphertext {
 };
 
 /// Encapsulates a fresh `seed` under the wire values. The result is a function of the arguments, so that
-/// decryption can repeat it. `authority` is the id that files bind to, which covers PublicKey::id and the
+/// decryption can repeat it. `authority` is the id that files bind to, which covers the lattice key and the
 /// schema's layout.
 Ciphertext encrypt(const PublicKey& key, const Digest& authority, const policy::WireValues& values,
                    const Seed& seed);
-
-/// The hash of a whole ciphertext, values included. The payload key derives from it, so evaluation must pass
-/// it on.
-Digest ciphertext_hash(ThreadPool& threads, const Params& params, const Ciphertext& whole);
 
 }  // namespace latcrypt::kpabe

@@ -13,22 +13,13 @@ Ntt public_element(const Algebra& algebra, const Seed& public_seed, std::string_
   return algebra.uniform(Coins(public_seed).stream(label), 1);
 }
 
-Digest key_id(const Params& params, const Seed& public_seed, ByteView tail) {
-  Transcript transcript("latcrypt kpabe key");
-  transcript.add_number(params.ring().n()).add_number(params.ring().primes().size());
-  for (const Prime& prime : params.ring().primes()) transcript.add_number(prime.p);
-  transcript.add_number(params.gadget().base_bits()).add_number(params.wires());
-  return transcript.add(public_seed).add(tail).digest();
-}
-
 }  // namespace
 
 PublicKey::PublicKey(Backend& backend, const Params& params, const Seed& public_seed, ByteView tail)
     : wires_(backend, params, public_seed),
       a_row_(lattice::public_row(public_element(wires_.algebra(), public_seed, "a"),
                                  wires_.algebra().unpack<Form::ntt>(tail))),
-      beta_(public_element(wires_.algebra(), public_seed, "beta")),
-      id_(key_id(params, public_seed, tail)) {
+      beta_(public_element(wires_.algebra(), public_seed, "beta")) {
   require_shape(a_row_.size() == params.k() + 2);
 }
 

@@ -16,8 +16,6 @@ class PublicKey {
   /// k + 2 wide.
   [[nodiscard]] NttView a_row() const { return a_row_; }
   [[nodiscard]] NttView beta() const { return beta_; }
-  /// A hash of the parameters, the seed and the tail.
-  [[nodiscard]] const Digest& id() const { return id_; }
 
   /// Keeps every B_i if they fit in `limit_bytes`, which pays from the second encryption on.
   void keep_rows(std::size_t limit_bytes);
@@ -28,7 +26,6 @@ class PublicKey {
   Wires wires_;
   Ntt a_row_;
   Ntt beta_;
-  Digest id_;
   Ntt kept_rows_;
 };
 

@@ -16,6 +16,8 @@ using policy::WireValues;
 
 namespace {
 
+constexpr Digest kAuthority{1};
+
 Backend& cpu() {
   static const auto backend = open_cpu(2);
   return *backend;
@@ -30,7 +32,7 @@ struct World {
         key(keygen(public_key, authority.trapdoor_seed, diagram, test::seed(2))) {}
 
   [[nodiscard]] Ciphertext whole(const WireValues& values) const {
-    return encrypt(public_key, public_key.id(), values, seed);
+    return encrypt(public_key, kAuthority, values, seed);
   }
   /// Whether or not the policy holds.
   [[nodiscard]] Ntt c_f(const Ciphertext& from) const {
@@ -42,7 +44,7 @@ struct World {
     Buffer body = packed(c_f(from));
     return {values, std::move(from.head), std::move(body), true};
   }
-  [[nodiscard]] Decryptor decryptor() const { return {public_key, public_key.id(), key}; }
+  [[nodiscard]] Decryptor decryptor() const { return {public_key, kAuthority, key}; }
   [[nodiscard]] bool opens(const Decapsulated& result) const {
     return result.valid && result.seed.bytes == seed.bytes;
   }
@@ -145,7 +147,7 @@ TEST_CASE("measured noise is within 15% of the formulas") {
   const Wires& public_wires = world.public_key.wires();
   const Ciphertext ciphertext = world.whole(bound);
   const Ntt c_f = world.c_f(ciphertext);
-  const Encryptor encryptor(world.public_key, world.public_key.id(), bound, world.seed);
+  const Encryptor encryptor(world.public_key, kAuthority, bound, world.seed);
 
   const Coeffs phase =
       world.decryptor().phase(ciphertext, c_f) - public_wires.algebra().encode(world.seed.bytes);
@@ -219,24 +221,14 @@ TEST_CASE("the smallest change to any part is refused, though the seed still dec
   CHECK(refused(world.decryptor().decrypt_trusting_proxy(near)));
 }
 
-TEST_CASE("the coins and the hash depend on everything that they should") {
+TEST_CASE("the coins depend on everything that they should, and keygen needs the right trapdoor") {
   const World world(2, test::at_least({5}));
   const auto s = [&](const Digest& authority, const WireValues& values, const Seed& seed) {
     return sha256(packed(Encryptor(world.public_key, authority, values, seed).s()).bytes());
   };
-  const Digest& id = world.public_key.id();
-  CHECK(s(id, {1, 2}, world.seed) != s(id, {1, 3}, world.seed));
-  CHECK(s(id, {1, 2}, world.seed) != s({}, {1, 2}, world.seed));
-  CHECK(s(id, {1, 2}, world.seed) != s(id, {1, 2}, test::seed(9)));
-
-  Ciphertext ciphertext = world.whole({1, 2});
-  const auto hash = [&] { return ciphertext_hash(cpu().threads(), world.params, ciphertext); };
-  for (std::uint8_t* byte :
-       {&ciphertext.values[1], &ciphertext.head.bytes().back(), &ciphertext.body.bytes().back()}) {
-    const Digest before = hash();
-    *byte ^= 1U;
-    CHECK(hash() != before);
-  }
+  CHECK(s(kAuthority, {1, 2}, world.seed) != s(kAuthority, {1, 3}, world.seed));
+  CHECK(s(kAuthority, {1, 2}, world.seed) != s({}, {1, 2}, world.seed));
+  CHECK(s(kAuthority, {1, 2}, world.seed) != s(kAuthority, {1, 2}, test::seed(9)));
   CHECK(test::failure_of([&] { keygen(world.public_key, test::seed(8), {}, test::seed(9)); }) ==
         Cause::damaged);
 }
