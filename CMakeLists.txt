@@ -3,6 +3,7 @@ project(latcrypt VERSION 0.1.0 LANGUAGES CXX)
 
 option(LATCRYPT_TESTS "Build the tests" ON)
 option(LATCRYPT_WERROR "Treat compiler warnings as errors" OFF)
+option(LATCRYPT_UNITY "Compile each folder as one unit; off makes a small change quicker to rebuild" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

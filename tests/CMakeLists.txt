@@ -15,6 +15,7 @@ function(latcrypt_test folder)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE latcrypt_test_main ${ARGN})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  latcrypt_unify(test_${name})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

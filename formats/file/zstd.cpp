@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kBlockSize = std::size_t{128} * 1024;
 // libzstd would also take the formats from before its RFC, through old decoders that we do not want to
 // expose.
-constexpr std::array<std::uint8_t, 4> kMagic = {0x28, 0xB5, 0x2F, 0xFD};
+constexpr std::array<std::uint8_t, 4> kFrameMagic = {0x28, 0xB5, 0x2F, 0xFD};
 constexpr int kLevel = 3;
 constexpr int kMaxWindowLog = 23;
 
@@ -28,7 +28,7 @@ template <class Framing, class Block>
 void walk_raw_frame(std::size_t total, const Framing& framing, const Block& block) {
   // An 8-byte content size, and no checksum or dictionary; a window of 128 KiB.
   constexpr std::array<std::uint8_t, 2> kDescriptors = {0xC0, 0x38};
-  framing(kMagic);
+  framing(kFrameMagic);
   framing(kDescriptors);
   framing(little_endian<8>(total));
   std::size_t at = 0;
@@ -96,7 +96,7 @@ Bytes compress(ByteView content) {
 }
 
 void decompress(ByteView frame, ByteSpan content) {
-  if (!text_of(frame).starts_with(text_of(kMagic))) bad_frame();
+  if (!text_of(frame).starts_with(text_of(kFrameMagic))) bad_frame();
   if (ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) bad_frame();
   if (ZSTD_decompress(content.data(), content.size(), frame.data(), frame.size()) != content.size())
     bad_frame();
@@ -128,8 +128,8 @@ DecompressingSink::DecompressingSink(Sink& plain)
 }
 
 void DecompressingSink::write(ByteView bytes) {
-  for (std::size_t i = 0; i < bytes.size() && magic_seen_ < kMagic.size(); ++i) {
-    if (bytes[i] != kMagic[magic_seen_++]) bad_frame();
+  for (std::size_t i = 0; i < bytes.size() && magic_seen_ < kFrameMagic.size(); ++i) {
+    if (bytes[i] != kFrameMagic[magic_seen_++]) bad_frame();
   }
   // zstd leaves the frame's last byte untaken until it has given out all the content.
   ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};

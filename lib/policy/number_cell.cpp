@@ -28,7 +28,7 @@ std::string take_whole(std::string_view& text, std::string_view decimal_mark) {
 }
 
 /// Removes the sign, which accountants may write as (12) or 12-, and returns it as ASCII.
-std::string take_sign(std::string_view& text) {
+std::string take_cell_sign(std::string_view& text) {
   if (text.ends_with('-') || (text.ends_with(')') && take_prefix(text, "("))) {
     text.remove_suffix(1);
     return "-";
@@ -38,7 +38,7 @@ std::string take_sign(std::string_view& text) {
 
 /// What `text` means in a country with this decimal mark, if anything.
 std::optional<std::string> reading(std::string_view text, std::string_view decimal_mark) {
-  std::string plain = take_sign(text);
+  std::string plain = take_cell_sign(text);
   // Nobody groups thousands before an exponent, so 1,234E+02 has one meaning.
   const bool scientific = text.find_first_of("eE") != std::string_view::npos;
   plain += scientific ? std::string(take_run(text, kDigits)) : take_whole(text, decimal_mark);
