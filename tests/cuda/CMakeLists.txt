@@ -5,6 +5,7 @@ set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS -
 add_library(latcrypt_emulated STATIC ${sources} ${kernels})
 target_include_directories(latcrypt_emulated PUBLIC . emulator/include ${PROJECT_BINARY_DIR}/layers/cuda)
 target_link_libraries(latcrypt_emulated PUBLIC latcrypt_backend)
+latcrypt_unify(latcrypt_emulated)
 
 # The conformance suite and the workloads, on whichever card a program is linked with.
 add_library(latcrypt_card_tests OBJECT workloads_test.cpp)

@@ -106,10 +106,10 @@ TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens
     const Authority authority = setup(backend, params, test::seed(1));
     const PublicKey public_key(backend, params, authority.public_seed, authority.tail);
     const PolicyKey key = keygen(public_key, authority.trapdoor_seed, test::at_least({5, 9}), test::seed(2));
-    Ciphertext whole = encrypt(public_key, public_key.id(), {5, 12}, seed);
-    const Digest hash = ciphertext_hash(backend.threads(), params, whole);
+    Ciphertext whole = encrypt(public_key, Digest{}, {5, 12}, seed);
+    const Digest hash = sha256(whole.body.bytes());
     const Ciphertext small = evaluate(public_key.wires(), key.diagram, std::move(whole));
-    const Decapsulated opened = Decryptor(public_key, public_key.id(), key).decrypt(small);
+    const Decapsulated opened = Decryptor(public_key, Digest{}, key).decrypt(small);
     CHECK(opened.valid);
     CHECK(opened.seed.bytes == seed.bytes);
     return std::vector{hash, sha256(packed(key.alpha).bytes()), sha256(small.body.bytes())};

@@ -23,8 +23,8 @@ namespace latcrypt::emulator {
 namespace {
 
 constexpr unsigned kWarp = 32;
-constexpr std::size_t kGuardBytes = sizeof cuda::shared_memory - kMostSharedBytes;
-constexpr std::uint8_t kRubbish = 0xa5;
+constexpr std::size_t kSharedGuardBytes = sizeof cuda::shared_memory - kMostSharedBytes;
+constexpr std::uint8_t kSharedRubbish = 0xa5;
 
 /// Where a thread has stopped. `divergent` describes a group whose threads wait at different barriers.
 enum class Stop { warp, block, grid, end, divergent };
@@ -65,7 +65,7 @@ class Block {
         index_(number % launch.grid.x, number / launch.grid.x % launch.grid.y,
                number / launch.grid.x / launch.grid.y),
         threads_(launch.block.x),
-        shared_(launch.shared_bytes + kGuardBytes, kRubbish) {}
+        shared_(launch.shared_bytes + kSharedGuardBytes, kSharedRubbish) {}
 
   /// Runs to the next barrier across the grid, or to the end.
   Stop advance() {
@@ -75,7 +75,8 @@ class Block {
       return run_group(kWarp, Stop::warp, [&](unsigned lane) { return advance_thread(warp * kWarp + lane); });
     });
     std::memcpy(shared_.data(), cuda::shared_memory, shared_.size());
-    const bool intact = std::count(shared_.end() - kGuardBytes, shared_.end(), kRubbish) == kGuardBytes;
+    const bool intact =
+        std::count(shared_.end() - kSharedGuardBytes, shared_.end(), kSharedRubbish) == kSharedGuardBytes;
     return intact ? stop : Stop::divergent;
   }
 
