@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "console.hpp"
 #include "latcrypt/printable.hpp"
@@ -21,6 +22,14 @@ std::optional<FileId> regular_file_at(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileId{status.st_dev, status.st_ino};
+}
+
+// Differs once the file has been written to, or replaced.
+auto stamp_of(const std::string& path) {
+  struct stat status {};
+  stat(path.c_str(), &status);
+  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                    status.st_mtim.tv_nsec);
 }
 
 std::string output_path(const std::filesystem::path& input, const std::filesystem::path& folder,
@@ -46,8 +55,14 @@ std::vector<std::string> files_of(const std::vector<std::string>& operands) {
     }
     const auto first = static_cast<std::ptrdiff_t>(files.size());
     for (std::filesystem::directory_iterator entry(operand, failure), end; entry != end;
-         entry.increment(failure))
+         entry.increment(failure)) {
+      // A link would lead the work out of the folder, and a pipe would stop it for ever.
+      if (entry->is_symlink(failure) || is_stream(entry->path())) {
+        refuse(entry->path().string() +
+               ": is a link, a pipe or a device; move it away, or name the files one by one");
+      }
       files.push_back(entry->path());
+    }
     if (failure) throw Error(Cause::system, operand + ": " + failure.message());
     std::sort(files.begin() + first, files.end());
   }
@@ -75,11 +90,13 @@ void create_folder(const std::string& path) {
 
 struct Batch::OpenJob {
   OpenJob(Session& session, const Job& job, Content content)
-      : out(session, job.output, content, {.durable = session.args().has(kInPlace)}),
+      : stamp(stamp_of(job.input)),
+        out(session, job.output, content, {.durable = session.args().has(kInPlace)}),
         in(session.open_briefly(job.input)) {
     if (!session.args().has(kInPlace)) out.refuse_to_replace(in);
   }
 
+  decltype(stamp_of({})) stamp;
   Output out;
   FileSource in;
 };
@@ -164,6 +181,11 @@ void Batch::run(Content content, const Stages& stages) {
       attempt(entry.first, [&] {
         const std::unique_ptr<OpenJob> job = std::move(entry.second);
         stages.finish(job->out);
+        if (const std::string& input = jobs_[entry.first].input;
+            session_.args().has(kInPlace) && stamp_of(input) != job->stamp) {
+          throw Error(Cause::system,
+                      printable(input) + ": changed while it was being read, and is left as it is now");
+        }
         job->out.commit();
         if (const std::string& path = jobs_[entry.first].output; path != kStandardStream)
           console::detail("wrote " + path);

@@ -101,6 +101,18 @@ bool is_printable(std::string_view text) {
   return true;
 }
 
+char32_t first_hidden(std::string_view text) {
+  while (!text.empty()) {
+    const auto [size, point] = first_character(text);
+    const utf8proc_category_t category = utf8proc_category(point);
+    const bool unusual = category == UTF8PROC_CATEGORY_CN || category == UTF8PROC_CATEGORY_CF ||
+                         category == UTF8PROC_CATEGORY_ZS;
+    if (unusual && point != ' ' && point != 0x200C && point != 0x200D) return static_cast<char32_t>(point);
+    text.remove_prefix(size);
+  }
+  return 0;
+}
+
 std::string to_nfc(std::string_view text) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);

@@ -33,8 +33,8 @@ bool looks_like_number(std::string cell) {
 }
 
 bool is_gap(const std::string& cell) {
-  constexpr std::array<std::string_view, 10> kGaps{"",   "nan", "-nan", "inf",  "-inf",
-                                                   "na", "n/a", "#n/a", "null", "?"};
+  constexpr std::array<std::string_view, 14> kGaps{"",    "none", "+inf", "infinity", "-",    "nan",  "-nan",
+                                                   "inf", "-inf", "na",   "n/a",      "#n/a", "null", "?"};
   return std::ranges::find(kGaps, policy::ascii_lower(cell)) != kGaps.end();
 }
 
@@ -51,6 +51,15 @@ char separator_in(std::string_view text) {
   }
   const std::vector<std::string_view> words = words_of(text);
   return words.size() > 1 && std::ranges::all_of(words, is_number) ? kBlanks : ',';
+}
+
+// A header may leave its last columns unnamed, where a title has one cell and padding.
+bool spans_table(std::string_view text, char separator, std::size_t width) {
+  if (separator == kBlanks) return words_of(text).size() == width;
+  const auto cells = table::split(text, separator);
+  if (!cells || cells->size() < width) return false;
+  const auto named = std::ranges::count_if(*cells, [](const std::string& cell) { return !cell.empty(); });
+  return width == 1 ? named == 1 : named > 1;
 }
 
 Uint128 square(std::int64_t value) { return static_cast<Uint128>(value) * static_cast<Uint128>(value); }
@@ -91,25 +100,32 @@ Syntax Reader::detect() {
   return lone_numbers && columns_.open && columns_.length > 1 ? Syntax::libsvm : Syntax::csv;
 }
 
+// The first line with a number gives the separator and the width. Above it, titles have another width, and
+// the first line of this width is the header. Every line after that is a row, however bad, so that none is
+// lost in silence.
 void Reader::find_table(bool header) {
-  std::size_t headings = 0;
-  std::size_t heading_width = 0;
-  while (headings <= kMaxHeadingLines && next_line()) {
+  std::vector<table::Row> headings;
+  std::size_t width = 0;
+  while (headings.size() <= kMaxHeadingLines && next_line()) {
     separator_ = separator_in(line_.text);
     const std::vector<std::string> found = cells();
     if (found.empty()) continue;
-    // A title is narrower than the table; what follows a header of its own width is a row.
-    const bool follows_header = found.size() == heading_width && heading_width >= columns_.length;
-    if (is_data(found) ? !header || follows_header : follows_header && heading_width > 1) {
-      return ahead_.push_front(line_);
-    }
-    header = header && !is_data(found);
-    heading_width = found.size();
-    ++headings;
+    width = found.size();
+    if (is_data(found)) return start_table(headings, width, header);
+    headings.push_back(line_);
   }
-  if (headings > 1 || (headings == 1 && heading_width < columns_.length)) {
+  if (headings.size() > 1 || (headings.size() == 1 && width < columns_.length)) {
     policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
   }
+}
+
+void Reader::start_table(const std::vector<table::Row>& headings, std::size_t width, bool header) {
+  ahead_.push_front(line_);
+  const auto first = std::ranges::find_if(
+      headings, [&](const table::Row& heading) { return spans_table(heading.text, separator_, width); });
+  ahead_.insert(ahead_.begin(), first, headings.end());
+  line_ = ahead_.front();
+  if (header || !is_data(cells())) ahead_.pop_front();
 }
 
 std::vector<std::string> Reader::cells() const {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "policy/scale.hpp"
 #include "rows/grid.hpp"
@@ -35,7 +36,7 @@ struct Row {
 class Reader {
  public:
   /// With no `syntax`, the first rows decide. Lines of text above a CSV table are passed over; with `header`,
-  /// so is its first line of numbers.
+  /// so is its first line even if that has numbers.
   Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header);
 
   /// False at the end.
@@ -49,6 +50,7 @@ class Reader {
   bool next_line();
   Syntax detect();
   void find_table(bool header);
+  void start_table(const std::vector<table::Row>& headings, std::size_t width, bool header);
   [[nodiscard]] std::vector<std::string> cells() const;
   bool read_dense(Row& row);
   bool read_sparse(Row& row);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace latcrypt::svm {
@@ -67,16 +68,23 @@ double Weights::kernel_error(const std::vector<Entry>& vector, int place, double
   double product = 0;
   double product_error = 0;
   double squared_shift = 0;
+  double squares = static_cast<double>(length_) * max_x * max_x;
   for (const Entry& entry : vector) {
     const double shift = std::abs(std::nearbyint(entry.value * scale) / scale - entry.value);
     product += max_x * (std::abs(entry.value) + shift);
     product_error += max_x * shift;
     squared_shift += shift * shift;
+    squares += entry.value * entry.value;
   }
   const double gamma = model_.gamma;
   if (model_.kernel == Kernel::linear) return product_error;
   if (model_.kernel == Kernel::sigmoid) return gamma * product_error;
-  if (model_.kernel == Kernel::rbf) return std::sqrt(2 * gamma / std::numbers::e * squared_shift);
+  if (model_.kernel == Kernel::rbf) {
+    // The distance is a small difference of sums of squares, which lose their last bits in a long double.
+    const double cancellation =
+        4 * static_cast<double>(std::numeric_limits<long double>::epsilon()) * squares;
+    return std::sqrt(2 * gamma / std::numbers::e * squared_shift) + gamma * cancellation;
+  }
   const double base = gamma * product + std::abs(model_.coef0);
   return model_.degree * std::pow(base, std::max(model_.degree - 1, 0)) * gamma * product_error;
 }

@@ -127,3 +127,18 @@ many_rows() {
 @test "the benchmarks check their results" {
   latcrypt bench ipfe --case length=64,x=2,y=2 --runs 1 --json | jq -e '.results | length == 8 and all(.checked)'
 }
+
+@test "a bad row near the start is refused, and never taken for a heading" {
+  fails 2 'row 1, column 2' latcrypt encrypt -p lab.pub -o x.lc <(printf '1 nan 3\n1 1 1\n')
+  fails 2 'row 1, column 1' latcrypt encrypt -p lab.pub -o x.lc <(printf 'None,None,None\n1,1,1\n')
+  fails 2 'row 1 (line 2), column 1' latcrypt encrypt -p lab.pub -o x.lc <(printf 'a,b,c\nx,y,z\n1,1,1\n')
+  for header in 'a b c\n1 1 1\n' 'a,b,\n1,1,1\n' 'Title,,\n0,1,2\n1,1,1\n'; do
+    prints 48,0 latcrypt decrypt -k y.key <(printf '%b' "$header" | latcrypt encrypt -p lab.pub --header)
+  done
+}
+
+@test "an RBF model whose distances would cancel is refused" {
+  printf '%s\n' 'svm_type epsilon_svr' 'kernel_type rbf' 'gamma 0.5' 'nr_class 2' 'total_sv 2' 'rho 0' SV \
+    '100 1:20240105 2:0.5' '-100 1:20240108 2:0.3' >dates.model
+  fails 2 '' latcrypt setup ipfe --model dates.model --max-x 30000000 --step-x 0.1 -o dates
+}

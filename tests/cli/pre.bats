@@ -120,6 +120,16 @@ setup_file() {
   latcrypt decrypt -k bo.key store/z.lc | cmp - memo
 }
 
+@test "a folder's links and pipes are refused, and so is a key to oneself" {
+  mkdir store
+  ln -s ../ana.lc store/link.lc
+  fails 2 'link.lc: is a link' latcrypt reencrypt -k ana-bo.rekey --in-place store
+  rm store/link.lc
+  mkfifo store/pipe
+  fails 2 'pipe: is a link, a pipe' latcrypt reencrypt -k ana-bo.rekey --output-dir out store
+  fails 2 "delegator's own" latcrypt keygen -k ana.key --to ana.pub -o self.rekey
+}
+
 @test "only --in-place replaces an input, and only a plain file, once" {
   cp ana.lc before.lc
   mkfifo pipe

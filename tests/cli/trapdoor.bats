@@ -121,3 +121,8 @@ JSON
   latcrypt bench gpv ibe cpabe --runs 1 --json >results.json
   prints 21 jq '[.results[] | select(.checked)] | length' results.json
 }
+
+@test "an identity with an invisible or unassigned character is refused" {
+  fails 2 'U+200B' latcrypt encrypt -p mail.pub --id $'ana@example.org\xe2\x80\x8b' -o x.lc memo
+  fails 2 'U+0378' latcrypt keygen -k mail.key --id $'ana\xcd\xb8' -o x.key
+}

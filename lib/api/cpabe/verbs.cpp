@@ -48,7 +48,8 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& pol
   if (!clauses) {
     throw Error(
         Cause::request,
-        "the policy takes over 256 clauses, and the file would hold a whole encapsulation for each; an 'and' "
+        "the policy takes over 256 clauses, each a whole encapsulation in the file, or too long to find "
+        "them; an 'and' "
         "multiplies the clauses of its parts, so use fewer ranges, 'or's and 'K of's under one, or use "
         "kpabe");
   }

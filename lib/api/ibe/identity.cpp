@@ -1,5 +1,7 @@
 #include "api/ibe/identity.hpp"
 
+#include <array>
+#include <cstdio>
 #include <set>
 
 #include "api/trapdoor_keys.hpp"
@@ -22,6 +24,14 @@ std::string normal_identity(std::string_view typed) {
   if (typed.empty()) policy::refuse("an identity cannot be empty");
   if (!policy::is_printable(typed)) {
     policy::refuse("the identity " + policy::shown(typed) + " holds a control character, or is not UTF-8");
+  }
+  // It would make another identity that looks the same. An unassigned one may normalise differently in a
+  // later Unicode.
+  if (const char32_t hidden = policy::first_hidden(typed)) {
+    std::array<char, 16> code{};
+    std::snprintf(code.data(), code.size(), "U+%04X", static_cast<unsigned>(hidden));
+    policy::refuse("the identity " + policy::shown(typed) + " holds the invisible or unassigned character " +
+                   code.data());
   }
   // NFC keeps at least a quarter of the bytes, and takes quadratic time on a run of accents. It is applied
   // again because some accents compose with a lower-case letter only.

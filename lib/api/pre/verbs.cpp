@@ -40,6 +40,10 @@ SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& 
                                     party(to, to.params(), "the recipient") +
                                     "; both parties need the same parameters");
   }
+  if (from.label.fingerprint == to.label.fingerprint) {
+    throw Error(Cause::request,
+                "the recipient's key is the delegator's own; to rotate a key, make a new one with setup");
+  }
   const auto backend = context.engine().backend(switch_work(params, 1));
   const auto key = std::make_shared<Delegation>(
       from.label.fingerprint,

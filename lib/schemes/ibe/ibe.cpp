@@ -1,7 +1,5 @@
 #include "ibe/ibe.hpp"
 
-#include <cfenv>
-
 #include "latcrypt/error.hpp"
 
 namespace latcrypt::ibe {
@@ -30,8 +28,13 @@ void require_same_arithmetic(bool same) {
       "master key; use a build without fast-math options, in the default rounding mode");
 }
 
-// The mode belongs to a thread, and the calling program can change it after the audit.
-void require_default_rounding() { require_same_arithmetic(std::fegetround() == FE_TONEAREST); }
+// The mode belongs to a thread, and the calling program can change it after the audit. It is tried, because
+// on x86-64 fegetround reads the x87 unit's mode, which doubles do not use.
+void require_default_rounding() {
+  const volatile double one = 1;
+  const volatile double tiny = 0x1p-60;
+  require_same_arithmetic(one + tiny == one && one - tiny == one);
+}
 
 }  // namespace
 
