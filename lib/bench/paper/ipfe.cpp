@@ -8,7 +8,7 @@
 namespace latcrypt::bench::paper {
 namespace {
 
-constexpr const char* kPaper =
+constexpr const char* kIpfePaper =
     "cuFE: High Performance Privacy Preserving Support Vector Machine with Inner-Product Functional "
     "Encryption";
 
@@ -23,20 +23,21 @@ constexpr Set kTable1[] = {{"set=low", {64, 2, 2}, 2048, 66},
                            {"set=medium", {785, 4, 16}, 4096, 86},
                            {"set=high", {1024, 32, 32}, 8192, 101}};
 
-struct Line {
+struct IpfeLine {
   const char* op;
   double cpu_ms;
   double gpu_ms;
 };
 
-constexpr Line kTable6[] = {{"setup", 1261.15, 36.82},
-                            {"keygen", 17.13, 0.11},
-                            {"encrypt", 810.66, 20.25},
-                            {"decrypt", 17.97, 0.96},
-                            {"decrypt-591", 22786.21, 687.97}};
+constexpr IpfeLine kTable6[] = {{"setup", 1261.15, 36.82},
+                                {"keygen", 17.13, 0.11},
+                                {"encrypt", 810.66, 20.25},
+                                {"decrypt", 17.97, 0.96},
+                                {"decrypt-591", 22786.21, 687.97}};
 
-std::vector<Published> cite(const char* table, double cpu_ms, double gpu_ms, bool transfers) {
-  return {{kPaper, table, "Intel i7-9700F", cpu_ms}, {kPaper, table, "NVIDIA RTX 2060", gpu_ms, transfers}};
+std::vector<Published> cite_ipfe(const char* table, double cpu_ms, double gpu_ms, bool transfers) {
+  return {{kIpfePaper, table, "Intel i7-9700F", cpu_ms},
+          {kIpfePaper, table, "NVIDIA RTX 2060", gpu_ms, transfers}};
 }
 
 void repeat_set(Runner& runner, const Set& set) {
@@ -47,7 +48,7 @@ void repeat_set(Runner& runner, const Set& set) {
   // Each row needs a public key, which costs more than the row itself.
   const Work work = work_in(ring, {{Kernel::gaussian, 2 * length}, {Kernel::transform, 2 * length}});
   Experiment experiment{set.name, ring, set.log_q, {}, 6 * length * ring.words() * sizeof(std::uint32_t)};
-  for (const Line& line : kTable6) {
+  for (const IpfeLine& line : kTable6) {
     Row row{.op = line.op, .work = work, .published = ipfe_times(line.op, set.bounds), .passes = 3};
     if (row.op == "decrypt-591") {
       if (row.published.empty()) continue;
@@ -75,7 +76,7 @@ void repeat_sampler(Runner& runner) {
       .run = [&] { samples.add_noise(Noise::gaussian(kWidth), Stream()); },
       .check = [&] { return within_width(samples, 1.01 * kWidth) && !within_width(samples, 0.99 * kWidth); }};
   const Row row{"gaussian", work_in(ring, {{Kernel::gaussian, kElements}}),
-                cite("3", kThousands / 30.59, kThousands / 131.26, /*transfers=*/false)};
+                cite_ipfe("3", kThousands / 30.59, kThousands / 131.26, /*transfers=*/false)};
   repeat(runner, {name, ring, ring.log_q(), {row}}, [&] { runner.measure({"gaussian", name}, trial); });
 }
 
@@ -83,8 +84,8 @@ void repeat_sampler(Runner& runner) {
 
 std::vector<Published> ipfe_times(std::string_view op, const ipfe::Bounds& bounds) {
   if (bounds.length != kTable1[1].bounds.length) return {};
-  for (const Line& line : kTable6) {
-    if (line.op == op) return cite("6", line.cpu_ms, line.gpu_ms, /*transfers=*/true);
+  for (const IpfeLine& line : kTable6) {
+    if (line.op == op) return cite_ipfe("6", line.cpu_ms, line.gpu_ms, /*transfers=*/true);
   }
   return {};
 }

@@ -14,7 +14,7 @@ constexpr unsigned kLogQ = 60;
 /// For a whole batch, on a Titan X and on an RTX 3070 Ti.
 using Microseconds = std::array<double, 2>;
 
-struct Line {
+struct TransformLine {
   std::size_t n;
   std::size_t count;
   Microseconds forward;
@@ -22,7 +22,7 @@ struct Line {
 };
 
 // clang-format off
-constexpr Line kTable3[] = {
+constexpr TransformLine kTable3[] = {
     {4096,    4, {16.58, 16.61},   {6.27, 6.22}},
     {4096,   16, {31.49, 17.2},    {13.0, 7.68}},
     {4096,   32, {50.26, 25.77},   {23.36, 13.59}},
@@ -41,7 +41,7 @@ constexpr Line kTable3[] = {
 };
 // clang-format on
 
-std::vector<Published> cite(const Microseconds& times) {
+std::vector<Published> cite_transform(const Microseconds& times) {
   return {{kPubSubPaper, "3", "Titan X", times[0] / 1000},
           {kPubSubPaper, "3", "RTX 3070 Ti", times[1] / 1000}};
 }
@@ -68,14 +68,17 @@ void measure_transforms(Runner& runner, const std::string& name, const Ring& rin
 }  // namespace
 
 void ring_suite(Runner& runner) {
-  for (const Line& line : kTable3) {
+  for (const TransformLine& line : kTable3) {
     const std::string name = "n=" + std::to_string(line.n) + ",count=" + std::to_string(line.count);
     if (!runner.wants({"ntt", "inverse-ntt"}, name, /*slow=*/&line != kTable3)) continue;
     const Ring& ring = Ring::get(line.n, modulus_primes(line.n, kLogQ));
     const Work work = work_in(ring, {{Kernel::transform, line.count}});
     repeat(
         runner,
-        {name, ring, kLogQ, {{"ntt", work, cite(line.forward)}, {"inverse-ntt", work, cite(line.inverse)}}},
+        {name,
+         ring,
+         kLogQ,
+         {{"ntt", work, cite_transform(line.forward)}, {"inverse-ntt", work, cite_transform(line.inverse)}}},
         [&] { measure_transforms(runner, name, ring, line.count); });
   }
 }

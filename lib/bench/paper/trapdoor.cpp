@@ -8,7 +8,8 @@
 namespace latcrypt::bench::paper {
 namespace {
 
-constexpr const char* kPaper = "Practical Applications of Improved Gaussian Sampling for Trapdoor Lattices";
+constexpr const char* kTrapdoorPaper =
+    "Practical Applications of Improved Gaussian Sampling for Trapdoor Lattices";
 constexpr std::size_t kEncryptionDegree = 1024;
 
 struct GpvLine {
@@ -80,7 +81,7 @@ struct Citer {
     Row row{
         op,
         work_in(gadget.ring(), {{Kernel::transform, 2 * key_elements}, {Kernel::gaussian, 2 * key_elements}}),
-        {{kPaper, time_table, "Core i7-3770", ms}}};
+        {{kTrapdoorPaper, time_table, "Core i7-3770", ms}}};
     row.work[{Kernel::shifted_sample, nullptr}] = static_cast<double>(2 * gadget.k() * gadget.ring().n());
     if (size != nullptr) {
       row.extra.set("published_size", file::Value::object({{"table", size_table}, {"size", size}}));

@@ -37,9 +37,9 @@ void fill_within(std::span<std::int64_t> values, std::uint64_t bound) {
   for (std::int64_t& value : values) value = within(generator);
 }
 
-class Case {
+class IpfeCase {
  public:
-  Case(Runner& runner, std::string name, const ipfe::Params& params)
+  IpfeCase(Runner& runner, std::string name, const ipfe::Params& params)
       : runner_(runner),
         backend_(runner.backend()),
         name_(std::move(name)),
@@ -153,7 +153,7 @@ class Case {
 }  // namespace
 
 void ipfe_case(Runner& runner, const std::string& name, const ipfe::Params& params) {
-  Case(runner, name, params).measure();
+  IpfeCase(runner, name, params).measure();
 }
 
 void ipfe_suite(Runner& runner) {

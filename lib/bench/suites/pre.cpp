@@ -21,9 +21,9 @@ struct Party {
 };
 
 /// Batches of whole plaintext polynomials, from packed host memory to packed host memory.
-class Case {
+class PreCase {
  public:
-  Case(Runner& runner, std::string name, const pre::Params& params, std::size_t count)
+  PreCase(Runner& runner, std::string name, const pre::Params& params, std::size_t count)
       : runner_(runner),
         name_(std::move(name)),
         params_(params),
@@ -134,7 +134,7 @@ void measure_set(Runner& runner, const pre::Params& params, std::size_t count) {
 }  // namespace
 
 void pre_case(Runner& runner, const std::string& name, const pre::Params& params, std::size_t count) {
-  Case(runner, name, params, count).measure();
+  PreCase(runner, name, params, count).measure();
 }
 
 void pre_bv_suite(Runner& runner) {

@@ -79,10 +79,10 @@ struct Lab {
 
 TEST_CASE("parameters are the least that are secure and exact") {
   const auto [bounds, n, log_q] =
-      GENERATE(table<Bounds, std::size_t, unsigned>({{{785, 4, 16}, 4096, 79},
-                                                     {{123, 1, 32767}, 4096, 87},
-                                                     {{13, 32767, 32767}, 8192, 124},
-                                                     {{1, 1, 1}, 2048, 37}}));
+      GENERATE(Catch::Generators::table<Bounds, std::size_t, unsigned>({{{785, 4, 16}, 4096, 79},
+                                                                        {{123, 1, 32767}, 4096, 87},
+                                                                        {{13, 32767, 32767}, 8192, 124},
+                                                                        {{1, 1, 1}, 2048, 37}}));
   const Params params = params_for(bounds);
   CHECK(params.ring().n() == n);
   CHECK(params.ring().log_q() == log_q);

@@ -163,7 +163,7 @@ TEST_CASE("a model reads the same however it was saved") {
 }
 
 TEST_CASE("a bad model is refused with its cause") {
-  const auto [from, to, cause] = GENERATE(table<std::string, std::string, std::string>({
+  const auto [from, to, cause] = GENERATE(Catch::Generators::table<std::string, std::string, std::string>({
       {"rbf", "precomputed", "precomputed kernel"},
       {"rbf", "cubic", "'cubic' is not known"},
       {"svm_type c_svc", "+1 1:0.5", "data file"},
