@@ -56,6 +56,13 @@ serve() {
   prints $'old\nnew' latcrypt search -k ana.key --since 2h
   prints $'old\nnew' latcrypt search -k ana.key --since 2001-01-31
   prints '' latcrypt search -k ana.key --since '2199-01-01 12:00+01:00'
+
+  start_ready later subscribe -k ana.key --since 2199-01-01 --durable later
+  # A position that has passed only unwanted messages is saved at most every 5 seconds.
+  sleep 5
+  send early
+  eventually stream_has cursors '.state.last_seq > 1'
+  [[ ! -s later.out ]]
 }
 
 @test "channels and authorities share nothing" {
@@ -122,6 +129,18 @@ serve() {
   seq 3 | latcrypt publish -p org.pub -A hr --lines --envelope-seconds 0
   stream_has pieces '.state.messages == 4'
   prints $'1\n2\n3' latcrypt search -k bo.key
+}
+
+@test "an envelope serves for --envelope-seconds and no longer" {
+  serve
+  {
+    seq 2
+    eventually stream_has log '.state.messages == 1'
+    sleep 1
+    echo 3
+  } | latcrypt publish -p org.pub -A legal --lines --envelope-seconds 1
+  stream_has pieces '.state.messages == 2'
+  prints $'1\n2\n3' latcrypt search -k ana.key
 }
 
 @test "a cache too small for a plan or an evaluation changes no result" {

@@ -108,8 +108,38 @@ serve_stream() {
   ((resumed > 40 && resumed <= $(wc -l <first.out) + 1))
   tail -n "+$resumed" sent | cmp - ana.out
 
-  latcrypt keygen -k org.key --policy hr -o bo.key
-  fails 2 "'desk' belongs to a key with another policy" latcrypt subscribe -k bo.key --durable desk
+  latcrypt keygen -k org.key --policy legal -o bo.key
+  prints 1 latcrypt subscribe -k bo.key --durable desk --from-start --count 1
+}
+
+# store_with_header SUBJECT HEADER BODY
+store_with_header() {
+  local head=$'NATS/1.0\r\n'$2$'\r\n\r\n'
+  nats_says broker '{"headers":true}' "HPUB latcrypt.v1.default.$1 ${#head} $((${#head} + ${#3}))" "$head$3" >/dev/null
+}
+
+# Prints 1, 2, 3, ... for a publisher, and before each next one stores junk with a header on that publisher's subject.
+lines_among_headers() {
+  local count=1 header body subject
+  echo 1
+  eventually has_lines 1 ana.out
+  subject=log.$(latcrypt search -k ana.key --json | jq -r '.publisher[:4]')
+  for header in 'Nats-Sequence: '{900,1,x} 'Nats-Stream: x' 'Nats-Time-Stamp: '{x,2001-01-01T00:00:00Z} \
+    'Nats-Subject: x' 'Status: '{404,408,503} 'no colon'; do
+    for body in '' junk; do store_with_header "$subject" "$header" "$body"; done
+    eventually stream_has log ".state.last_seq == $((3 * count))"
+    echo $((++count))
+    eventually has_lines "$count" ana.out
+  done
+}
+
+@test "a stored message's own headers neither stall a channel nor hide a batch" {
+  start_broker
+  start_ready proxy proxy
+  start_ready ana subscribe -k ana.key
+  lines_among_headers | latcrypt publish -p org.pub -A legal --lines
+  seq 12 | cmp - ana.out
+  latcrypt search -k ana.key --since 1h | cmp - ana.out
 }
 
 @test "a slow subscriber holds up nobody, and misses nothing" {

@@ -93,7 +93,8 @@ refuses() {
       refuses "$user" "SUB $subject 1"
     done
     for subject in "$base."{inbox.ana.x,proxy.alive,proxy.ask.ana,cursor.ana.x} \
-      '$JS.API.'{STREAM.{INFO,MSG.GET,CREATE,UPDATE},DIRECT.GET,CONSUMER.CREATE}.latcrypt_v1_default_cursors; do
+      '$JS.API.'{STREAM.{INFO,MSG.GET,CREATE,UPDATE},DIRECT.GET,CONSUMER.CREATE}.latcrypt_v1_default_cursors \
+      '$JS.API.'{STREAM.{DELETE,PURGE,MSG.DELETE,MSG.GET,UPDATE},DIRECT.GET}.latcrypt_v1_default_{log,pieces}; do
       refuses "$user" "PUB $subject 0" ''
     done
   done
@@ -101,6 +102,15 @@ refuses() {
   # Nor does the proxy write where a client tells it to.
   permits bo "PUB $base.proxy.ask.bo $base.inbox.ana.x 0" ''
   eventually grep -q 'own inbox' proxy.log
+
+  # The broker does: its acknowledgement goes to any reply subject, and names a "seq" as these requests do.
+  for subject in '$JS.API.STREAM.'{MSG.DELETE,PURGE,DELETE}.latcrypt_v1_default_{log,pieces,cursors}; do
+    permits bo "PUB $base.cursor.bo.x $subject 0" ''
+    permits publisher "PUB $base.piece $subject 0" ''
+  done
+  send later --broker "$(as publisher)"
+  prints $'private\nlater' latcrypt search -k ana.key --broker "$(as ana)"
+  prints later timeout 30 latcrypt subscribe -k ana.key --broker "$(as ana)" --durable desk --count 1
 
   fails 5 'Permissions Violation' latcrypt search -k ana.key --broker "$(as bo)" --client ana
   fails 5 'cannot reach' latcrypt search -k ana.key --broker "nats://ana:guess@127.0.0.1:$(<broker.port)"

@@ -1,6 +1,8 @@
 #include "pubsub/broker/streams.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
 
 namespace latcrypt::pubsub {
 namespace {
@@ -17,6 +19,17 @@ constexpr std::int64_t kWriteMilliseconds = 5000;
 
 Extent extent_of(const jsStreamState& state) {
   return {state.Msgs == 0 ? state.LastSeq + 1 : state.FirstSeq, state.LastSeq + 1};
+}
+
+// The broker adds these after the publisher's own headers, and libnats takes the first value of each.
+bool has_plain_headers(natsMsg* message) {
+  return std::ranges::all_of(std::array{JSStream, JSSequence, JSTimeStamp, JSSubject}, [&](const char* name) {
+    const char** values = nullptr;
+    int count = 0;
+    const natsStatus status = natsMsgHeader_Values(message, name, &values, &count);
+    std::free(static_cast<void*>(values));
+    return status == NATS_OK && count == 1;
+  });
 }
 
 }  // namespace
@@ -111,6 +124,9 @@ void Streams::create(Store store, const Settings& settings) const {
   config.Subjects = &subject_list;
   config.SubjectsLen = 1;
   config.AllowDirect = store != Store::cursors;
+  // A client can aim an acknowledgement at any subject, and its "seq" reads as a request to purge or delete.
+  config.DenyDelete = true;
+  config.DenyPurge = true;
   if (store == Store::log) config.RePublish = &republish;
   if (store == Store::cursors) config.MaxMsgsPerSubject = 1;
   settings.apply(store, config);
@@ -141,21 +157,18 @@ std::uint64_t Streams::append(const std::string& subject, ByteView bytes, const 
   return Owned<jsPubAck>(ack, jsPubAck_Destroy)->Sequence;
 }
 
-std::optional<Packet> Streams::next_batch(std::uint64_t place, const std::string& subjects) const {
-  return read_direct(Store::log,
-                     {.Sequence = place, .NextBySubject = subjects.c_str(), .LastBySubject = nullptr});
+std::optional<Packet> Streams::next_batch(std::uint64_t place, const std::string& subjects,
+                                          Absence absence) const {
+  Direct direct = read_direct(
+      Store::log, {.Sequence = place, .NextBySubject = subjects.c_str(), .LastBySubject = nullptr});
+  if (direct.packet || (direct.says_absent && absence == Absence::hearsay)) return std::move(direct.packet);
+  const std::optional<std::uint64_t> next = next_place(place, subjects);
+  return next ? read_from_leader(Store::log, *next) : std::nullopt;
 }
 
-// The leader's answer is base64 in JSON, so it is the second choice.
 std::optional<Packet> Streams::read(Store store, std::uint64_t place) const {
-  if (auto packet =
-          read_direct(store, {.Sequence = place, .NextBySubject = nullptr, .LastBySubject = nullptr}))
-    return packet;
-  natsMsg* message = nullptr;
-  jsErrCode code{};
-  const natsStatus status =
-      js_GetMsg(&message, context_.get(), names().stream(store).c_str(), place, nullptr, &code);
-  return found(status, message);
+  Direct direct = read_direct(store, {.Sequence = place, .NextBySubject = nullptr, .LastBySubject = nullptr});
+  return direct.packet ? std::move(direct.packet) : read_from_leader(store, place);
 }
 
 std::optional<Packet> Streams::read_cursor(const std::string& subject) const {
@@ -167,7 +180,7 @@ std::optional<Packet> Streams::read_cursor(const std::string& subject) const {
   return found(status, message);
 }
 
-std::optional<Packet> Streams::read_direct(Store store, jsDirectGetMsgOptions wanted) const {
+Streams::Direct Streams::read_direct(Store store, jsDirectGetMsgOptions wanted) const {
   connection_.require_link();
   jsOptions options;
   jsOptions_Init(&options);
@@ -175,7 +188,40 @@ std::optional<Packet> Streams::read_direct(Store store, jsDirectGetMsgOptions wa
   natsMsg* message = nullptr;
   const natsStatus status =
       js_DirectGetMsg(&message, context_.get(), names().stream(store).c_str(), &options, &wanted);
+  // Any other failure may be the work of a stored message's headers.
+  if (status == NATS_TIMEOUT) connection_.check(status);
+  if (status != NATS_OK) return {.says_absent = status == NATS_NOT_FOUND};
+  Packet packet(message);
+  if (!has_plain_headers(message)) return {};
+  return {std::move(packet)};
+}
+
+// The leader's answer is base64 in JSON: slower, but no header can change it.
+std::optional<Packet> Streams::read_from_leader(Store store, std::uint64_t place) const {
+  natsMsg* message = nullptr;
+  jsErrCode code{};
+  const natsStatus status =
+      js_GetMsg(&message, context_.get(), names().stream(store).c_str(), place, nullptr, &code);
   return found(status, message);
+}
+
+// libnats has no call that asks the leader for the next message on a subject.
+std::optional<std::uint64_t> Streams::next_place(std::uint64_t place, const std::string& subjects) const {
+  using Json = nlohmann::json;
+  const std::string api = "$JS.API.STREAM.MSG.GET." + names().stream(Store::log);
+  const std::string request = Json{{"seq", place}, {"next_by_subj", subjects}}.dump();
+  natsMsg* message = nullptr;
+  connection_.check(natsConnection_RequestString(&message, connection_.handle(), api.c_str(), request.c_str(),
+                                                 kReadMilliseconds));
+  const Packet packet(message);
+  try {
+    const Json reply = Json::parse(text_of(packet.bytes()));
+    if (reply.contains("error") && reply.at("error").at("err_code").get<int>() == JSNoMessageFoundErr)
+      return std::nullopt;
+    return reply.at("message").at("seq").get<std::uint64_t>();
+  } catch (const Json::exception&) {
+    throw outage(connection_.title() + " cannot read the channel's log");
+  }
 }
 
 std::optional<Packet> Streams::found(natsStatus status, natsMsg* message) const {

@@ -19,6 +19,9 @@ struct Extent {
   std::uint64_t end = 0;
 };
 
+/// Whose word is taken that nothing is there. A replica may lag, and a stored message can pose as its answer.
+enum class Absence { hearsay, confirmed };
+
 /// A channel's three JetStream streams. Each call is one try, and throws an outage if another may succeed.
 /// Any thread may use it.
 class Streams {
@@ -36,19 +39,28 @@ class Streams {
   /// Returns the place. For two minutes, the broker takes a second message with the same `id` for the first.
   std::uint64_t append(const std::string& subject, ByteView bytes, const std::string& id) const;
 
-  /// The first batch at or after `place` on these subjects. The replica that answers may lag behind.
-  [[nodiscard]] std::optional<Packet> next_batch(std::uint64_t place, const std::string& subjects) const;
+  /// The first batch at or after `place` on these subjects.
+  [[nodiscard]] std::optional<Packet> next_batch(std::uint64_t place, const std::string& subjects,
+                                                 Absence absence) const;
   /// Nothing means that the stream's leader does not have it.
   [[nodiscard]] std::optional<Packet> read(Store store, std::uint64_t place) const;
   [[nodiscard]] std::optional<Packet> read_cursor(const std::string& subject) const;
 
  private:
   struct Settings;
+  /// With neither, the reply cannot be believed.
+  struct Direct {
+    std::optional<Packet> packet{};
+    bool says_absent = false;
+  };
 
   [[nodiscard]] Owned<jsStreamInfo> info(Store store) const;
   void create(Store store, const Settings& settings) const;
   void update(Store store, jsStreamConfig config, const Settings& settings) const;
-  [[nodiscard]] std::optional<Packet> read_direct(Store store, jsDirectGetMsgOptions wanted) const;
+  [[nodiscard]] Direct read_direct(Store store, jsDirectGetMsgOptions wanted) const;
+  [[nodiscard]] std::optional<Packet> read_from_leader(Store store, std::uint64_t place) const;
+  [[nodiscard]] std::optional<std::uint64_t> next_place(std::uint64_t place,
+                                                        const std::string& subjects) const;
   [[nodiscard]] std::optional<Packet> found(natsStatus status, natsMsg* message) const;
   void check(natsStatus status, jsErrCode code) const;
 

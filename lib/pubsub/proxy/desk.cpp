@@ -1,6 +1,7 @@
 #include "pubsub/proxy/desk.hpp"
 
 #include <list>
+#include <new>
 
 #include "pubsub/wire/codec.hpp"
 
@@ -43,9 +44,13 @@ std::optional<Bytes> Desk::answer(Question& question) {
     if (!found) return std::nullopt;
     return Reply{Status::done, *found}.encode();
   } catch (const Error& error) {
-    if (error.cause() == Cause::unavailable || error.cause() == Cause::system) throw;
-    const bool about_one = question.request.ask == Ask::envelope || question.request.ask == Ask::piece;
-    return Reply{about_one ? Status::damaged : Status::refused, bytes_of(error.what())}.encode();
+    if (error.cause() == Cause::unavailable) throw;
+    // A subscriber skips what is damaged for good, so a failure of ours must not pass for that.
+    const bool is_damage = error.cause() != Cause::system &&
+                           (question.request.ask == Ask::envelope || question.request.ask == Ask::piece);
+    return Reply{is_damage ? Status::damaged : Status::refused, bytes_of(error.what())}.encode();
+  } catch (const std::bad_alloc&) {
+    return Reply{Status::refused, bytes_of("out of memory")}.encode();
   }
 }
 

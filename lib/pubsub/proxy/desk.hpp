@@ -27,8 +27,7 @@ class Desk {
  public:
   Desk(api::Engine& engine, const Streams& streams, std::size_t cache_bytes);
 
-  /// The encoded reply, or nothing while there is none yet. Throws only for the broker's or system's
-  /// failures.
+  /// The encoded reply, or nothing while there is none yet. Throws only for the broker's failures.
   std::optional<Bytes> answer(Question& question);
 
   Log& log() { return log_; }

@@ -108,7 +108,8 @@ std::optional<Evaluator::Job> Evaluator::next_job() {
 void Evaluator::finish(Job& job) {
   std::optional<std::size_t> size;
   try {
-    Bytes evaluated = run(*job.policy, std::get<Pieces>(job.key));
+    const auto& [registration, envelope, pieces] = job.key;
+    Bytes evaluated = run(*job.policy, envelope, pieces);
     evaluated.shrink_to_fit();
     size = evaluated.size();
     engine_.log(LogLevel::detail, "evaluated an envelope for " + job.policy->name());
@@ -121,11 +122,15 @@ void Evaluator::finish(Job& job) {
   if (size) done_.insert(job.key, std::make_shared<Evaluation>(entry.mapped()), *size);
 }
 
-Bytes Evaluator::run(const RegisteredPolicy& policy, const Pieces& pieces) {
+Bytes Evaluator::run(const RegisteredPolicy& policy, const Digest& envelope, const Pieces& pieces) {
   PieceSource in(streams_, pieces);
   ReplySink out;
   api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
     label.expect(api::kpabe::kScheme, api::Kind::ciphertext);
+    if (label.params.canonical() != api::kpabe::params_value(policy.params).canonical() ||
+        api::kpabe::digest_in(reader.header()) != envelope) {
+      throw Error(Cause::damaged, "damaged or forged: it is not the one that the batch names");
+    }
     api::kpabe::Received received = api::kpabe::read_lattice(reader, label, *backend_, policy.params);
     const auto planned = plan(policy);
     received.lattice = planned->plan

@@ -47,7 +47,7 @@ class Evaluator {
   void work();
   std::optional<Job> next_job();
   void finish(Job& job);
-  Bytes run(const RegisteredPolicy& policy, const Pieces& pieces);
+  Bytes run(const RegisteredPolicy& policy, const Digest& envelope, const Pieces& pieces);
   std::shared_ptr<Planned> plan(const RegisteredPolicy& policy);
 
   const api::Engine& engine_;

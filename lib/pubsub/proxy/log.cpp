@@ -2,6 +2,7 @@
 
 #include "api/kpabe/ciphertext.hpp"
 #include "api/reading.hpp"
+#include "pubsub/proxy/policy.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -35,9 +36,11 @@ Log::Log(const api::Engine& engine, const Streams& streams, std::size_t cache_by
 std::shared_ptr<const Record> Log::from(std::uint64_t place) {
   if (auto record = records_.find(place)) return record;
   if (place == nothing_from_) return nullptr;
-  std::optional<Packet> packet = streams_.next_batch(place, streams_.names().subjects(Store::log));
+  const Absence absence = place < confirmed_end_ ? Absence::confirmed : Absence::hearsay;
+  std::optional<Packet> packet = streams_.next_batch(place, streams_.names().subjects(Store::log), absence);
   if (packet) return load(std::move(*packet));
   nothing_from_ = place;
+  confirmed_end_ = std::min(confirmed_end_, place);
   return nullptr;
 }
 
@@ -54,10 +57,15 @@ std::uint64_t Log::first_since(std::uint64_t time, Extent extent) const {
   return extent.first;
 }
 
+void Log::doubt_end() {
+  confirmed_end_ = UINT64_MAX;
+  expect_more();
+}
+
 void Log::forget() {
   records_.clear();
   addresses_.clear();
-  expect_more();
+  doubt_end();
 }
 
 std::shared_ptr<const Record> Log::load(Packet packet) {
@@ -84,14 +92,16 @@ std::shared_ptr<const Record> Log::load(Packet packet) {
 
 // A subscriber that started after the original cannot tell a replay. The log can: the original lies between
 // the place that the batch names and this one, on the same subject. A copy with any change fails its
-// signature.
+// signature, unless the change is to withhold a group.
 void Log::check_original(const Packet& packet, const Batch& batch) const {
   const std::string subject = streams_.names().log(publisher_id(batch.run_key));
   if (packet.subject() != subject) throw Error(Cause::damaged, "it is on another publisher's subject");
+  if (std::ranges::any_of(batch.groups, [](const Group& group) { return group.items.empty(); }))
+    throw Error(Cause::damaged, "it is a replay of what a proxy has sent");
   std::uint64_t seen = batch.after;
   for (int looks = 0; looks < kMostLookBacks && seen < packet.place() - 1; ++looks) {
-    const std::optional<Packet> earlier = streams_.next_batch(seen + 1, subject);
-    if (!earlier) throw outage("a replica lags behind");
+    const std::optional<Packet> earlier = streams_.next_batch(seen + 1, subject, Absence::confirmed);
+    if (!earlier) throw outage("the log has changed while it was read");
     seen = earlier->place();
     if (seen < packet.place() && std::ranges::equal(earlier->bytes(), packet.bytes()))
       throw Error(Cause::damaged, "it is a replay");
@@ -100,7 +110,6 @@ void Log::check_original(const Packet& packet, const Batch& batch) const {
 
 // Failures are not kept: a forger could name a place that an honest envelope takes later.
 std::shared_ptr<const Address> Log::address_of(const Group& group) {
-  if (group.pieces.empty()) throw Error(Cause::damaged, "damaged: the batch names no envelope");
   if (auto known = addresses_.find(group.pieces.front())) return known;
   const Packet piece = read_piece(streams_, group.pieces.front());
   MemorySource in(piece.bytes());
@@ -108,7 +117,7 @@ std::shared_ptr<const Address> Log::address_of(const Group& group) {
     label.expect(api::kpabe::kScheme, api::Kind::ciphertext);
     return std::make_shared<const Address>(
         Address{reader.header()["authority"].digest(),
-                api::kpabe::read_values(reader.header(), api::kpabe::read_params(label.params))});
+                api::kpabe::read_values(reader.header(), served_params(label.params))});
   });
   return addresses_.insert(group.pieces.front(), address, address->values.size());
 }

@@ -38,6 +38,8 @@ class Log {
 
   /// Has from() look for new records again.
   void expect_more() { nothing_from_ = UINT64_MAX; }
+  /// The same, and the next time that it finds none, it asks the stream's leader.
+  void doubt_end();
   /// For when the broker may have lost records, and given their places to others.
   void forget();
 
@@ -52,6 +54,8 @@ class Log {
   Lru<std::uint64_t, const Record> records_;
   Lru<std::uint64_t, const Address> addresses_;
   std::uint64_t nothing_from_ = UINT64_MAX;
+  /// Since the last doubt_end(), the leader has said that the log ends before this place.
+  std::uint64_t confirmed_end_ = UINT64_MAX;
 };
 
 /// Throws Cause::damaged if the broker does not have it.

@@ -1,17 +1,29 @@
 #pragma once
 
 #include "api/kpabe/params.hpp"
+#include "api/lattice.hpp"
 #include "policy/diagram.hpp"
 #include "pubsub/wire/request.hpp"
 
 namespace latcrypt::pubsub {
+
+/// read_params() for what strangers send. A process keeps every ring that it has made, so only the one that
+/// setup uses is taken. Throws Cause::damaged.
+inline kpabe::Params served_params(const file::Value& stored) {
+  static const file::Value ring = api::ring_params(kpabe::Params::for_wires(1).ring());
+  for (const file::Value& field : ring.fields()) {
+    if (stored[field.name()].canonical() != field.canonical())
+      throw Error(Cause::damaged, "its ring is not the one that this proxy serves");
+  }
+  return api::kpabe::read_params(stored);
+}
 
 /// A registration that has been checked.
 struct RegisteredPolicy {
   /// Throws Cause::damaged.
   explicit RegisteredPolicy(const Registration& registration)
       : id(registration.id()),
-        params(api::kpabe::read_params(file::Value::parse(text_of(registration.params)))),
+        params(served_params(file::Value::parse(text_of(registration.params)))),
         public_seed(Seed::from(registration.public_seed)),
         diagram(policy::Diagram::decode(registration.diagram, params.wires())) {}
 

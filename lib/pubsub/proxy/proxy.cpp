@@ -60,9 +60,20 @@ class Proxy {
         !packet.reply_to().starts_with(names.inbox(client) + ".")) {
       throw Error(Cause::denied, "its reply would not go to the client's own inbox");
     }
-    const Request request = Request::decode(packet.bytes());
+    const Request request = decode_or_refuse(packet);
     if (!peers_.is_ours(request.registration.id())) return;
     questions_.push_back({std::move(packet), request, std::move(client), Clock::now() + kLongestHold});
+  }
+
+  // Nobody can tell whose it is, so every proxy refuses it.
+  Request decode_or_refuse(const Packet& packet) const {
+    try {
+      return Request::decode(packet.bytes());
+    } catch (const Error& error) {
+      connection_.send(std::string(packet.reply_to()),
+                       Reply{Status::refused, bytes_of(error.what())}.encode());
+      throw;
+    }
   }
 
   /// Whether the question is dealt with. Through an outage it gets no reply, so that a search can give up.
@@ -91,7 +102,7 @@ class Proxy {
     peers_.drop_silent(now);
     desk_.expire_registrations();
     // A notice of a new batch can be lost, or come before the replica that we ask has the batch.
-    desk_.log().expect_more();
+    desk_.log().doubt_end();
     if (const std::uint64_t count = connection_.reconnections(); count != reconnections_) {
       reconnections_ = count;
       desk_.log().forget();

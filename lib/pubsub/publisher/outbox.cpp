@@ -7,8 +7,6 @@
 namespace latcrypt::pubsub {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Leaves room for a batch's own fields and a GPV signature.
 constexpr std::size_t kMaxGroupBytes = kMaxBatchBytes - (std::size_t{32} << 10U);
 constexpr std::size_t kIdBytes = 12;
@@ -17,11 +15,12 @@ constexpr std::size_t kIdBytes = 12;
 
 void refuse_long_message() { throw Error(Cause::request, "a message may be at most 1 GiB long"); }
 
-Outbox::Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer)
+Outbox::Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer,
+               std::chrono::seconds patience)
     : context_(context),
       signer_(std::move(signer)),
       connection_(broker),
-      patience_{context.engine(), 60s},
+      patience_{context.engine(), patience},
       after_(patience_.persist([&] { return streams_.open_log(); }).end - 1) {
   ciphertexts_.reserve(kMaxGroupBytes);
 }
@@ -90,28 +89,35 @@ void Outbox::add_item(const StoredEnvelope& envelope, Item item) {
   entry->second.items.push_back(std::move(item));
 }
 
-// The batch is given up before it is sent, so that after a failure no counter serves twice.
 void Outbox::flush() {
+  store_sealed();
   if (count_ == 0) return;
-  Batch batch{.run_key = run_key_.public_key(), .after = after_, .first_counter = first_counter_};
-  for (auto& [hash, group] : std::exchange(groups_, {})) batch.groups.push_back(std::move(group));
-  const std::uint64_t count = std::exchange(count_, 0);
-  const auto oldest_piece = std::exchange(oldest_piece_, WallClock::time_point::max());
-  first_counter_ += count;
+  sealed_ = Sealed{seal(), count_, oldest_piece_};
+  first_counter_ += std::exchange(count_, 0);
   size_ = 0;
-  const Bytes bytes = seal(std::move(batch));
-
-  // Nobody can claim this id beforehand, since it ends the signature.
-  const std::string id = to_hex(ByteView(bytes).last(kIdBytes));
-  after_ = patience_.persist([&] {
-    if (WallClock::now() - oldest_piece > kPieceLead)
-      throw Error(Cause::unavailable, "messages waited so long that their envelope would expire before them");
-    return streams_.append(connection_.names().log(id_), bytes, id);
-  });
-  stored_ += count;
+  oldest_piece_ = WallClock::time_point::max();
+  groups_.clear();
+  store_sealed();
 }
 
-Bytes Outbox::seal(Batch batch) {
+// The broker may have it already, so it is only ever repeated unchanged.
+void Outbox::store_sealed() {
+  if (!sealed_) return;
+  const Sealed& sealed = *sealed_;
+  // Nobody can claim this id beforehand, since it ends the signature.
+  const std::string id = to_hex(ByteView(sealed.bytes).last(kIdBytes));
+  after_ = patience_.persist([&] {
+    if (WallClock::now() - sealed.oldest_piece > kPieceLead)
+      throw Error(Cause::unavailable, "messages waited so long that their envelope would expire before them");
+    return streams_.append(connection_.names().log(id_), sealed.bytes, id);
+  });
+  stored_ += sealed.messages;
+  sealed_.reset();
+}
+
+Bytes Outbox::seal() {
+  Batch batch{.run_key = run_key_.public_key(), .after = after_, .first_counter = first_counter_};
+  for (const auto& [hash, group] : groups_) batch.groups.push_back(group);
   for (Group& group : batch.groups) group.hash = group.compute_hash();
   const Bytes statement = batch.statement(connection_.names().channel());
   const Bytes endorsement = signer_ ? endorse(context_, *signer_, statement) : Bytes();

@@ -28,7 +28,8 @@ struct StoredEnvelope {
 /// before it was acknowledged, so repeating one cannot change their order.
 class Outbox {
  public:
-  Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer);
+  Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer,
+         std::chrono::seconds patience = std::chrono::minutes(1));
 
   /// `file` is a whole KP-ABE ciphertext of `seed`.
   StoredEnvelope store_envelope(ByteView file, const Seed& seed);
@@ -36,15 +37,23 @@ class Outbox {
   void add(const StoredEnvelope& envelope, ByteView message);
   /// For a message that starts with `first_piece` and goes on for at least a byte in `rest`.
   void add_large(const StoredEnvelope& envelope, ByteView first_piece, Source& rest);
+  /// A batch that it fails to store is kept, and the next call sends it first.
   void flush();
 
   [[nodiscard]] std::uint64_t stored() const { return stored_; }
 
  private:
+  struct Sealed {
+    Bytes bytes;
+    std::uint64_t messages = 0;
+    WallClock::time_point oldest_piece;
+  };
+
   void make_room(const StoredEnvelope& envelope, std::size_t item_bytes);
   void add_item(const StoredEnvelope& envelope, Item item);
   std::uint64_t store_piece(ByteView piece);
-  Bytes seal(Batch batch);
+  Bytes seal();
+  void store_sealed();
 
   Context& context_;
   std::optional<SecretKey> signer_;
@@ -56,6 +65,8 @@ class Outbox {
   MessageCipher cipher_;
   std::uint64_t after_;
   std::uint64_t stored_ = 0;
+  /// Not acknowledged yet.
+  std::optional<Sealed> sealed_;
 
   // The batch at hand.
   std::uint64_t first_counter_ = 0;

@@ -139,7 +139,8 @@ struct Publisher::State {
     try {
       read(watched);
     } catch (const Error& error) {
-      outbox.flush();
+      // A broker that has failed us has had its minute.
+      if (error.cause() != Cause::unavailable) outbox.flush();
       throw api::named(in.name(), error);
     }
     outbox.flush();

@@ -2,6 +2,7 @@
 
 #include "api/kpabe/ciphertext.hpp"
 #include "api/policy.hpp"
+#include "api/scheme.hpp"
 #include "pubsub/wire/endorsement.hpp"
 #include "pubsub/wire/run_key.hpp"
 
@@ -115,8 +116,9 @@ Opener::Envelope Opener::decrypt_envelope(ByteView file, const Digest& hash, con
   MemorySource header_source(file);
   file::Input header_in(header_source);
   const file::Value header = file::Reader(header_in).header();
-  // A compressed payload could unpack to any size.
-  if (api::kpabe::digest_in(header) != hash || header["compression"].text() != "none")
+  // A process keeps every ring that it has read, and a compressed payload could unpack to any size.
+  if (header["params"].canonical() != key_.state().label.params.canonical() ||
+      api::kpabe::digest_in(header) != hash || header["compression"].text() != "none")
     forged("it is not the one that the batch names");
 
   MemorySource in(file);

@@ -42,8 +42,9 @@ class Subscriber {
           const Answer answer = link_.ask(request);
           return Bytes(answer.body.begin(), answer.body.end());
         }) {
+    // A client that could guess the cursor's subject could have the broker write an acknowledgement over it.
     if (!options.durable.empty())
-      durable_ = Transcript("latcrypt pubsub durable").add(options.durable).digest();
+      durable_ = Transcript("latcrypt pubsub durable").add(options.durable).add(key.state().secret).digest();
   }
 
   void run() {
@@ -71,16 +72,25 @@ class Subscriber {
     const Start start = Start::decode(answer.body);
     end_ = start.end;
     next_seq_ = start.first * kBatchMessages;
-    if (start.cursor.empty()) return save();
+    if (!start.cursor.empty()) return resume(start.cursor);
+    if (options_.since) earliest_ = since();
+    save();
+  }
 
-    const Cursor cursor = Cursor::decode(start.cursor);
-    const std::string name = "the durable name " + policy::shown(options_.durable);
-    if (cursor.registration != link_.registration_id())
-      policy::refuse(name +
-                     " belongs to a key with another policy; take a new name, and --since to catch up");
+  void resume(ByteView stored) {
+    const auto unusable = [&](Cause cause, const std::string& why) {
+      return Error(cause, "the position of the durable name " + policy::shown(options_.durable) + " " + why +
+                              "; take a new name, and --since to catch up");
+    };
+    Cursor cursor;
+    try {
+      cursor = Cursor::decode(stored);
+      if (cursor.registration != link_.registration_id()) malformed();
+    } catch (const Error&) {
+      throw unusable(Cause::damaged, "is damaged, or from a newer release");
+    }
     if (cursor.seq > end_ * kBatchMessages)
-      throw Error(Cause::unavailable,
-                  name + " is ahead of the log, so the broker has lost data; take a new name");
+      throw unusable(Cause::unavailable, "is ahead of the log, so the broker has lost data");
     next_seq_ = cursor.seq;
   }
 
@@ -94,7 +104,8 @@ class Subscriber {
                                          std::to_string(next_seq_) + " on: " + std::to_string(page.expired));
     }
     for (const Page::Entry& entry : page.entries) {
-      if (wants_more()) opener_.open(entry, next_seq_, [&](const Message& message) { return take(message); });
+      if (!wants_more() || entry.time < earliest_) continue;
+      opener_.open(entry, next_seq_, [&](const Message& message) { return take(message); });
     }
     if (wants_more()) next_seq_ = page.next * kBatchMessages;
     settle();
@@ -131,6 +142,8 @@ class Subscriber {
   Digest durable_{};
   std::uint64_t next_seq_ = 0;
   std::uint64_t end_ = 0;
+  /// The starting place cannot stand for a time that is still to come.
+  std::uint64_t earliest_ = 0;
   std::uint64_t taken_ = 0;
   bool unsettled_ = false;
   Clock::time_point saved_ = Clock::now();

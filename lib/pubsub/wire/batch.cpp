@@ -1,6 +1,8 @@
 #include "pubsub/wire/batch.hpp"
 
 #include <bitset>
+#include <set>
+#include <utility>
 
 #include "pubsub/wire/codec.hpp"
 #include "pubsub/wire/run_key.hpp"
@@ -10,40 +12,47 @@ namespace {
 
 constexpr std::size_t kMaxPieces = kMaxMessageBytes / kPieceBytes;
 
-using Indices = std::bitset<kBatchMessages>;
+/// What a batch may name only once. Otherwise a small one could ask for the same work a thousand times.
+struct Taken {
+  std::bitset<kBatchMessages> indices;
+  std::set<Digest> envelopes;
+  std::set<std::uint64_t> pieces;
+};
 
 ByteView bytes_of_pieces(const Pieces& pieces) {
   return {reinterpret_cast<const std::uint8_t*>(pieces.data()), pieces.size() * sizeof(std::uint64_t)};
 }
 
-Pieces decode_pieces(Decoder& in, std::size_t count) {
+Pieces decode_pieces(Decoder& in, std::size_t count, Taken& taken) {
   if (count == 0 || count > kMaxPieces) malformed();
   Pieces pieces(count);
+  std::uint64_t previous = 0;
   for (std::uint64_t& piece : pieces) {
     piece = in.number<std::uint64_t>();
-    if (piece == 0) malformed();
+    if (piece <= std::exchange(previous, piece) || !taken.pieces.insert(piece).second) malformed();
   }
   return pieces;
 }
 
-Item decode_item(Decoder& in, Indices& taken) {
+Item decode_item(Decoder& in, Taken& taken) {
   Item item{.index = in.number<std::uint16_t>(), .size = in.number<std::uint32_t>(), .tag = in.digest()};
-  if (item.index >= taken.size() || taken[item.index]) malformed();
-  taken.set(item.index);
+  if (item.index >= taken.indices.size() || taken.indices[item.index]) malformed();
+  taken.indices.set(item.index);
   if (item.size <= kPieceBytes) {
     item.ciphertext = in.raw(item.size);
     item.digest = sha256(item.ciphertext);
   } else {
     item.digest = in.digest();
-    item.pieces = decode_pieces(in, (item.size + kPieceBytes - 1) / kPieceBytes);
+    item.pieces = decode_pieces(in, (item.size + kPieceBytes - 1) / kPieceBytes, taken);
   }
   return item;
 }
 
-Group decode_group(Decoder& in, Indices& taken) {
+Group decode_group(Decoder& in, Taken& taken) {
   const std::size_t count = in.number<std::uint16_t>();
   if (count == 0) return {.hash = in.digest()};
-  Group group{.envelope = in.digest(), .pieces = decode_pieces(in, in.number<std::uint16_t>())};
+  Group group{.envelope = in.digest(), .pieces = decode_pieces(in, in.number<std::uint16_t>(), taken)};
+  if (!taken.envelopes.insert(group.envelope).second) malformed();
   for (std::size_t i = 0; i < count; ++i) group.items.push_back(decode_item(in, taken));
   group.hash = group.compute_hash();
   return group;
@@ -91,7 +100,7 @@ Batch Batch::decode(ByteView bytes) {
               .first_counter = in.number<std::uint64_t>()};
   const std::size_t groups = in.number<std::uint16_t>();
   if (groups == 0 || groups > kBatchMessages || batch.first_counter > INT64_MAX) malformed();
-  Indices taken;
+  Taken taken;
   for (std::size_t i = 0; i < groups; ++i) batch.groups.push_back(decode_group(in, taken));
   batch.endorsement = in.string();
   batch.signature = in.raw(RunKey::kSignatureBytes);

@@ -48,6 +48,8 @@ struct Warnings {
   Context context() {
     return Context({.threads = 1, .log = [this](LogLevel level, std::string_view line) {
                       const std::lock_guard lock(mutex);
+                      if (line.starts_with("planned") && std::exchange(starve_plan, false))
+                        throw std::bad_alloc();
                       if (level == LogLevel::warning) text.append(line).append("\n");
                     }});
   }
@@ -58,6 +60,8 @@ struct Warnings {
 
   std::mutex mutex;
   std::string text;
+  /// The next plan ends as if memory had run out.
+  bool starve_plan = false;
 };
 
 /// A broker and a proxy. The log's first batch is the frozen one: three rows, of which the key admits two.
@@ -79,6 +83,21 @@ struct Channel {
     Digest run_key{};
     std::ranges::copy(bytes_of(batch).subspan(1, run_key.size()), run_key.begin());
     streams.append(connection.names().log(publisher_id(run_key)), bytes_of(batch), "");
+  }
+
+  /// Signed by a new run.
+  void store_signed(Batch batch) const {
+    const RunKey run(Seed::random());
+    batch.run_key = run.public_key();
+    for (Group& group : batch.groups) group.hash = group.compute_hash();
+    const RunKey::Signature signature = run.sign(batch.signed_hash(batch.statement("default")));
+    batch.signature = signature;
+    store(encoded(batch));
+  }
+
+  void store_cursor(const std::string& name, const std::string& cursor) const {
+    const Digest durable = Transcript("latcrypt pubsub durable").add(name).add(key.state().secret).digest();
+    streams.append("latcrypt.v1.default.cursor.anyone." + to_hex(durable), bytes_of(cursor), "");
   }
 
   void publish(std::string_view text) {
@@ -122,8 +141,7 @@ TEST_CASE_METHOD(Channel, "frozen messages are still delivered, and their signer
   page.entries.at(0).time = old_page.entries.at(0).time;
   CHECK(as_text(Reply{Status::done, page.encode()}.encode()) == old_reply);
 
-  const Digest durable = Transcript("latcrypt pubsub durable").add("desk").digest();
-  streams.append("latcrypt.v1.default.cursor.anyone." + to_hex(durable), bytes_of(frozen("cursor")), "");
+  store_cursor("desk", frozen("cursor"));
   CHECK(found({.durable = "desk"}) == Texts{kThird});
 }
 
@@ -155,18 +173,16 @@ TEST_CASE_METHOD(Channel, "a replay does not reach even a subscriber that never 
   store(flipped(original, 50));
   store(original);
   streams.append(connection.names().log({}), bytes_of(original), "");
+  for (const std::size_t kept : {0U, 1U})
+    store(
+        as_text(Batch::decode(bytes_of(original)).encode([&](std::size_t group) { return group == kept; })));
   publish("after");
   CHECK(found({.since = since}) == Texts{"after"});
   CHECK(warnings.have("seq 3000: skipped a batch: it is a replay"));
 }
 
 TEST_CASE_METHOD(Channel, "ciphertexts that another run signs as its own do not open") {
-  const RunKey thief(seed(1));
-  Batch batch = Batch::decode(bytes_of(original));
-  batch.run_key = thief.public_key();
-  const RunKey::Signature signature = thief.sign(batch.signed_hash(batch.statement("default")));
-  batch.signature = signature;
-  store(encoded(batch));
+  store_signed(Batch::decode(bytes_of(original)));
   CHECK(found() == Texts{kFirst, kThird});
   CHECK(warnings.have("MAC is wrong"));
   CHECK(found({.from = {loaded<PublicKey>(frozen("signer.pub"))}}).size() == 2);
@@ -183,6 +199,88 @@ TEST_CASE_METHOD(Channel, "a damaged envelope stops nobody") {
   CHECK(found() == Texts{kFirst, kThird, "after"});
   CHECK(warnings.have("does not match its checksum"));
   CHECK(warnings.have("does not have one of its pieces"));
+}
+
+TEST_CASE_METHOD(Channel, "the proxy evaluates only the envelope that a batch names") {
+  Batch batch = Batch::decode(bytes_of(original));
+  std::swap(batch.groups[0].envelope, batch.groups[1].envelope);
+  store_signed(batch);
+  for (std::uint16_t group = 0; group < 2; ++group)
+    CHECK(failure_of([&] { link.ask({.ask = Ask::envelope, .place = 2, .group = group}); }) ==
+          Cause::damaged);
+}
+
+TEST_CASE("a batch names each envelope and piece once, and pieces in order") {
+  const std::string original = frozen("batch");
+  const auto decode_with = [&](const Pieces& first, const Pieces& second, bool same_envelope) {
+    Batch batch = Batch::decode(bytes_of(original));
+    batch.groups[0].pieces = first;
+    batch.groups[1].pieces = second;
+    if (same_envelope) batch.groups[1].envelope = batch.groups[0].envelope;
+    Batch::decode(bytes_of(encoded(batch)));
+  };
+  CHECK_NOTHROW(decode_with({2, 4}, {1, 3}, false));
+  CHECK(failure_of([&] { decode_with({2, 4}, {1, 3}, true); }) == Cause::damaged);
+  CHECK(failure_of([&] { decode_with({4, 2}, {1, 3}, false); }) == Cause::damaged);
+  CHECK(failure_of([&] { decode_with({2, 3}, {1, 3}, false); }) == Cause::damaged);
+}
+
+TEST_CASE_METHOD(Channel, "a request of another version or ring is refused") {
+  const auto refusal = [&](ByteView request) {
+    const Packet packet = connection.ask(request, 30s);
+    const Reply reply = Reply::decode(packet.bytes());
+    CHECK(reply.status == Status::refused);
+    return as_text(reply.body);
+  };
+  link.ask({.ask = Ask::start});
+  const std::string sound = frozen("request");
+  CHECK_THAT(refusal(bytes_of("\2" + sound.substr(1))), Catch::Contains("newer release"));
+
+  Request request = Request::decode(bytes_of(sound));
+  const std::string params =
+      file::Value::parse(text_of(request.registration.params)).set("n", 4096).canonical();
+  request.registration.params = bytes_of(params);
+  CHECK_THAT(refusal(request.encode()), Catch::Contains("its ring is not"));
+}
+
+TEST_CASE_METHOD(Channel, "a proxy that runs out of memory goes on, and has nothing skipped") {
+  warnings.starve_plan = true;
+  CHECK_THROWS_WITH(found(), "the proxy refuses: out of memory");
+  CHECK(found() == Texts{kFirst, kThird});
+}
+
+TEST_CASE_METHOD(Channel, "a cursor that cannot be read says what to do") {
+  store_cursor("desk", R"({"stream":"latcrypt_v1_default_cursors","seq":1})");
+  CHECK_THROWS_WITH(found({.durable = "desk"}),
+                    Catch::Contains("'desk' is damaged") && Catch::Contains("new name"));
+}
+
+TEST_CASE("a batch that was not stored is sent by the next flush") {
+  const Folder folder;
+  const LocalBroker server(folder.path, 0);
+  const Broker broker{server.url()};
+  const Connection connection(broker);
+  const Streams streams(connection);
+  Context context;
+  Outbox outbox(context, broker, std::nullopt, 0s);
+  const StoredEnvelope envelope = outbox.store_envelope(bytes_of(frozen("piece-1")), seed(1));
+  outbox.add(envelope, bytes_of("one"));
+
+  natsMsg* reply = nullptr;
+  connection.check(natsConnection_RequestString(&reply, connection.handle(),
+                                                "$JS.API.STREAM.DELETE.latcrypt_v1_default_log", "", 30'000));
+  natsMsg_Destroy(reply);
+  for (int i = 0; i < 2; ++i) CHECK(failure_of([&] { outbox.flush(); }) == Cause::unavailable);
+  CHECK(outbox.stored() == 0);
+
+  streams.prepare({});
+  outbox.add(envelope, bytes_of("three"));
+  outbox.flush();
+  CHECK(outbox.stored() == 2);
+  const Packet first = streams.read(Store::log, 1).value();
+  const Packet second = streams.read(Store::log, 2).value();
+  CHECK(Batch::decode(first.bytes()).groups.at(0).items.at(0).size == 3);
+  CHECK(Batch::decode(second.bytes()).first_counter == 1);
 }
 
 TEST_CASE_METHOD(Channel, "a subscriber believes no proxy") {
