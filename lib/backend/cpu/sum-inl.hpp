@@ -39,6 +39,9 @@ HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Su
 #pragma GCC unroll 2
   for (std::size_t i = first; i < end; i += kLanes, ++tile) {
     Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : *tile;
+    // A large matrix is read once, in pieces too short for the processor's own prefetcher. What lies a tile
+    // further on is wanted next, be it in this polynomial or the following one.
+    __builtin_prefetch(term.right + i + (end - first), 0, 2);
     const Vec right = load(term.right + i);
     sum.add(load(term.left + i), right, odds(right));
     if constexpr (kLast) {

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -7,12 +9,17 @@ namespace latcrypt::host {
 namespace {
 
 constexpr std::size_t kAlignment = 64;
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 constexpr std::size_t kIdleLimit = std::size_t{32} << 20U;
 
 class HostMemory final : public Memory {
  public:
   void* obtain(std::size_t size) override {
-    return std::aligned_alloc(kAlignment, (size + kAlignment - 1) / kAlignment * kAlignment);
+    const std::size_t alignment = size < kHugePage ? kAlignment : kHugePage;
+    void* data = std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    // Faulting in small pages takes longer than most operations on them. It is only a hint.
+    if (data != nullptr && size >= kHugePage) madvise(data, size, MADV_HUGEPAGE);
+    return data;
   }
   void clear(void* data, std::size_t size) noexcept override { wipe(data, size); }
   void release(void* data) noexcept override { std::free(data); }
