@@ -150,7 +150,7 @@ TEST_CASE("preimages solve the equation and have the stated width at real sizes"
     const double width = test::root_mean_square(std::span(values).subspan(at, ring->n()));
     CHECK(width == Approx(preimage_width(real.gadget)).epsilon(0.1));
   }
-  CHECK(residues(dot(public_row(real.a, real.trapdoor.tail()), to_ntt(std::move(y)))) == residues(u));
+  CHECK(residues(dot(public_row(real.a, real.trapdoor.tail()), to_ntt(Coeffs(y)))) == residues(u));
 }
 
 TEST_CASE("a modulus too wide for one word has preimages too") {

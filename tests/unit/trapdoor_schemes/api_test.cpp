@@ -165,6 +165,7 @@ TEST_CASE_METHOD(Verbs, "random policies open for exactly the attribute values t
   const KeyPair org = cpabe::setup(context, Schema::parse(R"({"attributes": [
       {"name": "staff", "type": "bool"}, {"name": "level", "type": "number", "min": 0, "max": 5}]})"));
   std::vector<SecretKey> keys;
+  keys.reserve(12);
   for (int x = 0; x < 12; ++x) {
     keys.push_back(cpabe::keygen(context, org.secret_key,
                                  {"staff=" + std::to_string(x / 6), "level=" + std::to_string(x % 6)}));
