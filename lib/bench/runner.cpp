@@ -89,7 +89,10 @@ void Runner::measure(const Spec& spec, const Trial& trial) {
   const Work work = counter_->stop();
   std::vector<double> times = time_runs(trial, warm_up);
   const bool checked = trial.check();
-  record(spec, std::move(times), checked, floor_.seconds(work));
+  // An operation that never used this back end spends its time elsewhere, and a floor would say nothing.
+  const bool used =
+      std::ranges::any_of(work, [](const auto& entry) { return entry.first.second != nullptr; });
+  record(spec, std::move(times), checked, used ? floor_.seconds(work) : 0);
 }
 
 void Runner::record(const Spec& spec, std::vector<double> times, bool checked, double floor_seconds) {

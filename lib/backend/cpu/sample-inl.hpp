@@ -131,21 +131,39 @@ HWY_INLINE Ways radius(const Ways& words, Wide scale) {
   return root;
 }
 
-/// The two samples of each lane, side by side in it.
-HWY_INLINE Vec turn(Wide radius, Wide angle_word) {
-  const Wide x = hn::ShiftLeft<3>(angle_word);
-  const Wide square = hn::Add(times(top(x), top(x)), hn::ShiftLeft<1>(top(times(top(x), x))));
-  Wide cosine = splat_wide(samplers::cosine_term(samplers::kDegree));
-  Wide sine = splat_wide(samplers::sine_term(samplers::kDegree));
+/// The cosine and the sine of each angle within its octant, in Q63.
+HWY_INLINE std::array<Ways, 2> directions(const Ways& angle_words) {
+  Ways x;
+  Ways square;
+  LATCRYPT_EACH (w, kWays) {
+    x[w] = hn::ShiftLeft<3>(angle_words[w]);
+    square[w] = hn::Add(times(top(x[w]), top(x[w])), hn::ShiftLeft<1>(top(times(top(x[w]), x[w]))));
+  }
+  Ways cosine;
+  Ways sine;
+  cosine.fill(splat_wide(samplers::cosine_term(samplers::kDegree)));
+  sine.fill(splat_wide(samplers::sine_term(samplers::kDegree)));
 #pragma GCC unroll 8
   for (int i = samplers::kDegree - 1; i >= 0; --i) {
-    cosine =
-        hn::Sub(splat_wide(samplers::cosine_term(i)), high(cosine, square, samplers::cosine_term(i + 1)));
-    sine = hn::Sub(splat_wide(samplers::sine_term(i)), high(sine, square, samplers::sine_term(i + 1)));
+    LATCRYPT_EACH (w, kWays) {
+      cosine[w] = hn::Sub(splat_wide(samplers::cosine_term(i)),
+                          high(cosine[w], square[w], samplers::cosine_term(i + 1)));
+      sine[w] =
+          hn::Sub(splat_wide(samplers::sine_term(i)), high(sine[w], square[w], samplers::sine_term(i + 1)));
+    }
   }
+  LATCRYPT_EACH (w, kWays) {
+    cosine[w] = hn::ShiftLeft<11>(cosine[w]);
+    sine[w] = hn::ShiftLeft<11>(high(sine[w], x[w]));
+  }
+  return {cosine, sine};
+}
+
+/// The two samples of each lane, side by side in it.
+HWY_INLINE Vec turn(Wide radius, Wide cosine, Wide sine, Wide angle_word) {
   const Wide half = splat_wide(std::uint64_t{1} << 34U);
-  const Wide along = hn::Add(high(radius, hn::ShiftLeft<11>(cosine)), half);
-  const Wide across = hn::Add(high(radius, hn::ShiftLeft<11>(high(sine, x))), half);
+  const Wide along = hn::Add(high(radius, cosine), half);
+  const Wide across = hn::Add(high(radius, sine), half);
   const Wide swap = hn::And(hn::Xor(along, across), sign_mask(angle_word));
   const Vec pair = hn::ShiftRight<3>(high_halves(hn::Xor(along, swap), hn::Xor(across, swap)));
 
@@ -162,8 +180,10 @@ inline void gaussian(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_R
     Ways angles;
     LATCRYPT_EACH (w, kWays) hn::LoadInterleaved2(WideTag(), random + i + w * kLanes, radii[w], angles[w]);
     radii = radius(radii, splat_wide(scale));
+    const auto [cosines, sines] = directions(angles);
     LATCRYPT_EACH (w, kWays) {
-      store(out + i + w * kLanes, hn::Add(turn(radii[w], angles[w]), splat(host::kSampleBias)));
+      store(out + i + w * kLanes,
+            hn::Add(turn(radii[w], cosines[w], sines[w], angles[w]), splat(host::kSampleBias)));
     }
   }
 }

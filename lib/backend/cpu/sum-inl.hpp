@@ -36,25 +36,28 @@ HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Su
   const Vec p = splat(prime.p);
   const Vec word_inverse = splat(prime.word_inverse);
   const Multiplier undo_reduction = multiplier(prime.word, prime.word_companion);
-#pragma GCC unroll 2
-  for (std::size_t i = first; i < end; i += kLanes, ++tile) {
-    Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : *tile;
+  for (std::size_t line = first; line < end; line += kLineWords) {
     // A large matrix is read once, in pieces too short for the processor's own prefetcher. What lies a tile
     // further on is wanted next, be it in this polynomial or the following one.
-    __builtin_prefetch(term.right + i + (end - first), 0, 2);
-    const Vec right = load(term.right + i);
-    sum.add(load(term.left + i), right, odds(right));
-    if constexpr (kLast) {
-      const Vec total = fold(shoup(sum.reduce(p, word_inverse), undo_reduction, p), p);
-      store(out + i, fold(hn::Add(total, load(out + i)), p));
-    } else {
-      *tile = sum;
+    __builtin_prefetch(term.right + line + (end - first), 0, 2);
+    LATCRYPT_EACH (v, kPerLine) {
+      const std::size_t i = line + v * kLanes;
+      Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : tile[v];
+      const Vec right = load(term.right + i);
+      sum.add(load(term.left + i), right, odds(right));
+      if constexpr (kLast) {
+        const Vec total = fold(shoup(sum.reduce(p, word_inverse), undo_reduction, p), p);
+        store(out + i, fold(hn::Add(total, load(out + i)), p));
+      } else {
+        tile[v] = sum;
+      }
     }
+    tile += kPerLine;
   }
 }
 
 inline void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> terms) {
-  if (prime.n < kLanes) return reference::kernels().dot(prime, out, terms);
+  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, terms);
   std::array<Sum, kTileWords / kLanes> tile;
   for (std::size_t first = 0; first < prime.n; first += kTileWords) {
     const std::size_t end = std::min(prime.n, first + kTileWords);
