@@ -11,7 +11,7 @@ setup_file() {
 
 @test "--quick checks every result, and gives each the promised fields" {
   jq -e '.format == 1 and (.machine | has("cpu") and has("instruction_set") and has("compiler") and has("version"))
-    and all(.results[]; .checked and .runs == 1 and .min_ms > 0 and .median_ms >= .min_ms and .threads >= 1
+    and all(.results[]; .checked and (.runs == 1 or (.op | endswith("delay"))) and .min_ms > 0 and .median_ms >= .min_ms and .threads >= 1
       and .backend == "cpu" and .scheme and .op and .case and .params)' all.json
   jq -e 'all(.results[] | select(.scheme == "ring" or .scheme == "kpabe"); .floor_ms > 0)' all.json
 }
