@@ -36,6 +36,7 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 include(cmake/Layer.cmake)
+include(cmake/Sanitize.cmake)
 
 add_subdirectory(lib/base)
 add_subdirectory(cuda)

@@ -10,15 +10,24 @@ namespace {
 
 constexpr std::size_t kAlignment = 64;
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+#ifdef LATCRYPT_ASAN
+// A reused block would hide a use after free from the sanitizer, and a padded one an overrun.
+constexpr std::size_t kIdleLimit = 0;
+constexpr bool kPadded = false;
+#else
 constexpr std::size_t kIdleLimit = std::size_t{32} << 20U;
+constexpr bool kPadded = true;
+#endif
 
 class HostMemory final : public Memory {
  public:
   void* obtain(std::size_t size) override {
     const std::size_t alignment = size < kHugePage ? kAlignment : kHugePage;
-    void* data = std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    const std::size_t whole = kPadded ? (size + alignment - 1) / alignment * alignment : size;
+    void* data = nullptr;
+    if (posix_memalign(&data, alignment, whole) != 0) return nullptr;
     // Faulting in small pages takes longer than most operations on them. It is only a hint.
-    if (data != nullptr && size >= kHugePage) madvise(data, size, MADV_HUGEPAGE);
+    if (size >= kHugePage) madvise(data, size, MADV_HUGEPAGE);
     return data;
   }
   void clear(void* data, std::size_t size) noexcept override { wipe(data, size); }
