@@ -1,10 +1,14 @@
 #include "file/container.hpp"
 
+#include "base/declassify.hpp"
 #include "file/header.hpp"
 #include "file/zstd.hpp"
 
 namespace latcrypt::file {
 namespace {
+
+// It stands in the header, also for a secret.
+Digest section_hash(ByteView content) { return declassified(sha256(content)); }
 
 Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
   return Value::object({{"name", name}, {"size", size}, {"sha256", digest}});
@@ -19,7 +23,7 @@ Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
 Writer::Writer(Value fields) : header_(std::move(fields)) { header_.set("sections", Value::list()); }
 
 Digest Writer::add(std::string_view name, ByteView content) {
-  const Digest digest = sha256(content);
+  const Digest digest = section_hash(content);
   list_section(entry_of(name, content.size(), digest));
   sections_.push_back({content, false});
   return digest;
@@ -66,7 +70,7 @@ void Reader::expect(std::string_view name, std::size_t size) const {
 Digest Reader::read_into(std::string_view name, ByteSpan content) {
   expect(name, content.size());
   read_raw_frame(in_, content);
-  const Digest digest = sha256(content);
+  const Digest digest = section_hash(content);
   accept(entry_of(name, content.size(), digest));
   return digest;
 }

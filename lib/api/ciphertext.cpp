@@ -2,6 +2,7 @@
 
 #include "api/reading.hpp"
 #include "api/scheme.hpp"
+#include "base/declassify.hpp"
 #include "file/header.hpp"
 #include "file/payload.hpp"
 #include "file/zstd.hpp"
@@ -22,7 +23,8 @@ void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writ
                       Sink& out, const EncryptOptions& options) {
   file::Value& header = writer.header();
   header.set("compression", options.compress ? "zstd" : "none");
-  header.set("mac", envelope.key.mac(header, envelope.rewritten));
+  // The MAC is part of the ciphertext.
+  header.set("mac", declassified(envelope.key.mac(header, envelope.rewritten)));
 
   file::Output sealed(out, options.armor);
   writer.write(sealed);
@@ -40,10 +42,8 @@ void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader,
   reader.finish();
   const file::Value& header = reader.header();
   const bool authentic = same_bytes(envelope.key.mac(header, envelope.rewritten), header["mac"].digest());
-  unsigned accepted = static_cast<unsigned>(valid) & static_cast<unsigned>(authentic);
-  asm(""
-      : "+r"(
-          accepted));  // Keeps the compiler from testing the two in turn. Only their joint outcome is public.
+  // Only the joint outcome is public.
+  const unsigned accepted = declassified(static_cast<unsigned>(valid) & static_cast<unsigned>(authentic));
   if (accepted == 0) throw Error(Cause::damaged, "damaged or forged: the ciphertext fails its checks");
 
   Source& sealed = reader.input().bytes();

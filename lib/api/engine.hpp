@@ -27,6 +27,8 @@ class Engine {
 
   /// The back end for an operation. It opens on first use.
   std::shared_ptr<Backend> backend(const Work& work);
+  /// Takes this one in place of the options' choice.
+  void use(std::unique_ptr<Backend> backend);
   void expect_batch(std::size_t count) { batch_ = count; }
 
   void progress(const Progress& progress) const;
@@ -37,7 +39,6 @@ class Engine {
  private:
   [[nodiscard]] std::unique_ptr<Backend> open_gpu() const;
   void try_gpu();
-  void use(std::unique_ptr<Backend> backend);
 
   ContextOptions options_;
   std::size_t batch_ = 1;

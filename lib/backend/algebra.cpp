@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/declassify.hpp"
 #include "latcrypt/error.hpp"
 
 namespace latcrypt {
@@ -44,7 +45,9 @@ Ntt Algebra::gadget_row(const Gadget& gadget) const {
 
 void Algebra::unpack_into(Batch out, ByteView bytes, const Packing& packing) const {
   require_shape(&packing.ring() == ring_);
-  if (out.count == 0 || bytes.size() != packing.bytes(out.count) || !backend_->unpack(out, bytes, packing)) {
+  // Whatever was packed is in range, so the verdict tells nothing about a key that is not damaged.
+  if (out.count == 0 || bytes.size() != packing.bytes(out.count) ||
+      !declassified(backend_->unpack(out, bytes, packing))) {
     throw Error(Cause::damaged, "it is damaged: a polynomial is out of range");
   }
 }

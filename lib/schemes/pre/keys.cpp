@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/declassify.hpp"
+
 namespace latcrypt::pre {
 namespace {
 
@@ -23,6 +25,7 @@ Bytes public_key_of(Backend& backend, const Params& params, const Seed& secret) 
   Bytes stored(params.public_key_bytes());
   std::ranges::copy(public_seed.bytes, stored.begin());
   pack(ByteSpan(stored).subspan(Seed::kSize), b);
+  declassify(stored.data(), stored.size());  // The public key.
   return stored;
 }
 
