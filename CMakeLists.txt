@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(latcrypt VERSION 0.1.0 LANGUAGES CXX)
+project(latcrypt VERSION 0.1.0 DESCRIPTION "post-quantum access control with ring lattices" LANGUAGES CXX)
 
-option(LATCRYPT_TESTS "Build the tests" ON)
+option(LATCRYPT_TESTS "Build the tests, which need the packages that scripts/test installs" OFF)
 option(LATCRYPT_WERROR "Treat compiler warnings as errors" OFF)
 option(LATCRYPT_UNITY "Compile each folder as one unit; off makes a small change quicker to rebuild" ON)
 
@@ -21,6 +21,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Parameters and trapdoor samples must have the same bits everywhere, so no multiply-add is contracted.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-ffp-contract=off;-fstack-protector-strong>")
+# Binding a symbol at its first call would save the registers, and any secret in them, on the stack.
+add_link_options(LINKER:-z,relro,-z,now)
 if(LATCRYPT_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
@@ -35,6 +37,7 @@ pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+include(GNUInstallDirs)
 include(cmake/Layer.cmake)
 include(cmake/Sanitize.cmake)
 
@@ -59,6 +62,9 @@ add_subdirectory(lib/pubsub)
 add_subdirectory(lib/bench)
 add_subdirectory(lib)
 add_subdirectory(apps/latcrypt)
+
+include(cmake/Install.cmake)
+include(cmake/Debian.cmake)
 
 if(LATCRYPT_TESTS)
   enable_testing()

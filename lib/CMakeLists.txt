@@ -10,8 +10,11 @@ target_include_directories(latcrypt_shared PUBLIC $<BUILD_INTERFACE:${CMAKE_CURR
 target_compile_features(latcrypt_shared PUBLIC cxx_std_20)
 target_link_options(latcrypt_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     LINKER:--as-needed)
+# The major version names the binary interface: it must rise when a public struct gains a field.
 set_target_properties(latcrypt_shared PROPERTIES
+                      EXPORT_NAME latcrypt
                       OUTPUT_NAME latcrypt
                       VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_library(latcrypt::latcrypt ALIAS latcrypt_shared)

@@ -12,3 +12,21 @@ set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 latcrypt_unify(latcrypt)
 file(GLOB alike CONFIGURE_DEPENDS commands/*.cpp schemes/*.cpp)
 set_source_files_properties(${alike} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The same objects, linked to find the library where it is installed. To install `latcrypt` itself, CMake would pad
+# its search path with empty entries, which stand for whatever folder it is run in.
+add_executable(latcrypt_installed $<TARGET_OBJECTS:latcrypt>)
+target_link_libraries(latcrypt_installed PRIVATE latcrypt_shared spdlog::spdlog)
+file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(latcrypt_installed PROPERTIES
+                      OUTPUT_NAME latcrypt
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/to-install
+                      BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH "$ORIGIN/${to_library};${CMAKE_INSTALL_RPATH}")
+
+foreach(kind IN ITEMS man bash zsh)
+  set(file ${PROJECT_BINARY_DIR}/to-install/latcrypt.${kind})
+  add_custom_command(OUTPUT ${file} COMMAND latcrypt --generate ${kind} > ${file} DEPENDS latcrypt VERBATIM)
+  list(APPEND generated ${file})
+endforeach()
+add_custom_target(installable ALL DEPENDS latcrypt_installed ${generated})

@@ -13,7 +13,9 @@ class Session;
 /// One row of a verb's flag table. Flags with equal names are the same flag.
 struct Flag {
   std::string_view names;  ///< "-o,--output" or "--force".
-  std::string_view value;  ///< What the help calls its value; empty if it takes none.
+  /// What the help calls its value; empty if it takes none. Shells complete FILE, KEY, PUB and DIR as paths,
+  /// and "a|b" as those words.
+  std::string_view value;
   std::string_view help;
   bool repeats = false;
 
@@ -45,7 +47,8 @@ struct Command {
   std::string_view summary;  ///< One line, for the list of verbs.
   std::string details{};     ///< Follows the summary in the verb's help.
   Operands operands{};
-  std::vector<Flag> flags{};  ///< Besides those that every verb takes.
+  std::vector<std::string> operand_words{};  ///< What shells offer, if the operands are not just files.
+  std::vector<Flag> flags{};                 ///< Besides those that every verb takes.
   std::vector<SchemeFlags> scheme_flags{};
   /// Shell commands that succeed in an empty folder: a test runs them.
   std::string examples{};
@@ -53,7 +56,7 @@ struct Command {
   void (*run)(Session&) = nullptr;
 };
 
-// Each is defined in commands/VERB.cpp, and listed in main.cpp.
+// Each is defined in commands/VERB.cpp, and listed in program.cpp.
 Command setup_command();
 Command keygen_command();
 Command encrypt_command();

@@ -7,7 +7,8 @@
 /// The flags that several verbs share. Any other flag is declared in the file that reads it.
 namespace latcrypt::cli {
 
-inline constexpr Flag kBackend{"--backend", "NAME", "auto (the default), cpu, cuda or reference"};
+inline constexpr Flag kBackend{"--backend", "auto|cpu|cuda|reference",
+                               "Where the arithmetic runs (default auto)"};
 inline constexpr Flag kDevice{"--device", "N", "Which GPU (default 0)"};
 inline constexpr Flag kThreads{"--threads", "N", "How many threads (default: one for each core)"};
 inline constexpr Flag kQuiet{"-q,--quiet", "", "Report errors only"};

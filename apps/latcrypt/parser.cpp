@@ -4,41 +4,16 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <algorithm>
 
-#include "flags.hpp"
+#include "flag_table.hpp"
+#include "text.hpp"
 
 namespace latcrypt::cli {
 namespace {
 
-constexpr Flag kHelp{"-h,--help", "", "Print this help"};
 constexpr std::size_t kHelpColumn = 31;
 
-struct Row {
-  Flag flag;
-  std::string heading;
-};
-
-std::vector<Row> table_of(const Command& command) {
-  std::vector<Row> rows;
-  for (const Flag& flag : command.flags) rows.push_back({flag, "Flags"});
-  for (const auto& [scheme, flags] : command.scheme_flags) {
-    for (const Flag& flag : flags) {
-      const auto shared =
-          std::find_if(rows.begin(), rows.end(), [&](const Row& row) { return row.flag == flag; });
-      if (shared == rows.end()) {
-        rows.push_back({flag, "Flags for " + std::string(scheme)});
-      } else {
-        shared->heading += ", " + std::string(scheme);
-      }
-    }
-  }
-  for (const Flag& flag : kEveryVerb) rows.push_back({flag, "Flags of every verb"});
-  rows.push_back({kHelp, rows.back().heading});
-  return rows;
-}
-
-void declare(CLI::App& app, const std::vector<Row>& rows) {
+void declare(CLI::App& app, const std::vector<FlagRow>& rows) {
   app.set_help_flag();
   // Operands come as extras, because CLI11 would read a file named "[a,b]" as a list.
   app.allow_extras();
@@ -68,17 +43,10 @@ std::vector<std::string> operands_of(const Command& command, const std::vector<s
   return operands;
 }
 
-std::string indented(const std::string& text) {
-  std::string result;
-  for (const std::string& line : CLI::detail::split(text, '\n'))
-    result += (line.empty() ? "" : "  " + line) + "\n";
-  return result;
-}
-
 }  // namespace
 
 std::optional<Arguments> parse(const Command& command, const std::vector<std::string>& words) {
-  const std::vector<Row> rows = table_of(command);
+  const std::vector<FlagRow> rows = flag_table(command);
   CLI::App app;
   declare(app, rows);
   // CLI11 would give an empty "--output=" the next word as its value, and that may be the input's name.
@@ -94,7 +62,7 @@ std::optional<Arguments> parse(const Command& command, const std::vector<std::st
   if (app.count(kHelp.name()) != 0) return std::nullopt;
 
   std::vector<Arguments::Given> given;
-  for (const Row& row : rows) {
+  for (const FlagRow& row : rows) {
     const CLI::Option* option = app.get_option(row.flag.name());
     if (option->count() != 0) given.push_back({row.flag, option->results()});
   }
@@ -103,7 +71,7 @@ std::optional<Arguments> parse(const Command& command, const std::vector<std::st
 
 std::string help(const Command& command) {
   CLI::App app;
-  declare(app, table_of(command));
+  declare(app, flag_table(command));
   CLI::Formatter formatter;
   formatter.column_width(kHelpColumn);
 
@@ -112,7 +80,7 @@ std::string help(const Command& command) {
   text += "\n\n" + std::string(command.summary) + ".\n" + command.details;
   text += CLI::detail::find_and_replace(formatter.make_groups(&app, CLI::AppFormatMode::Normal), "\n\n\n",
                                         "\n\n");
-  return text + "\nExamples:\n" + indented(CLI::detail::trim_copy(command.examples));
+  return text + "\nExamples:\n" + indented(command.examples);
 }
 
 }  // namespace latcrypt::cli

@@ -5,27 +5,11 @@
 # Pages (README.md and docs/*.md): the blocks fenced as `sh` run in order, as one script for each page, in a folder
 # that holds only links to the checkout's build/ and tests/. latcrypt is on the PATH.
 # Fence a block as `shell` if it is not to run: one that builds, takes long, or needs a GPU or a server.
+# The library's page and all C++ blocks need an installation, so install.bats runs those.
 #
 # Each command must succeed. A line that ends in "# exits N" must exit with that code.
 
 load helpers
-
-# run_example NAME runs the script on standard input, in a new folder of that name.
-run_example() {
-  mkdir -p "$1"
-  # shellcheck disable=SC2016
-  sed -E 's/^(.*[^ ]) +# exits ([0-9])$/code=0; \1 || code=$?; test "$code" = \2/' >"$1.sh"
-  echo "--- $1"
-  (cd "$1" && bash -euxo pipefail "../$1.sh" </dev/null)
-}
-
-verbs() {
-  latcrypt --help | sed -n '/^Verbs:$/,/^$/s/^  \([a-z]*\) .*/\1/p'
-}
-
-examples_in_help() {
-  latcrypt "$@" --help | sed '1,/^Examples:$/d; s/^  //'
-}
 
 @test "the examples in every help run as printed" {
   [[ $(verbs) == *setup*decrypt* ]]
@@ -39,10 +23,11 @@ examples_in_help() {
 @test "the examples on every page run as printed" {
   for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
     name=$(basename "$page" .md)
+    [[ $name != library ]] || continue
     mkdir "$name"
     ln -s "$ROOT/tests" "$name/tests"
     ln -s "$(dirname "$(command -v latcrypt)")" "$name/build"
-    awk '/^```/ { inside = ($0 == "```sh"); next } inside' "$page" | run_example "$name"
+    blocks sh "$page" | run_example "$name"
   done
   grep -q 'latcrypt decrypt' README.sh
 }
@@ -56,7 +41,7 @@ examples_in_help() {
 
 @test "the docs name every flag of every verb" {
   for verb in $(verbs); do
-    for flag in $(latcrypt "$verb" --help | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p'); do
+    for flag in $(flags_of "$verb"); do
       grep -qE -e "$flag([^a-z-]|$)" "$ROOT"/docs/*.md || { echo "$verb $flag is not documented" && false; }
     done
   done

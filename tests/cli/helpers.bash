@@ -72,3 +72,29 @@ eventually() {
   done
   return 1
 }
+
+# run_example NAME runs the script on standard input, in a new folder of that name.
+run_example() {
+  mkdir -p "$1"
+  # shellcheck disable=SC2016
+  sed -E 's/^(.*[^ ]) +# exits ([0-9])$/code=0; \1 || code=$?; test "$code" = \2/' >"$1.sh"
+  echo "--- $1"
+  (cd "$1" && bash -euxo pipefail "../$1.sh" </dev/null)
+}
+
+verbs() {
+  latcrypt --help | sed -n '/^Verbs:$/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+examples_in_help() {
+  latcrypt "$@" --help | sed '1,/^Examples:$/d; s/^  //'
+}
+
+flags_of() {
+  latcrypt "$1" --help | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p'
+}
+
+# blocks LANGUAGE PAGE prints what the page fences as that language.
+blocks() {
+  awk -v fence="\`\`\`$1" '/^```/ { inside = ($0 == fence); next } inside' "$2"
+}

@@ -76,7 +76,8 @@ Command bench_command() {
   return {.name = "bench",
           .summary = "Time the operations on this machine, and check their results",
           .details = "The suites are " + join(bench::suites()) + "; without a name, all run.",
-          .operands = {"[SUITE... | --compare REPORT...]", Operands::kMany},
+          .operands = {"[SUITE... | --compare FILE...]", Operands::kMany},
+          .operand_words = bench::suites(),
           .flags = {kQuick, kPaper, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv, kCompare, kSvg, kOutput},
           .examples = kExamples,
           .run = run};

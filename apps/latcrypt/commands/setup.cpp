@@ -79,8 +79,14 @@ void run(Session& session) {
   console::status("wrote " + public_path + " (to hand out) and " + secret_path + " (to keep secret)");
 }
 
+std::vector<std::string> scheme_names() {
+  std::vector<std::string> names;
+  for (const Scheme& scheme : schemes()) names.emplace_back(scheme.name);
+  return names;
+}
+
 std::string list_of_schemes() {
-  std::vector<std::pair<std::string_view, std::string_view>> rows;
+  Columns rows;
   for (const Scheme& scheme : schemes()) rows.emplace_back(scheme.name, scheme.summary);
   return "\nSchemes:\n" + two_columns(rows);
 }
@@ -92,6 +98,7 @@ Command setup_command() {
                                        .summary = "Make a public key and its secret key",
                                        .details = list_of_schemes(),
                                        .operands = {"SCHEME", 1},
+                                       .operand_words = scheme_names(),
                                        .flags = {kName, kArmor, kForce, kPassphrase, kNewPassphraseFile},
                                        .run = run});
 }

@@ -15,7 +15,7 @@ constexpr Flag kStepX{"--step-x", "NUMBER", "Round rows to this step (default: w
 constexpr Flag kStepY{"--step-y", "NUMBER", "Round vectors to this step (default: whole numbers only)"};
 constexpr Flag kModel{"--model", "FILE", "A model that LIBSVM's svm-train wrote"};
 constexpr Flag kVectors{"--vectors", "FILE", "A table with one vector in each row"};
-constexpr Flag kFormat{"--format", "NAME", "csv or libsvm (default: the table's first rows decide)"};
+constexpr Flag kFormat{"--format", "csv|libsvm", "The table's format (default: its first rows decide)"};
 constexpr Flag kHeader{"--header", "", "The CSV table has a header, though it looks like numbers"};
 
 constexpr std::string_view kSetupExamples = R"(

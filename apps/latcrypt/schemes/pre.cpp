@@ -5,8 +5,8 @@
 namespace latcrypt::cli {
 namespace {
 
-constexpr Flag kParams{"--params", "SET",
-                       "flooded (the default), or compact: smaller and faster, but it does\n"
+constexpr Flag kParams{"--params", "flooded|compact",
+                       "The default is flooded; compact is smaller and faster, but does\n"
                        "not hide a delegator's key from the recipient"};
 constexpr Flag kTo{"--to", "FILE", "The recipient's public key. The result is for the proxy alone"};
 
