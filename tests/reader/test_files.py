@@ -8,7 +8,7 @@ import unittest
 from dataclasses import replace
 from pathlib import Path
 
-from . import decrypt
+from . import decrypt, gpv
 from .container import File, Refused, parse
 from .kpabe import check_master_key
 
@@ -71,10 +71,45 @@ class FreshKpabeFiles(unittest.TestCase):
             decrypt(self.key, replace(self.whole, sections=sections))
 
 
+class Signatures(unittest.TestCase):
+    key = frozen("gpv/me.pub")
+    signature = frozen("gpv/memo.sig")
+
+    def refuses(self, check: str, signature: File, message: bytes = FROZEN_TEXT) -> None:
+        with self.assertRaisesRegex(Refused, check):
+            gpv.verify(self.key, signature, message)
+
+    def test_frozen(self) -> None:
+        gpv.verify(self.key, self.signature, FROZEN_TEXT)
+
+    def test_fresh(self) -> None:
+        command = [BINARY, "sign", "-k", TESTS / "frozen/gpv/me.key"]
+        signature = subprocess.run(command, input=TWO_CHUNKS, stdout=subprocess.PIPE, check=True).stdout
+        gpv.verify(self.key, parse(signature), TWO_CHUNKS)
+
+    def test_changed_message(self) -> None:
+        for message in (flip_bit(FROZEN_TEXT, 0), FROZEN_TEXT[:-1], FROZEN_TEXT + b"\0"):
+            self.refuses("norm", self.signature, message)
+
+    def test_changed_vector_or_salt(self) -> None:
+        for at in (0, gpv.VECTOR_BYTES - 1, gpv.VECTOR_BYTES):
+            changed = flip_bit(self.signature.sections["signature"], at)
+            self.refuses("norm", replace(self.signature, sections={"signature": changed}))
+
+    def test_changed_header(self) -> None:
+        self.refuses("fields", replace(self.signature, header=self.signature.header | {"note": "approved"}))
+        with self.assertRaisesRegex(Refused, "signer"):
+            gpv.verify(frozen("pubsub/signer.pub"), self.signature, FROZEN_TEXT)
+
+
 class FrozenFiles(unittest.TestCase):
     def test_pre(self) -> None:
         for name in ("compact", "flooded", "gsw"):
             self.assertEqual(decrypt(frozen(f"pre/{name}.key"), frozen(f"pre/{name}.lc")), FROZEN_TEXT)
+
+    def test_two_chunks(self) -> None:
+        numbers = b"".join(b"%d\n" % number for number in range(1, 20001))
+        self.assertEqual(decrypt(frozen("pre/compact.key"), frozen("pre/two-chunks.lc")), numbers)
 
     def test_changed_bytes(self) -> None:
         key, data = frozen("pre/compact.key"), (TESTS / "frozen/pre/compact.lc").read_bytes()
