@@ -2,6 +2,7 @@
 // more.
 
 #include <catch2/catch.hpp>
+#include <numeric>
 
 #include "latcrypt/latcrypt.hpp"
 
@@ -79,6 +80,24 @@ TEST_CASE("re-encryption's frozen files open, and work with new ones") {
   MemorySink direct;
   pre::encrypt(context, PublicKey::load(public_file), message, direct);
   CHECK(opened(context, recipient, MemorySource(direct.bytes())) == kMessage);
+}
+
+TEST_CASE("frozen polynomials open, and a frozen product keeps its bound on the noise") {
+  Context context;
+  FileSource counting_file = frozen("pre/compact.polynomials");
+  SecretBytes expected(256);
+  std::iota(expected.begin(), expected.end(), 0);
+  CHECK(pre::decrypt(context, secret_key("pre/compact.key"),
+                     pre::Polynomials::load(context, counting_file)) == expected);
+
+  // (1 + x) (1 + x + x^2) = 1 + x^3, modulo 2.
+  FileSource product_file = frozen("pre/gsw.polynomials");
+  const pre::Polynomials product = pre::Polynomials::load(context, product_file);
+  std::ranges::fill(expected, 0);
+  expected[0] = 0b1001;
+  CHECK(pre::decrypt(context, secret_key("pre/gsw.key"), product) == expected);
+  CHECK_THROWS_WITH(pre::multiply(context, product, pre::multiply(context, product, product)),
+                    Contains("too noisy"));
 }
 
 }  // namespace latcrypt

@@ -145,6 +145,13 @@ TEST_CASE_METHOD(Channel, "frozen messages are still delivered, and their signer
   CHECK(found({.durable = "desk"}) == Texts{kThird});
 }
 
+TEST_CASE_METHOD(Channel, "a frozen message of two pieces is still delivered") {
+  for (const char* piece : {"piece-3", "piece-4", "piece-5"})
+    streams.append(connection.names().piece(), bytes_of(frozen(piece)), "");
+  store(frozen("long-batch"));
+  CHECK((found() == Texts{kFirst, kThird, std::string(524289, 'x')}));
+}
+
 TEST_CASE_METHOD(Channel, "a subscriber is sent only what its policy admits") {
   const Answer answer = link.ask({.ask = Ask::page, .place = 1});
   const Batch sent = Batch::decode(Page::decode(answer.body).entries.at(0).batch);
