@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "flags.hpp"
 #include "latcrypt/error.hpp"
 #include "text.hpp"
 
@@ -27,6 +28,10 @@ Arguments::Arguments(const Command& command, std::vector<Given> flags, std::vect
     if (values.size() > 1 && !flag.value.empty() && !flag.repeats) misused(flag.name() + " is given twice");
   }
   if (operands_.size() > command.operands.most) {
+    // The argument may be the passphrase, so it is not quoted.
+    if (has(kPassphrase))
+      misused(kPassphrase.name() + " takes no value, but prompts; for a script, use " +
+              kNewPassphraseFile.name());
     misused("unexpected argument '" + operands_[command.operands.most] +
             "' (a value with spaces goes in quotes)");
   }

@@ -8,13 +8,19 @@
 #include "api/scheme.hpp"
 #include "base/declassify.hpp"
 #include "latcrypt/file.hpp"
+#include "secrets/freed.hpp"
 #include "support/files.hpp"
 
 // Takes the place of the C library's.
 int getentropy(void* buffer, std::size_t length) {
+  using namespace latcrypt;
   static std::uint64_t calls = 0;
-  latcrypt::Stream{latcrypt::test::seed(++calls)}.fill({static_cast<std::uint8_t*>(buffer), length});
-  latcrypt::test::mark({static_cast<std::byte*>(buffer), length});
+  const ByteSpan bytes(static_cast<std::uint8_t*>(buffer), length);
+  Stream{test::seed(++calls)}.fill(bytes);
+  test::mark(std::as_bytes(bytes));
+  if (auto* freed = test::FreedMemory::current;
+      freed != nullptr && freed->watches_seeds && length == Seed::kSize)
+    freed->watch(bytes);
   return 0;
 }
 

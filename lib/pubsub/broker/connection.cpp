@@ -26,10 +26,16 @@ std::vector<std::string> urls_of(std::string_view list) {
   return urls;
 }
 
+// A comma in a password cuts its URL in two. So before an @, only what ends at another URL's scheme is a
+// host.
 std::string title_of(const std::vector<std::string>& urls) {
   std::vector<std::string> hosts;
-  hosts.reserve(urls.size());
-  for (const std::string& url : urls) hosts.push_back(url.substr(url.rfind('@') + 1));
+  bool in_login = false;
+  for (auto url = urls.rbegin(); url != urls.rend(); ++url) {
+    const std::size_t at = url->rfind('@');
+    if (!in_login) hosts.insert(hosts.begin(), url->substr(at + 1));
+    in_login = (in_login || at != std::string::npos) && url->find("://") == std::string::npos;
+  }
   return "the broker at " + printable(policy::join(hosts, ","));
 }
 
