@@ -5,6 +5,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <mutex>
@@ -67,9 +68,9 @@ std::string amount(const Progress& progress) {
 
 void set_verbosity(Verbosity verbosity) {
   const std::lock_guard lock(console().mutex);
-  console().logger.set_level(verbosity == Verbosity::quiet     ? spdlog::level::err
-                             : verbosity == Verbosity::verbose ? spdlog::level::debug
-                                                               : console().usual_level());
+  const std::array levels{spdlog::level::err, spdlog::level::warn, console().usual_level(),
+                          spdlog::level::debug};
+  console().logger.set_level(levels[static_cast<std::size_t>(verbosity)]);
 }
 
 void error(std::string_view message) { log(spdlog::level::err, message); }

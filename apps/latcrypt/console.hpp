@@ -8,7 +8,7 @@
 /// Standard error. A message is one line, in which control characters are escaped. Any thread may call these.
 namespace latcrypt::cli::console {
 
-enum class Verbosity { quiet, normal, verbose };
+enum class Verbosity { quiet, warnings, normal, verbose };
 
 void set_verbosity(Verbosity verbosity);
 

@@ -1,5 +1,6 @@
 #include "key_output.hpp"
 
+#include "console.hpp"
 #include "passphrase.hpp"
 
 namespace latcrypt::cli {
@@ -8,6 +9,17 @@ namespace {
 SecretBytes not_empty(SecretBytes passphrase, const std::string& origin) {
   if (passphrase.empty()) refuse(origin + ": the passphrase is empty");
   return passphrase;
+}
+
+// Looks at the two ends alone. UTF-16 ends a line of Latin letters with a NUL.
+void warn_if_untypeable(ByteView passphrase, const std::string& origin) {
+  const std::string_view text = text_of(passphrase);
+  if (text.ends_with('\0')) {
+    console::warning(origin +
+                     ": this is not UTF-8 text, so only the same bytes will open the key, and no prompt");
+  } else if (text.starts_with(' ') || text.ends_with(' ') || text.ends_with('\t')) {
+    console::warning(origin + ": the blanks around the passphrase count as part of it");
+  }
 }
 
 // The comparison need not take constant time: the same person has just typed both.
@@ -29,6 +41,7 @@ KeyOutput::KeyOutput(Session& session, const std::string& path)
   if (session.args().has(kNewPassphraseFile)) {
     FileSource& in = session.open(kNewPassphraseFile);
     options_.passphrase = not_empty(read_passphrase(in), in.name());
+    warn_if_untypeable(*options_.passphrase, in.name());
   }
 }
 

@@ -68,7 +68,18 @@ SecretKey Session::secret_key(const Flag& flag) {
     require_terminal(in.name() + ": needs a passphrase", kPassphraseFile);
     return prompt_passphrase("Passphrase for " + in.name());
   };
-  return SecretKey::load(in, {.passphrase = passphrase});
+  try {
+    return SecretKey::load(in, {.passphrase = passphrase});
+  } catch (const Error& error) {
+    if (error.cause() != Cause::passphrase || !args_.has(kPassphraseFile)) throw;
+    throw Error(error.cause(),
+                error.what() + ("; the first line of " + args_.value(kPassphraseFile)) +
+                    " counts byte for byte, so check its spaces, and that it is saved as UTF-8");
+  }
+}
+
+void Session::insist_on_warnings() const {
+  if (args_.has(kQuiet)) console::set_verbosity(console::Verbosity::warnings);
 }
 
 void Session::report(Cause cause, const std::string& message) {

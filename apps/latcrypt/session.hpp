@@ -40,6 +40,8 @@ class Session {
   SecretKey secret_key(const Flag& flag = kKey);
   [[nodiscard]] bool opened_protected_key() const { return opened_protected_key_; }
 
+  /// For a verb whose warnings say that its result may be wrong: -q does not hide them.
+  void insist_on_warnings() const;
   /// Prints an error that the verb goes on from.
   void report(Cause cause, const std::string& message);
   /// That of the gravest error reported, or 0.

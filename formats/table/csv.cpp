@@ -56,16 +56,6 @@ void trim(std::string& field) {
   field.erase(0, field.find_first_not_of(" \t"));
 }
 
-std::optional<char> separator_in(std::string_view text) {
-  Scanner scanner(kSeparators);
-  std::size_t best = std::string_view::npos;
-  for (const char c : text.substr(0, text.find_last_not_of(" \t") + 1)) {
-    if (scanner.feed(c) == Scanner::Role::separator) best = std::min(best, kSeparators.find(c));
-  }
-  if (best == std::string_view::npos) return std::nullopt;
-  return kSeparators[best];
-}
-
 }  // namespace
 
 std::optional<std::vector<std::string>> split(std::string_view text, char separator) {
@@ -82,24 +72,32 @@ std::optional<std::vector<std::string>> split(std::string_view text, char separa
   return fields;
 }
 
+std::vector<std::string> fields_of(const Row& row, char separator) {
+  auto fields = split(row.text, separator);
+  if (!fields) {
+    refuse(row.line,
+           "text follows a closing quote (write a quote inside a cell as \"\"), or the row has over " +
+               std::to_string(kMaxColumns) + " cells");
+  }
+  return std::move(*fields);
+}
+
 CsvReader::CsvReader(Source& source) : source_(&source), buffer_(kBufferBytes) {}
 
 bool CsvReader::next(Row& row) {
   while (next_text(row)) {
-    if (!separator_) separator_ = separator_in(row.text);
-    auto fields = split(row.text, separator());
-    if (!fields) {
-      refuse(row.line,
-             "text follows a closing quote (write a quote inside a cell as \"\"), or the row has over " +
-                 std::to_string(kMaxColumns) + " cells");
-    }
-    row.fields = std::move(*fields);
+    row.fields = fields_of(row, separator_.value_or(','));
     if (!std::ranges::all_of(row.fields, &std::string::empty)) return true;
   }
   return false;
 }
 
 bool CsvReader::next_text(Row& row) {
+  if (!ahead_.empty()) {
+    row = std::move(ahead_.front());
+    ahead_.pop_front();
+    return true;
+  }
   const std::string filler = std::string(" \t").append(separators());
   row.fields.clear();
   while (read_text(row)) {
@@ -135,7 +133,8 @@ bool CsvReader::read_text(Row& row) {
       if (!scanner.in_quotes() && ends_crlf) continue;
       if (!scanner.in_quotes()) return true;
     }
-    if (c == '\0') refuse(line_, "this is not a text table; save it as CSV in UTF-8");
+    if (c == '\0')
+      refuse(line_, "this is not plain UTF-8 text, as it holds a NUL byte; save it as CSV or text in UTF-8");
     if (row.text.size() == kMaxRowBytes)
       refuse(row.line, "the row is over 16 MiB long; is a quote left open?");
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +14,10 @@ namespace latcrypt::table {
 
 inline constexpr std::size_t kMaxRowBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kMaxColumns = std::size_t{1} << 20;
+/// Above a header; empty rows are not counted.
+inline constexpr std::size_t kMaxTitleRows = 20;
 /// Comma comes last because it is also a decimal mark.
-inline constexpr std::string_view kSeparators = "\t;,";
+inline constexpr std::string_view kSeparators = "\t;|,";
 
 struct Row {
   /// Without their quotes and the blanks around them.
@@ -26,6 +30,8 @@ struct Row {
 
 /// The fields of a row's text, or nothing if text follows a closing quote or there are over kMaxColumns.
 std::optional<std::vector<std::string>> split(std::string_view text, char separator);
+/// The same, but it refuses such a row as CsvReader does.
+std::vector<std::string> fields_of(const Row& row, char separator);
 
 /// Reads RFC 4180 tables, with any line end and with or without a UTF-8 BOM. It never waits for input beyond
 /// the row that it returns. Errors are Cause::request and start with the line; the caller adds the file's
@@ -34,14 +40,14 @@ class CsvReader {
  public:
   explicit CsvReader(Source& source);
 
-  /// The next row that has a non-empty field; false at the end. Until the separator is set, the first row
-  /// that holds one of kSeparators outside quotes sets it.
+  /// The next row that has a non-empty field; false at the end. Commas separate, until another is set.
   bool next(Row& row);
-  /// The same without `fields`, for a caller that finds the separator itself.
+  /// The same without `fields`, for a caller that is yet to find the separator, or has lines that are no CSV.
   bool next_text(Row& row);
+  /// These rows come next, again.
+  void put_back(std::span<const Row> rows) { ahead_.insert(ahead_.begin(), rows.begin(), rows.end()); }
 
   void set_separator(char separator) { separator_ = separator; }
-  [[nodiscard]] char separator() const { return separator_.value_or(','); }
 
  private:
   std::optional<char> take();
@@ -49,6 +55,7 @@ class CsvReader {
   [[nodiscard]] std::string_view separators() const;
 
   Source* source_;
+  std::deque<Row> ahead_;
   Bytes buffer_;
   std::size_t position_ = 0;
   std::size_t filled_ = 0;

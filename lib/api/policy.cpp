@@ -14,6 +14,25 @@ Schema handle_of(policy::Schema schema) {
       std::make_shared<api::SchemaState>(api::SchemaState{std::move(schema), std::move(canonical)}));
 }
 
+std::uint64_t filter_table(const api::PolicyState& state, Source& table, Sink& admitted,
+                           const api::Engine* engine) {
+  return api::about(table.name(), [&] {
+    policy::RecordTable records(state.schema.state().schema, table);
+    if (const auto warning = records.warning(); warning && engine != nullptr)
+      engine->log(LogLevel::warning, api::named(table.name(), *warning));
+    file::Output out(admitted, /*armor=*/false);
+    out.write(bytes_of(records.header().text + "\n"));
+    std::uint64_t count = 0;
+    for (table::Row row; records.next(row);) {
+      if (!state.policy.diagram.walk(records.values(row)).accepted) continue;
+      out.write(bytes_of(row.text + "\n"));
+      ++count;
+    }
+    out.finish();
+    return count;
+  });
+}
+
 }  // namespace
 
 Schema Schema::parse(std::string_view json) { return handle_of(policy::Schema::parse(json)); }
@@ -62,19 +81,11 @@ bool Policy::holds(const Attributes& attributes) const {
 }
 
 std::uint64_t Policy::filter(Source& table, Sink& admitted) const {
-  return api::about(table.name(), [&] {
-    policy::RecordTable records(state().schema.state().schema, table);
-    file::Output out(admitted, /*armor=*/false);
-    out.write(bytes_of(records.header().text + "\n"));
-    std::uint64_t count = 0;
-    for (table::Row row; records.next(row);) {
-      if (!state().policy.diagram.walk(records.values(row)).accepted) continue;
-      out.write(bytes_of(row.text + "\n"));
-      ++count;
-    }
-    out.finish();
-    return count;
-  });
+  return filter_table(state(), table, admitted, nullptr);
+}
+
+std::uint64_t Policy::filter(Context& context, Source& table, Sink& admitted) const {
+  return filter_table(state(), table, admitted, &context.engine());
 }
 
 namespace api {

@@ -12,11 +12,16 @@
 
 namespace latcrypt::api {
 
+/// Starts a sentence about a file with its name, if it has one.
+inline std::string named(const std::string& name, const std::string& sentence) {
+  return name.empty() ? sentence : name + ": " + sentence;
+}
+
 /// Starts a complaint about a file's content with its name, if it has one. Other errors have a subject
 /// already.
 inline Error named(const std::string& name, const Error& error) {
-  if (name.empty() || error.cause() == Cause::system || error.cause() == Cause::unavailable) return error;
-  return {error.cause(), name + ": " + error.what()};
+  if (error.cause() == Cause::system || error.cause() == Cause::unavailable) return error;
+  return {error.cause(), named(name, std::string(error.what()))};
 }
 
 /// Runs `action`, which reads the file of that name.

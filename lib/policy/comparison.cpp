@@ -108,7 +108,7 @@ class ComparisonParser {
 
   Place constant() {
     const Token token = lexer_->word("a value of " + attribute_->name);
-    Place place = located(lexer_->source(), token.offset, [&] { return place_of(token.text); });
+    Place place = lexer_->reading(token, [&] { return place_of(token.text); });
     text_ += (text_.back() == '(' ? "" : " ") + spelling_of(place.text);
     return place;
   }
@@ -145,7 +145,7 @@ class ComparisonParser {
 }  // namespace
 
 Comparison parse_comparison(const Schema& schema, const Token& name, Lexer& lexer) {
-  const std::size_t index = located(lexer.source(), name.offset, [&] { return schema.index_of(name.text); });
+  const std::size_t index = lexer.reading(name, [&] { return schema.index_of(name.text); });
   return ComparisonParser(schema.attributes()[index], lexer).parse(index);
 }
 

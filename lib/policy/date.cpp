@@ -21,7 +21,9 @@ constexpr std::array<std::string_view, 7> kWeekdays{"monday", "tuesday",  "wedne
                                                     "friday", "saturday", "sunday"};
 
 [[noreturn]] void refuse_spelling(std::string_view text) {
-  refuse(shown(text) + " is not a date such as 2012-01-31");
+  const bool serial = text.size() == 5 && text.find_first_not_of(kDigits) == std::string_view::npos;
+  refuse(shown(text) + " is not a date such as 2012-01-31" +
+         (serial ? "; if it is a spreadsheet's serial number, format its column as dates" : ""));
 }
 
 /// From 1, of the name that `word` spells or shortens; 0 if there is none.

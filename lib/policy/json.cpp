@@ -11,6 +11,19 @@ namespace {
 
 constexpr std::size_t kMaxDepth = 8;
 
+/// What people write that JSON forbids, if the fault at `at` is such a thing.
+std::string_view habit_at(std::string_view text, std::size_t at) {
+  const std::string_view before = trim(text.substr(0, at));
+  const std::string_view rest = text.substr(at);
+  if (trim(text).empty()) return "it is empty";
+  if (rest.starts_with('#') || rest.starts_with('/')) return "it cannot have comments";
+  if (before.ends_with(',') && (rest.starts_with(']') || rest.starts_with('}')))
+    return "take out the comma before this";
+  if (rest.starts_with('\'') || starts_with_curly_quote(rest))
+    return "only straight double quotes (\") quote";
+  return "";
+}
+
 /// Receives the parser's events. They carry no position, so it asks the stream how far the parser has read.
 class TreeBuilder {
  public:
@@ -35,6 +48,8 @@ class TreeBuilder {
   bool end_array() { return close(); }
 
   bool parse_error(std::size_t read, const std::string& /*token*/, const nlohmann::json::exception& error) {
+    if (const std::string_view habit = habit_at(text_, std::min(read - 1, text_.size())); !habit.empty())
+      refuse_at(text_, read - 1, "this is not valid JSON: " + std::string(habit));
     // The library writes "... while parsing X - CAUSE; last read: 'RAW BYTES'".
     const std::string what = error.what();
     const std::size_t dash = what.find(" - ");

@@ -25,6 +25,24 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kHabits{{
                                                                                 {"=>", ">="},
                                                                                 {"=<", "<="}}};
 
+/// The same for what word processors put into a word.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSigns{
+    {{"\u2264", "<="}, {"\u2265", ">="}, {"\u2260", "!="}, {"\u2212", "-"}, {"\u2013", "-"}}};
+
+/// `written` starts with the token, and keeps any quotes.
+std::string hint_on(const Token& token, std::string_view written) {
+  if (written.starts_with('#') || written.starts_with("//")) return "a policy has no comments";
+  if (written.starts_with('\'') || starts_with_curly_quote(written))
+    return "only straight double quotes (\") quote";
+  for (const auto& [theirs, ours] : kHabits) {
+    if (token.text == theirs) return "write " + shown(ours);
+  }
+  for (const auto& [theirs, ours] : kSigns) {
+    if (token.text.find(theirs) != std::string::npos) return "write " + shown(ours) + " for " + shown(theirs);
+  }
+  return "";
+}
+
 bool is_keyword(std::string_view word) {
   return std::ranges::find(kKeywords, ascii_lower(std::string(word))) != kKeywords.end();
 }
@@ -75,11 +93,14 @@ Token Lexer::word(const std::string& wanted) {
 }
 
 void Lexer::expected(const std::string& wanted) const {
-  std::string found = next_.kind == Token::Kind::end ? "the end of the policy" : shown(next_.text);
-  for (const auto& [theirs, ours] : kHabits) {
-    if (next_.text == theirs) found += "; write " + shown(ours);
-  }
-  refuse_at(source_, next_.offset, "expected " + wanted + ", found " + found);
+  const std::string found = next_.kind == Token::Kind::end ? "the end of the policy" : shown(next_.text);
+  refuse_token(next_, "expected " + wanted + ", found " + found);
+}
+
+void Lexer::refuse_token(const Token& token, const std::string& message) const {
+  const std::string hint = hint_on(token, source_.substr(token.offset));
+  refuse_at(source_, token.offset,
+            hint.empty() ? message : message.substr(0, message.find("; did you mean")) + "; " + hint);
 }
 
 void Lexer::advance() {

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "latcrypt/error.hpp"
+
 namespace latcrypt::policy {
 
 struct Token {
@@ -30,10 +32,20 @@ class Lexer {
   void expect(std::string_view symbol);
   /// `wanted` says in an error what the word is for.
   Token word(const std::string& wanted);
+  /// The result of `action`, which reads that word. If it fails, its message gains the place, and any hint.
+  template <class Action>
+  auto reading(const Token& word, const Action& action) const {
+    try {
+      return action();
+    } catch (const Error& error) {
+      refuse_token(word, error.what());
+    }
+  }
   /// Refuses the next token.
   [[noreturn]] void expected(const std::string& wanted) const;
 
  private:
+  [[noreturn]] void refuse_token(const Token& token, const std::string& message) const;
   void advance();
   std::string take_quoted();
   std::string take_bare();

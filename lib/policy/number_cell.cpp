@@ -50,22 +50,43 @@ std::optional<std::string> reading(std::string_view text, std::string_view decim
 
 }  // namespace
 
-std::string plain_number(std::string_view cell, char table_separator, const Scale& scale) {
+bool spells_number(std::string_view cell) {
+  // A reading passes its exponent on unread, which would make a number of a name such as 2e_side.
+  return cell.find_first_of("eE") == std::string_view::npos && (reading(cell, ".") || reading(cell, ","));
+}
+
+bool NumberCells::must_check(std::string_view cell) const {
+  const bool guesses_freely = separator_ != ';' && !has_decimal_comma_ && !guessed_.empty();
+  return !guesses_freely && cell.size() > 4 && cell[cell.size() - 4] == '.';
+}
+
+void NumberCells::note_decimal_comma(std::string_view cell) {
+  has_decimal_comma_ = true;
+  if (guessed_.empty()) return;
+  refuse(shown(cell) + " has a decimal comma, so the point of " + shown(guessed_) +
+         " before it may group thousands; save the table without grouping, or with one decimal mark");
+}
+
+std::string NumberCells::plain(std::string_view cell, const Scale& scale) {
   const std::optional<std::string> with_point = reading(cell, ".");
   const std::optional<std::string> with_comma = reading(cell, ",");
+  if (!with_point && with_comma && cell.find(',') != std::string_view::npos) note_decimal_comma(cell);
   if (!with_point || !with_comma || with_point == with_comma) {
     return with_point.value_or(with_comma.value_or(std::string(cell)));
   }
 
-  // What is left is 1,234 or 1.234. Semicolons come from countries that write the first as a fraction and the
-  // second as a thousand, but also from people who do not: there, the range must rule out the thousand.
+  // What is left is 1,234 or 1.234. Semicolons and decimal commas come from countries that write the first as
+  // a fraction and the second as a thousand, but also from people who do not: there, the range must rule out
+  // the thousand.
   const bool has_point = cell.find('.') != std::string_view::npos;
   const std::string& fraction = has_point ? *with_point : *with_comma;
   const std::string& thousand = has_point ? *with_comma : *with_point;
-  if (table_separator == ';') {
-    const Place place = scale.locate(thousand);
-    if (place.below || place.above) return fraction;
+  const Place place = scale.locate(thousand);
+  const bool in_range = !place.below && !place.above;
+  if (separator_ == ';' || has_decimal_comma_) {
+    if (!in_range) return fraction;
   } else if (has_point) {
+    if (in_range && guessed_.empty()) guessed_ = cell;
     return fraction;
   }
   refuse(shown(cell) + " is ambiguous, as its mark may group thousands or start a fraction; write " +

@@ -7,8 +7,28 @@
 
 namespace latcrypt::policy {
 
-/// A number as a spreadsheet may write it, with a decimal comma or grouped thousands, in its plain spelling.
-/// Other text comes back as it is. Throws Cause::request if the cell can mean two numbers.
-std::string plain_number(std::string_view cell, char table_separator, const Scale& scale);
+/// Whether it is a number in some country's spelling.
+bool spells_number(std::string_view cell);
+
+/// The numbers of one table, as a spreadsheet may write them: with a decimal comma, or grouped thousands.
+class NumberCells {
+ public:
+  explicit NumberCells(char table_separator = ',') : separator_(table_separator) {}
+
+  /// The plain spelling. Other text comes back as it is. Throws Cause::request if the cell can mean two
+  /// numbers, or shows that an earlier one could.
+  std::string plain(std::string_view cell, const Scale& scale);
+  /// Whether a cell that is spelled plainly may yet be a thousand, such as 1.234, and so must go through
+  /// plain().
+  [[nodiscard]] bool must_check(std::string_view cell) const;
+
+ private:
+  void note_decimal_comma(std::string_view cell);
+
+  char separator_;
+  bool has_decimal_comma_ = false;
+  /// The first cell that was read as a fraction, though its range has room for the thousand.
+  std::string guessed_;
+};
 
 }  // namespace latcrypt::policy

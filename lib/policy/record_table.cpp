@@ -1,17 +1,16 @@
 #include "policy/record_table.hpp"
 
+#include <map>
 #include <tuple>
 #include <utility>
 
-#include "policy/number_cell.hpp"
 #include "policy/record.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
 namespace {
 
-/// Empty rows are not counted.
-constexpr std::size_t kMaxTitleRows = 20;
+constexpr std::size_t kListedDefaults = 6;
 
 std::string line_of(const table::Row& row) { return "line " + std::to_string(row.line); }
 
@@ -40,11 +39,22 @@ struct Candidate {
   [[nodiscard]] auto merit() const { return std::tuple(complete(), matches, row.fields.size()); }
 };
 
-Codes read_cell(const Attribute& attribute, std::string_view cell, char separator) {
+Codes read_cell(const Attribute& attribute, std::string_view cell, NumberCells& numbers) {
   if (cell.empty()) return omitted_value(attribute);
   if (attribute.type != Type::number) return read_value(attribute, cell);
-  return read_value(attribute,
-                    about(attribute.name, [&] { return plain_number(cell, separator, *attribute.scale); }));
+  return read_value(attribute, about(attribute.name, [&] { return numbers.plain(cell, *attribute.scale); }));
+}
+
+/// What is the same in unit_price, Unit Price and unitPrice.
+std::string letters_of(std::string_view name) {
+  std::string letters = ascii_lower(to_nfc(name));
+  std::erase_if(letters,
+                [](char c) { return std::string_view(" \t\r\n_-.").find(c) != std::string_view::npos; });
+  return letters;
+}
+
+[[noreturn]] void refuse_header(const table::Row& header, const std::string& name, const std::string& hint) {
+  refuse(line_of(header) + ": the header has no column for the attribute " + shown(name) + hint);
 }
 
 }  // namespace
@@ -52,27 +62,28 @@ Codes read_cell(const Attribute& attribute, std::string_view cell, char separato
 RecordTable::RecordTable(const Schema& schema, Source& source) : schema_(&schema), reader_(source) {
   find_header();
   bind_columns();
+  refuse_respelt_columns();
 }
 
 void RecordTable::find_header() {
   std::optional<Candidate> best;
   table::Row row;
-  for (std::size_t titles = 0; titles <= kMaxTitleRows && reader_.next_text(row); ++titles) {
+  for (std::size_t titles = 0; titles <= table::kMaxTitleRows && reader_.next_text(row); ++titles) {
     // A row that no separator splits counts as having commas, which leaves `hr;legal` in one cell.
-    for (const char separator : {',', ';', '\t'}) {
-      Candidate candidate(*schema_, row, separator);
+    for (auto separator = table::kSeparators.rbegin(); separator != table::kSeparators.rend(); ++separator) {
+      Candidate candidate(*schema_, row, *separator);
       if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
     }
     if (best && best->complete()) {
       header_ = std::move(best->row);
       reader_.set_separator(best->separator);
+      numbers_ = NumberCells(best->separator);
       return;
     }
   }
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
-  refuse(line_of(best->row) + ": the header has no column for the attribute " + shown(name) +
-         best->names.suggestion(name));
+  refuse_header(best->row, name, best->names.suggestion(name));
 }
 
 void RecordTable::bind_columns() {
@@ -87,15 +98,33 @@ void RecordTable::bind_columns() {
   }
 }
 
-std::vector<std::string> RecordTable::defaulted() const {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
-    if (!columns_[i]) names.push_back(schema_->attributes()[i].name);
+// A default must not stand in for a column that is there, under the name as people write it.
+void RecordTable::refuse_respelt_columns() const {
+  std::map<std::string, std::string_view> unused;
+  for (const std::string& field : header_.fields) {
+    const std::string_view name = trim(field);
+    if (!name.empty() && name.size() <= kMaxSpellingBytes && !schema_->names().find(name))
+      unused.emplace(letters_of(name), name);
   }
-  return names;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const std::string& name = schema_->attributes()[i].name;
+    const auto column = columns_[i] ? unused.end() : unused.find(letters_of(name));
+    if (column != unused.end()) refuse_header(header_, name, "; did you mean " + shown(column->second) + "?");
+  }
 }
 
-WireValues RecordTable::values(const table::Row& row) const {
+std::optional<std::string> RecordTable::warning() const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < columns_.size() && names.size() <= kListedDefaults; ++i) {
+    if (!columns_[i])
+      names.push_back(names.size() < kListedDefaults ? shown(schema_->attributes()[i].name) : "...");
+  }
+  if (names.empty()) return std::nullopt;
+  return line_of(header_) + ": the header has no column for " + join(names, ", ") +
+         ", so every row takes the default";
+}
+
+WireValues RecordTable::values(const table::Row& row) {
   const auto refuse_width = [&](const std::string& remedy) {
     refuse(line_of(row) + ": the row ends at column " + std::to_string(row.fields.size()) +
            " and the header at " + std::to_string(header_.fields.size()) + "; " + remedy);
@@ -116,7 +145,7 @@ WireValues RecordTable::values(const table::Row& row) const {
     if (*column >= row.fields.size())
       refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
-      attribute.store(read_cell(attribute, trim(row.fields[*column]), reader_.separator()), wires);
+      attribute.store(read_cell(attribute, trim(row.fields[*column]), numbers_), wires);
     } catch (const Error& error) {
       refuse(line_of(row) + ", column " + std::to_string(*column + 1) + ": " + error.what());
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "latcrypt/stream.hpp"
+#include "policy/number_cell.hpp"
 #include "policy/schema.hpp"
 #include "table/csv.hpp"
 
@@ -20,21 +21,23 @@ class RecordTable {
   RecordTable(const Schema& schema, Source& source);
 
   [[nodiscard]] const table::Row& header() const { return header_; }
-  /// The attributes that have no column, and so take their default in every row.
-  [[nodiscard]] std::vector<std::string> defaulted() const;
+  /// A sentence on the attributes that have no column, and so take their default in every row; or nothing.
+  [[nodiscard]] std::optional<std::string> warning() const;
 
   /// False at the end.
   bool next(table::Row& row) { return reader_.next(row); }
   /// Throws if the row is no valid record. The table can be read on after that.
-  [[nodiscard]] WireValues values(const table::Row& row) const;
+  [[nodiscard]] WireValues values(const table::Row& row);
 
  private:
   void find_header();
   void bind_columns();
+  void refuse_respelt_columns() const;
 
   const Schema* schema_;
   table::CsvReader reader_;
   table::Row header_;
+  NumberCells numbers_;
   /// For each attribute.
   std::vector<std::optional<std::size_t>> columns_;
 };

@@ -113,6 +113,11 @@ char32_t first_hidden(std::string_view text) {
   return 0;
 }
 
+bool starts_with_curly_quote(std::string_view text) {
+  const utf8proc_int32_t point = first_character(text).point;
+  return (point >= 0x2018 && point <= 0x201F) || point == 0xAB || point == 0xBB;
+}
+
 std::string to_nfc(std::string_view text) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);

@@ -50,6 +50,8 @@ bool is_printable(std::string_view text);
 /// The first character that would pass unseen or for a plain space, or that Unicode has not assigned; else 0.
 /// The two joiners, which some scripts need, do not count.
 char32_t first_hidden(std::string_view text);
+/// As word processors replace ' and ".
+bool starts_with_curly_quote(std::string_view text);
 /// Bytes that are not UTF-8 come back as they are.
 std::string to_nfc(std::string_view text);
 std::string ascii_lower(std::string text);

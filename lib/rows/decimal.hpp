@@ -39,6 +39,8 @@ class Numeral {
   std::string_view fraction_;
 };
 
+inline bool is_number(std::string_view text) { return Numeral::parse(text).has_value(); }
+
 /// digits times 10^place.
 struct Decimal {
   Uint128 digits = 1;

@@ -3,184 +3,143 @@
 #include <algorithm>
 #include <array>
 
-#include "policy/number_cell.hpp"
 #include "policy/text.hpp"
 #include "rows/sparse.hpp"
 
 namespace latcrypt::rows {
 namespace {
 
-constexpr char kBlanks = ' ';
-constexpr std::size_t kMaxHeadingLines = 16;
-// Of lone numbers, which may be one column of CSV or labels with no features.
-constexpr std::size_t kMaxUndecidedBytes = std::size_t{64} << 10U;
-
-bool is_number(std::string_view text) { return Numeral::parse(text).has_value(); }
-
-bool has_features(const std::vector<std::string_view>& words) {
-  const auto is_feature = [](std::string_view word) {
-    const std::optional<Feature> feature = feature_of(word);
-    return feature && feature->value.find_first_of(",;:") == std::string_view::npos;
-  };
-  return is_feature(words.front()) || (words.size() > 1 && is_number(words.front()) && is_feature(words[1]));
+// Not "class" or "y", which are features too.
+bool names_label(const std::string& name, std::size_t column) {
+  constexpr std::array<std::string_view, 6> kNames{"label", "labels", "target", "id", "index", "unnamed: 0"};
+  // pandas and R write row numbers first, under no name.
+  if (name.empty()) return column == 0;
+  return std::ranges::find(kNames, policy::ascii_lower(name)) != kNames.end();
 }
 
-// In any country's spelling.
-bool looks_like_number(std::string cell) {
-  if (cell.starts_with("\u2212")) return true;
-  std::erase_if(cell, [](char c) { return c == ',' || c == '.' || c == '(' || c == ')'; });
-  return is_number(cell);
-}
-
-bool is_gap(const std::string& cell) {
-  constexpr std::array<std::string_view, 14> kGaps{"",    "none", "+inf", "infinity", "-",    "nan",  "-nan",
-                                                   "inf", "-inf", "na",   "n/a",      "#n/a", "null", "?"};
-  return std::ranges::find(kGaps, policy::ascii_lower(cell)) != kGaps.end();
-}
-
-// Bad data is data too, and never a heading to pass over.
-bool is_data(const std::vector<std::string>& cells) {
-  return std::ranges::any_of(cells, looks_like_number) || std::ranges::all_of(cells, is_gap);
-}
-
-char separator_in(std::string_view text) {
-  text = policy::trim(text);
-  for (const char separator : table::kSeparators) {
-    const auto cells = table::split(text, separator);
-    if (cells && cells->size() > 1) return separator;
+// As pandas names columns that have no names.
+bool counts_from_zero(const std::vector<std::string>& cells) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i)) return false;
   }
-  const std::vector<std::string_view> words = words_of(text);
-  return words.size() > 1 && std::ranges::all_of(words, is_number) ? kBlanks : ',';
-}
-
-// A header may leave its last columns unnamed, where a title has one cell and padding.
-bool spans_table(std::string_view text, char separator, std::size_t width) {
-  if (separator == kBlanks) return words_of(text).size() == width;
-  const auto cells = table::split(text, separator);
-  if (!cells || cells->size() < width) return false;
-  const auto named = std::ranges::count_if(*cells, [](const std::string& cell) { return !cell.empty(); });
-  return width == 1 ? named == 1 : named > 1;
+  return cells.size() > 2;
 }
 
 Uint128 square(std::int64_t value) { return static_cast<Uint128>(value) * static_cast<Uint128>(value); }
 
 }  // namespace
 
-Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header)
+Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header,
+               std::optional<std::size_t> label)
     : lines_(source),
       grid_(std::move(grid)),
       columns_(columns),
       scale_(policy::number_scale(grid_.max().times(-1), grid_.max().text(), grid_.step().text())),
-      syntax_(syntax ? *syntax : (header ? Syntax::csv : detect())) {
-  if (syntax_ == Syntax::csv) {
-    find_table(header);
-  } else if (header) {
-    policy::refuse("LIBSVM rows have no header");
-  }
-}
-
-bool Reader::next_line() {
-  if (ahead_.empty()) return lines_.next_text(line_);
-  line_ = std::move(ahead_.front());
-  ahead_.pop_front();
-  return true;
-}
-
-Syntax Reader::detect() {
-  bool lone_numbers = false;
-  for (std::size_t bytes = 0; bytes < kMaxUndecidedBytes && lines_.next_text(line_);
-       bytes += line_.text.size()) {
-    const std::vector<std::string_view> words = words_of(ahead_.emplace_back(line_).text);
-    if (words.empty()) continue;
-    if (has_features(words)) return Syntax::libsvm;
-    if (words.size() > 1 || !is_number(words.front())) return Syntax::csv;
-    lone_numbers = true;
-  }
+      reaches_thousands_(!scale_->locate("1000").above),
+      label_(label) {
   // Only a model's rows are likely to be all labels.
-  return lone_numbers && columns_.open && columns_.length > 1 ? Syntax::libsvm : Syntax::csv;
-}
-
-// The first line with a number gives the separator and the width. Above it, titles have another width, and
-// the first line of this width is the header. Every line after that is a row, however bad, so that none is
-// lost in silence.
-void Reader::find_table(bool header) {
-  std::vector<table::Row> headings;
-  std::size_t width = 0;
-  while (headings.size() <= kMaxHeadingLines && next_line()) {
-    separator_ = separator_in(line_.text);
-    const std::vector<std::string> found = cells();
-    if (found.empty()) continue;
-    width = found.size();
-    if (is_data(found)) return start_table(headings, width, header);
-    headings.push_back(line_);
+  const Syntax if_lone = columns_.open && columns_.length > 1 ? Syntax::libsvm : Syntax::csv;
+  syntax_ = syntax ? *syntax : (header ? Syntax::csv : find_syntax(lines_, if_lone));
+  if (syntax_ == Syntax::libsvm) {
+    if (header) policy::refuse("LIBSVM rows have no header");
+    if (label_.value_or(0) != 0)
+      policy::refuse("--label-column is for CSV; LIBSVM rows lose their labels without it");
+    return;
   }
-  if (headings.size() > 1 || (headings.size() == 1 && width < columns_.length)) {
-    policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
-  }
-}
-
-void Reader::start_table(const std::vector<table::Row>& headings, std::size_t width, bool header) {
-  ahead_.push_front(line_);
-  const auto first = std::ranges::find_if(
-      headings, [&](const table::Row& heading) { return spans_table(heading.text, separator_, width); });
-  ahead_.insert(ahead_.begin(), first, headings.end());
-  line_ = ahead_.front();
-  if (header || !is_data(cells())) ahead_.pop_front();
-}
-
-std::vector<std::string> Reader::cells() const {
-  if (separator_ == kBlanks) {
-    const std::vector<std::string_view> words = words_of(line_.text);
-    return {words.begin(), words.end()};
-  }
-  auto found = table::split(line_.text, separator_);
-  if (!found)
-    policy::refuse("line " + std::to_string(line_.line) +
-                   ": a quote is out of place, or the row is too wide");
-  // Spreadsheets pad rows with empty cells.
-  while (!found->empty() && found->back().empty()) found->pop_back();
-  return std::move(*found);
+  heading_ = take_heading(lines_, columns_.length, header);
+  numbers_ = policy::NumberCells(heading_.separator);
 }
 
 bool Reader::next(Row& row) {
   row.entries.assign(columns_.length, 0);
   row.norm = 0;
-  while (next_line()) {
+  while (lines_.next_text(line_)) {
     if (syntax_ == Syntax::csv ? read_dense(row) : read_sparse(row)) return true;
   }
   return false;
 }
 
-bool Reader::read_dense(Row& row) {
-  const std::vector<std::string> found = cells();
-  if (found.empty()) return false;
-  ++rows_;
-  if (width_ == 0) width_ = columns_.open ? std::max(found.size(), columns_.length) : columns_.length;
-  if (found.size() != width_) {
-    refuse("column " + std::to_string(std::min(found.size(), width_) + 1),
-           "the row has length " + std::to_string(found.size()) + ", not " + std::to_string(width_) +
-               (is_number(line_.text) ? "; if it is a label with no features, add --format libsvm" : ""));
+std::size_t Reader::unexplained_width() const {
+  return !label_ && width_ - left_out_.size() > columns_.length ? width_ : 0;
+}
+
+void Reader::start_table(const std::vector<std::string>& cells) {
+  if (const std::size_t label = label_.value_or(0); label != 0) left_out_.push_back(label - 1);
+  if (!label_ && columns_.open) leave_out_named_labels(cells.size());
+  width_ = std::max(columns_.length + left_out_.size(), columns_.open ? cells.size() : 0);
+  if (label_ > width_) refuse("", "--label-column is past the last column, " + std::to_string(width_));
+  if (heading_.names.empty() && counts_from_zero(cells)) {
+    doubts_.emplace_back(
+        "row 1 counts 0, 1, 2, ... and was read as data; if it names the columns, add --header");
   }
-  for (std::size_t i = 0; i < found.size(); ++i) {
+}
+
+void Reader::leave_out_named_labels(std::size_t width) {
+  std::vector<std::size_t> named;
+  for (std::size_t i = 0; i < std::min(heading_.names.size(), width); ++i) {
+    if (names_label(heading_.names[i], i)) named.push_back(i);
+  }
+  // A model that needs these columns was trained on them.
+  if (named.empty() || width < columns_.length + named.size()) return;
+  left_out_ = named;
+  doubts_.push_back(
+      "column " + std::to_string(named.front() + 1) + ", " + policy::shown(heading_.names[named.front()]) +
+      (named.size() == 1 ? ", is" : ", and " + std::to_string(named.size() - 1) + " more like it are") +
+      " left out as no feature; --label-column 0 keeps every column");
+}
+
+void Reader::refuse_width(std::size_t found) const {
+  std::string hint;
+  if (is_number(line_.text)) hint = "; if it is a label with no features, add --format libsvm";
+  if (rows_ == 1 && found > width_ && !label_)
+    hint = "; --label-column N leaves out a column of labels or names";
+  refuse("column " + std::to_string(std::min(found, width_) + 1),
+         "the row has length " + std::to_string(found) + ", not " + std::to_string(width_) + hint);
+}
+
+// For a table that starts with a word.
+std::string Reader::hint_on_start(const std::string& cell) const {
+  if (cell.empty() || is_number(cell) || policy::spells_number(cell)) return "";
+  if (unexplained_width() != 0) return "; if this column holds labels or names, add --label-column 1";
+  return heading_.names.empty() ? "; if this line is the header, add --header"
+                                : "; only one line can be the header";
+}
+
+bool Reader::read_dense(Row& row) {
+  const std::vector<std::string> cells = cells_of(line_, heading_.separator);
+  if (cells.empty()) return false;
+  if (++rows_ == 1) start_table(cells);
+  if (cells.size() != width_) refuse_width(cells.size());
+
+  std::size_t passed = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (passed < left_out_.size() && left_out_[passed] == i) {
+      ++passed;
+      continue;
+    }
     try {
-      const std::int64_t value = steps_in(found[i]);
-      if (i < columns_.length) row.entries[i] = value;
+      const std::int64_t value = steps_in(cells[i]);
+      if (i - passed < columns_.length) row.entries[i - passed] = value;
       row.norm += square(value);
     } catch (const Error& error) {
-      refuse("column " + std::to_string(i + 1), error.what());
+      refuse("column " + std::to_string(i + 1),
+             error.what() + (rows_ == 1 && i == 0 ? hint_on_start(cells[i]) : ""));
     }
   }
   return true;
 }
 
-// Only among semicolons can a plain number have another meaning.
-std::int64_t Reader::steps_in(const std::string& cell) const {
-  if (separator_ != ';' && is_number(cell)) return grid_.steps(cell);
-  return grid_.steps(policy::plain_number(cell, separator_, *scale_));
+std::int64_t Reader::steps_in(const std::string& cell) {
+  if (is_number(cell) && !(reaches_thousands_ && numbers_.must_check(cell))) return grid_.steps(cell);
+  return grid_.steps(numbers_.plain(policy::trim(cell), *scale_));
 }
 
 bool Reader::read_sparse(Row& row) {
   const std::vector<std::string_view> words = words_of(line_.text);
+  // After a comma in a comment, a quote joins the lines up to the next one.
+  if (line_.text.find('"') != std::string::npos && line_.text.find_first_of("\r\n") != std::string::npos) {
+    policy::refuse("line " + std::to_string(line_.line) + ": a quote is not closed on its line");
+  }
   if (words.empty()) return false;
   ++rows_;
   const bool labelled = is_number(words.front());
@@ -194,6 +153,10 @@ bool Reader::read_sparse(Row& row) {
       } else if (!columns_.open) {
         policy::refuse("indices run from " + std::to_string(columns_.first_index) + " to " +
                        std::to_string(columns_.first_index + columns_.length - 1));
+      } else if (feature.index == 0 && doubts_.empty()) {
+        doubts_.push_back(
+            "row " + std::to_string(rows_) +
+            " has an index 0, which the model lacks; if the rows count from 0, every feature is off by one");
       }
       row.norm += square(value);
     }

@@ -2,18 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "policy/number_cell.hpp"
 #include "policy/scale.hpp"
 #include "rows/grid.hpp"
+#include "rows/heading.hpp"
 #include "table/csv.hpp"
 
 namespace latcrypt::rows {
-
-enum class Syntax { csv, libsvm };
 
 /// What a row must look like.
 struct Columns {
@@ -36,36 +36,45 @@ struct Row {
 class Reader {
  public:
   /// With no `syntax`, the first rows decide. Lines of text above a CSV table are passed over; with `header`,
-  /// so is its first line even if that has numbers.
-  Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header);
+  /// so is its first line even if that has numbers. Its column `label`, from 1, is left out; 0 says that it
+  /// has no such column.
+  Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header,
+         std::optional<std::size_t> label = {});
 
   /// False at the end.
   bool next(Row& row);
-  /// The cells in each row of a CSV table, once one has been read; else 0.
-  [[nodiscard]] std::size_t width() const { return width_; }
   /// Refuses the row that was read last. `column` may be empty.
   [[noreturn]] void refuse(const std::string& column, const std::string& cause) const;
 
+  /// After the first row: the CSV table's width, if that is over the length and nothing says why; else 0.
+  [[nodiscard]] std::size_t unexplained_width() const;
+  /// What else has been accepted, but may be a mistake.
+  [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
+
  private:
-  bool next_line();
-  Syntax detect();
-  void find_table(bool header);
-  void start_table(const std::vector<table::Row>& headings, std::size_t width, bool header);
-  [[nodiscard]] std::vector<std::string> cells() const;
+  void start_table(const std::vector<std::string>& cells);
+  void leave_out_named_labels(std::size_t width);
+  [[noreturn]] void refuse_width(std::size_t found) const;
+  [[nodiscard]] std::string hint_on_start(const std::string& cell) const;
   bool read_dense(Row& row);
   bool read_sparse(Row& row);
-  [[nodiscard]] std::int64_t steps_in(const std::string& cell) const;
+  std::int64_t steps_in(const std::string& cell);
 
   table::CsvReader lines_;
   Grid grid_;
   Columns columns_;
   std::shared_ptr<const policy::Scale> scale_;
-  std::deque<table::Row> ahead_;
+  bool reaches_thousands_;
+  std::optional<std::size_t> label_;
+  Syntax syntax_ = Syntax::csv;
+  Heading heading_;
+  policy::NumberCells numbers_;
   table::Row line_;
-  Syntax syntax_;
-  char separator_ = ',';
+  /// The cells in each row of a CSV table, and which of them, from 0 and rising, are no entries.
   std::size_t width_ = 0;
+  std::vector<std::size_t> left_out_;
   std::size_t rows_ = 0;
+  std::vector<std::string> doubts_;
 };
 
 }  // namespace latcrypt::rows

@@ -54,11 +54,24 @@ find_outside_data() {
   done
 }
 
-@test "CSV rows work, with a warning if they are wider than the model" {
+@test "CSV rows work, but not narrower than the model" {
   prints $'3\n-8' latcrypt classify -k svm.key <(printf '2,3,0\n-2,0,1\n' | latcrypt encrypt -p lab.pub)
-  run -0 latcrypt encrypt -p lab.pub -o wide.lc <<<1,2,3,0
-  [[ $output == *'warning: '*'4 columns'* ]]
   fails 2 'length 2, not 3' latcrypt encrypt -p lab.pub <<<1,2
+}
+
+@test "a column that may be a label is left out, or both ends are warned, even with -q" {
+  printf '3,2,3,0\n3,-2,0,1\n' >wide
+  run -0 latcrypt encrypt -q -p lab.pub -o wide.lc wide
+  [[ $output == *'warning: wide: '*'4 columns and the model 3'* ]]
+  run -0 latcrypt classify -q -k svm.key wide.lc
+  [[ $output == *'warning: wide.lc: '*'4 columns'* ]]
+
+  run -0 latcrypt classify -k svm.key <(latcrypt encrypt -p lab.pub --label-column 1 wide)
+  [[ $output == $'3\n-8' ]]
+  run -0 latcrypt classify -k svm.key <(echo label,a,b,c | cat - wide | latcrypt encrypt -p lab.pub)
+  [[ $output == $'3\n-8' ]]
+  run -0 latcrypt classify -k svm.key <(latcrypt encrypt -p lab.pub --label-column 0 wide)
+  [[ $output == "$(latcrypt classify -k svm.key wide.lc)" ]]
 }
 
 @test "scores, batches and reports" {

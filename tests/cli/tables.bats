@@ -90,3 +90,21 @@ check_real_keys() {
   prints 24 wc -l <snow.csv
   fails 2 'same file' latcrypt policy -p weather.pub 'weather = snow' --records snow.csv -o snow.csv
 }
+
+@test "a default that stands in for a whole column is reported" {
+  echo '{"attributes": [{"name": "hr", "type": "bool"}, {"name": "top_secret", "type": "bool", "default": false}]}' >s.json
+  latcrypt setup kpabe --schema s.json -o org
+  run -0 latcrypt policy -p org.pub hr --records - <<<$'hr,secret\n1,1'
+  [[ $output == *'warning: '*"no column for 'top_secret'"* ]]
+  fails 2 "did you mean 'Top Secret'" latcrypt policy -p org.pub hr --records - <<<$'hr,Top Secret\n1,1'
+}
+
+@test "a passphrase file counts byte for byte, and says so where that surprises" {
+  printf 'horse \r\n' >spaced
+  run -0 latcrypt setup gpv --new-passphrase-file spaced -o me
+  [[ $output == *'warning: spaced: the blanks'* ]]
+  fails 6 'wrong passphrase*its spaces*UTF-8' latcrypt sign -k me.key --passphrase-file <(echo horse) spaced
+  printf '\xFF\xFEh\0\r\0\n\0' >utf16
+  run -0 latcrypt setup gpv --new-passphrase-file utf16 -o you
+  [[ $output == *'warning: utf16: this is not UTF-8'* ]]
+}

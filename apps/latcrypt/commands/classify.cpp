@@ -17,6 +17,7 @@ latcrypt classify -k toy-svm.key --scores rows.lc
 )";
 
 void run(Session& session) {
+  session.insist_on_warnings();
   Batch batch(session, {.remove = kCiphertextSuffix, .append = ".labels"});
   const SecretKey key = session.secret_key();
   const ipfe::ClassifyOptions options{.scores = session.args().has(kScores)};

@@ -44,7 +44,7 @@ void test_attributes(const Session& session, const Policy& policy) {
 void filter_records(Session& session, const Policy& policy) {
   FileSource& table = session.open(kRecords);
   Output out(session, Content::plain);
-  const std::uint64_t rows = policy.filter(table, out);
+  const std::uint64_t rows = policy.filter(session.context(), table, out);
   out.commit();
   console::status("rows admitted: " + std::to_string(rows));
 }

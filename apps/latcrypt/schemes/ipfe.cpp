@@ -17,6 +17,8 @@ constexpr Flag kModel{"--model", "FILE", "A model that LIBSVM's svm-train wrote"
 constexpr Flag kVectors{"--vectors", "FILE", "A table with one vector in each row"};
 constexpr Flag kFormat{"--format", "csv|libsvm", "The table's format (default: its first rows decide)"};
 constexpr Flag kHeader{"--header", "", "The CSV table has a header, though it looks like numbers"};
+constexpr Flag kLabelColumn{"--label-column", "N",
+                            "Leave out this CSV column, from 1; 0 if every column is data"};
 
 constexpr std::string_view kSetupExamples = R"(
 # Inner products, for rows of three values from -10 to 10 in steps of 0.1.
@@ -43,7 +45,8 @@ printf '41,3,1\n29,2,0\n' | latcrypt encrypt -p shop.pub | latcrypt decrypt -k s
 )";
 
 ipfe::TableOptions table_options(const Arguments& args) {
-  ipfe::TableOptions options{.header = args.has(kHeader)};
+  ipfe::TableOptions options{.header = args.has(kHeader),
+                             .label_column = args.number(kLabelColumn, 0, UINT32_MAX)};
   if (!args.has(kFormat)) return options;
   const std::string& name = args.value(kFormat);
   if (name != "csv" && name != "libsvm") args.misused("--format is csv or libsvm, not '" + name + "'");
@@ -85,6 +88,7 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   const bool for_model = args.exactly_one({kVectors, kModel}) == kModel;
   args.at_most_one({kModel, kFormat});
   args.at_most_one({kModel, kHeader});
+  args.at_most_one({kModel, kLabelColumn});
   SecretKey key = for_model
                       ? ipfe::keygen(session.context(), master, ipfe::Model::load(session.open(kModel)))
                       : ipfe::keygen(session.context(), master, session.open(kVectors), table_options(args));
@@ -93,6 +97,7 @@ SecretKey keygen(Session& session, const SecretKey& master) {
 }
 
 Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
+  session.insist_on_warnings();
   return [&session, key, options, table = table_options(session.args())](Source& in, Sink& out) {
     ipfe::encrypt(session.context(), key, in, out, table, options);
   };
@@ -108,8 +113,8 @@ Scheme ipfe_scheme() {
   return {.name = "ipfe",
           .summary = "Inner products: a key reveals chosen sums of each row, or a model's predictions",
           .setup = {{kLength, kMaxX, kMaxY, kStepX, kStepY, kModel}, kSetupExamples, setup},
-          .keygen = {{kVectors, kModel, kFormat, kHeader}, kKeygenExamples, keygen},
-          .encrypt = {{kFormat, kHeader}, kEncryptExamples, encryptor},
+          .keygen = {{kVectors, kModel, kFormat, kHeader, kLabelColumn}, kKeygenExamples, keygen},
+          .encrypt = {{kFormat, kHeader, kLabelColumn}, kEncryptExamples, encryptor},
           .decrypt = {{}, kDecryptExamples, decryptor}};
 }
 

@@ -11,7 +11,17 @@ rows::Reader open_table(Source& in, const rows::Grid& grid, const rows::Columns&
   std::optional<rows::Syntax> syntax;
   if (options.format == math::Format::csv) syntax = rows::Syntax::csv;
   if (options.format == math::Format::libsvm) syntax = rows::Syntax::libsvm;
-  return about(in.name(), [&] { return rows::Reader(in, grid, columns, syntax, options.header); });
+  return about(in.name(),
+               [&] { return rows::Reader(in, grid, columns, syntax, options.header, options.label_column); });
+}
+
+void warn_about(const Engine& engine, const std::string& name, const std::string& doubt) {
+  engine.log(LogLevel::warning, named(name, doubt));
+}
+
+std::string doubt_on_width(std::size_t width, std::size_t length) {
+  return "the rows have " + std::to_string(width) + " columns and the model " + std::to_string(length) +
+         ", so the results are wrong if one is a label; encrypt with --label-column N, or 0 if none is";
 }
 
 // By bands of rows, so that each write fills a cache line.
@@ -30,8 +40,14 @@ Secret<std::int64_t> transposed(std::span<const std::int64_t> entries, std::size
 
 }  // namespace
 
-std::vector<std::int64_t> read_vectors(Source& in, const Layout& layout, const math::TableOptions& options,
-                                       std::size_t most) {
+void warn_of_width(const Engine& engine, const std::string& name, const file::Value& header,
+                   std::size_t length) {
+  if (header.has("columns"))
+    warn_about(engine, name, doubt_on_width(header["columns"].number(1, table::kMaxColumns), length));
+}
+
+std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
+                                       const math::TableOptions& options, std::size_t most) {
   const std::size_t length = layout.columns.length;
   rows::Reader reader = open_table(in, layout.y, {length, layout.columns.first_index}, options);
   return about(in.name(), [&] {
@@ -42,6 +58,7 @@ std::vector<std::int64_t> read_vectors(Source& in, const Layout& layout, const m
       vectors.insert(vectors.end(), row.entries.begin(), row.entries.end());
     }
     if (vectors.empty()) throw Error(Cause::request, "there is no vector in it; write one in each row");
+    for (const std::string& doubt : reader.doubts()) warn_about(engine, in.name(), doubt);
     return vectors;
   });
 }
@@ -71,15 +88,15 @@ Secret<std::int64_t> RowBlocks::next() {
   return transposed(entries_, length);
 }
 
+void RowBlocks::note_width(file::Value& header) const {
+  if (const std::size_t width = reader_.unexplained_width()) header.set("columns", width);
+}
+
 void RowBlocks::warn(const Engine& engine) const {
-  const std::string table = name_.empty() ? "the table" : name_;
-  const std::size_t length = params_.layout.columns.length;
-  if (rows_ == 0) engine.log(LogLevel::warning, table + " has no rows");
-  if (reader_.width() > length) {
-    engine.log(LogLevel::warning, table + " has " + std::to_string(reader_.width()) +
-                                      " columns: those after the first " + std::to_string(length) +
-                                      " count as features that the model never saw, so none may be a label");
-  }
+  if (rows_ == 0) engine.log(LogLevel::warning, (name_.empty() ? "the table" : name_) + " has no rows");
+  for (const std::string& doubt : reader_.doubts()) warn_about(engine, name_, doubt);
+  if (const std::size_t width = reader_.unexplained_width())
+    warn_about(engine, name_, doubt_on_width(width, params_.layout.columns.length));
 }
 
 }  // namespace latcrypt::api::ipfe

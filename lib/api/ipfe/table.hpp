@@ -11,9 +11,13 @@ namespace latcrypt::api::ipfe {
 
 // Complaints about a table begin with its name.
 
+/// Passes on the doubt that RowBlocks::note_width() left in the header of the ciphertext `name`.
+void warn_of_width(const Engine& engine, const std::string& name, const file::Value& header,
+                   std::size_t length);
+
 /// The vectors of a table, one after the other: from 1 to `most`.
-std::vector<std::int64_t> read_vectors(Source& in, const Layout& layout, const math::TableOptions& options,
-                                       std::size_t most);
+std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
+                                       const math::TableOptions& options, std::size_t most);
 
 /// The rows of a table, as the scheme takes them.
 class RowBlocks {
@@ -22,6 +26,8 @@ class RowBlocks {
 
   /// Up to n rows, norms included, column after column. It is empty at the end.
   Secret<std::int64_t> next();
+  /// After the first block: tells the ciphertext's readers, in its header, if a column may be a label.
+  void note_width(file::Value& header) const;
   /// After the last block: tells of what was accepted, but may be a mistake.
   void warn(const Engine& engine) const;
 

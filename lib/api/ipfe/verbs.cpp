@@ -69,7 +69,7 @@ SecretKey keygen(Context& context, const SecretKey& master, Source& vectors, con
   const auto& state = state_as<Master>(master, kScheme, Kind::master_key);
   const api::ipfe::Params& params = state.authority().params;
   return issue(context.engine(), state,
-               read_vectors(vectors, params.layout, table, User::max_vectors(params)), {});
+               read_vectors(context.engine(), vectors, params.layout, table, User::max_vectors(params)), {});
 }
 
 SecretKey keygen(Context& context, const SecretKey& master, const Model& model) {
@@ -97,7 +97,9 @@ void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out, co
   api::WatchedSource watched(context.engine(), "encrypting", rows);
   RowBlocks reader(watched, state.params(), table);
   Secret<std::int64_t> columns = reader.next();
-  BlockWriter writer(state.label.as(Kind::ciphertext).header(), out, options.armor);
+  file::Value header = state.label.as(Kind::ciphertext).header();
+  reader.note_width(header);
+  BlockWriter writer(std::move(header), out, options.armor);
   for (; !columns.empty(); columns = reader.next())
     writer.write(columns.size() / lattice.length(), state.encrypt(backend, columns).bytes());
   writer.finish();
@@ -112,6 +114,7 @@ void classify(Context& context, const SecretKey& key, Source& in, Sink& out, con
     label.expect(kScheme, Kind::ciphertext);
     label.expect_from(user.label);
     user.classify(context.engine(), classifier, reader, out, options.scores);
+    warn_of_width(context.engine(), in.name(), reader.header(), user.disclosure().length);
   });
 }
 

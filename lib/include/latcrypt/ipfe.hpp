@@ -60,6 +60,10 @@ struct TableOptions {
   Format format = Format::automatic;
   /// The table is CSV, and has a header even if that looks like numbers.
   bool header = false;
+  /// The CSV column, from 1, that holds labels or names, and is left out; or 0 if every column is data. If
+  /// this is not given, a table wider than a model loses the columns that its header calls label, target or
+  /// id. If it is still wider, encrypt() and classify() log a warning.
+  std::optional<std::size_t> label_column{};
 };
 
 struct ClassifyOptions {

@@ -12,6 +12,8 @@
 
 namespace latcrypt {
 
+class Context;
+
 namespace api {
 struct SchemaState;
 struct PolicyState;
@@ -56,6 +58,8 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   /// Copies the header line of a CSV table and the rows that the policy admits, and returns how many rows
   /// those are.
   std::uint64_t filter(Source& table, Sink& admitted) const;
+  /// The same, and logs a warning if an attribute has no column, and so takes its default in every row.
+  std::uint64_t filter(Context& context, Source& table, Sink& admitted) const;
 };
 
 }  // namespace latcrypt

@@ -118,6 +118,8 @@ struct Publisher::State {
   template <class Take>
   void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
     policy::RecordTable records(schema, table);
+    if (const auto warning = records.warning(); warning && warns)
+      engine.log(LogLevel::warning, api::named(name, *warning));
     for (table::Row row; records.next(row);) {
       policy::WireValues values;
       try {

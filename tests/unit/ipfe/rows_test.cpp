@@ -7,22 +7,26 @@ namespace latcrypt::rows {
 namespace {
 
 using Catch::Contains;
+using Catch::StartsWith;
 using test::complaint_of;
 
 struct Table {
   Columns columns{3};
   std::optional<Syntax> syntax{};
   bool header = false;
+  std::optional<std::size_t> label{};
 
-  // Each row's entries in steps of 0.5, and its norm.
+  // Each row's entries in steps of 0.5, and its norm; then any doubts.
   [[nodiscard]] std::string read(std::string_view text) const {
     MemorySource source(bytes_of(text));
-    Reader reader(source, Grid("x", "5000", "0.5"), columns, syntax, header);
+    Reader reader(source, Grid("x", "5000", "0.5"), columns, syntax, header, label);
     std::string found;
     for (Row row; reader.next(row);) {
       for (const std::int64_t entry : row.entries) found += std::to_string(entry) + " ";
       found += "(" + Decimal{row.norm}.text() + ") ";
     }
+    for (const std::string& doubt : reader.doubts()) found += doubt;
+    if (reader.unexplained_width() != 0) found += "wide";
     return found;
   }
   [[nodiscard]] std::string complaint(std::string_view text) const {
@@ -82,7 +86,9 @@ TEST_CASE("a table reads the same however it was saved") {
       as<std::string>(), "1,-2.5,0\n0,0,0\n", "Na,Mg,Al\n1,-2.5,0\n0,0,0",
       "\xEF\xBB\xBF\r\n1, -2.5, 0\r\n,,\r\n0,0,0\r\n\r\n", "Sales, by day\n\n\"x:1\";b;c\n1;-2,5;0\n0;0;0\n",
       "1\t-2,5\t0\t\n0\t0\t0\t\n", "\"1\",\"-2.5\",\"0\",,\n0,0,0,,\n", "1.0e+00 -2.5e+00 0.0e+00\n0 0 0\n",
-      "+1 1:1 2:-2.5\n-1\n", "# made by hand\n7\t1:1  2:-2.5 3:0 # first\r\n\n0.5 \r\n", "1:1 2:-2.5\n3:0\n");
+      "+1 1:1 2:-2.5\n-1\n", "# made by hand\n7\t1:1  2:-2.5 3:0 # first\r\n\n0.5 \r\n", "1:1 2:-2.5\n3:0\n",
+      "Sales | 2012\na|b|c\n1|-2,5|0\n0|0|0\n", "0-17,18-64,65-\n1,-2.5,0\n0,0,0\n",
+      "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
   CAPTURE(text);
   CHECK(Table().read(text) == "2 -5 0 (29) 0 0 0 (0) ");
 }
@@ -101,10 +107,33 @@ TEST_CASE("the first rows decide the syntax, unless it is given") {
 
 TEST_CASE("features that a model never saw count in the norm alone") {
   const Table open{{2, 1, true}};
-  CHECK(open.read("1 0:1 2:1 2000000000:1\n") == "0 2 (12) ");
-  CHECK(open.read("1,2,3\n") == "2 4 (56) ");
+  CHECK(open.read("1 2:1 2000000000:1\n") == "0 2 (8) ");
+  CHECK_THAT(open.read("1 0:1 2:1\n"), StartsWith("0 2 (8) row 1 has an index 0"));
+  CHECK(open.read("1,2,3\n") == "2 4 (56) wide");
   CHECK(Table{{2, 0, true}}.read("1 0:1 2:1\n") == "2 0 (8) ");
   CHECK_THAT(open.complaint("1,2,3\n1,2\n"), Contains("row 2, column 3"));
+}
+
+TEST_CASE("a column of labels is left out when a flag or the header names it") {
+  const Columns model{2, 1, true};
+  CHECK(Table{.columns = model, .label = 1}.read("cat,1,2\n") == "2 4 (20) ");
+  CHECK(Table{.columns = model, .label = 3}.read("1,2,7\n") == "2 4 (20) ");
+  CHECK(Table{.columns = model, .label = 0}.read("id,a,b\n1,2,3\n") == "2 4 (56) ");
+  CHECK(Table{.label = 2}.read("1,Ana,2,3\n") == "2 4 6 (56) ");
+  CHECK_THAT(Table{model}.read("Label,a,b\n7,1,2\n"), StartsWith("2 4 (20) column 1, 'Label', is left out"));
+  CHECK_THAT(Table{model}.read(",a,b,target\n0,1,2,7\n"), StartsWith("2 4 (20) column 1, '', and 1 more"));
+  CHECK_THAT(Table{model}.complaint("cat,1,2\n"), Contains("add --label-column 1"));
+  CHECK(Table{model}.read("id,a\n1,2\n") == "2 4 (20) ");
+  CHECK(Table{model}.read("class,a,b\n1,2,3\n") == "2 4 (56) wide");
+  CHECK_THAT((Table{.columns = model, .label = 1}.complaint("1,2\n")), Contains("length 2, not 3"));
+  CHECK_THAT((Table{.columns = model, .label = 4}.complaint("1,2,3\n")), Contains("past the last column, 3"));
+  CHECK_THAT(Table{.label = 1}.complaint("1 1:1\n"), Contains("is for CSV"));
+}
+
+TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
+  CHECK(Table{{1}}.read("1'234\n5\n") == "2468 (6091024) 10 (100) ");
+  CHECK_THAT(Table{{1}}.complaint("#DIV/0!\n5\n"), Contains("row 1, column 1"));
+  CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("add --header"));
 }
 
 TEST_CASE("a bad row is refused with its place") {
@@ -117,6 +146,10 @@ TEST_CASE("a bad row is refused with its place") {
       {"1,,3\n", "row 1, column 2: the value is missing"},
       {"1,2\n", "row 1, column 3: the row has length 2, not 3"},
       {"1,2,3\n1,2,3,4\n", "row 2, column 4"},
+      {"7,1,2,3\n", "--label-column"},
+      {"a,b,2012\n1,2,3\n", "add --header"},
+      {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: '2,5' has a decimal comma"},
+      {"1 1:1 # a, \"b\n1 2:1 # c\"\n", "line 1: a quote is not closed"},
       {"1;2;1,234\n", "ambiguous"},
       {"Dear reader\n", "no row of numbers"},
       {"1 1:1 4:1\n", "row 1, column 4: indices run from 1 to 3"},

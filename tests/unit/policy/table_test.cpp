@@ -37,9 +37,10 @@ std::string data_file(const std::string& name) {
   return text.str();
 }
 
-std::vector<table::Row> rows_of(const std::string& text) {
+std::vector<table::Row> rows_of(const std::string& text, char separator = ',') {
   Trickle source(text);
   table::CsvReader reader(source);
+  reader.set_separator(separator);
   std::vector<table::Row> rows;
   for (table::Row row; reader.next(row);) rows.push_back(row);
   return rows;
@@ -77,7 +78,7 @@ TEST_CASE("each stated policy admits exactly the stated rows") {
        Cases{{"weather/", "seattle-weather.csv"}, {"airports/", "airports.csv"}}) {
     const Schema schema = Schema::parse(data_file(folder + "schema.json"));
     const std::vector<WireValues> records = records_of(schema, data_file(folder + file));
-    const std::vector<table::Row> stated = rows_of(data_file(folder + "policies.tsv"));
+    const std::vector<table::Row> stated = rows_of(data_file(folder + "policies.tsv"), '\t');
     REQUIRE(stated.size() > 6);
     for (const table::Row& line : std::span(stated).subspan(1)) {
       INFO(line.text);
@@ -103,15 +104,15 @@ TEST_CASE("a row has its fields, its line and its text as it stands") {
   CHECK(rows[2].fields == Texts{"last", ""});
   CHECK(rows[2].line == 6);
 
-  CHECK(rows_of("1,5;2,5")[0].fields == Texts{"1,5", "2,5"});
-  CHECK(rows_of("a\t\tb;c")[0].fields == Texts{"a", "", "b;c"});
+  CHECK(rows_of("1,5;2,5", ';')[0].fields == Texts{"1,5", "2,5"});
+  CHECK(rows_of("a\t\tb;c", '\t')[0].fields == Texts{"a", "", "b;c"});
   CHECK(rows_of("\"a;b\",c\nd;e,f")[1].fields == Texts{"d;e", "f"});
 }
 
 TEST_CASE("a broken table is refused with its line") {
   CHECK_THAT(refusal([] { rows_of("a,b\n1,\"2\n3,4\n"); }), Contains("line 2: a quote is never closed"));
   CHECK_THAT(refusal([] { rows_of("a,b\n1,\"2\"3\n"); }), Contains("line 2: text follows a closing quote"));
-  CHECK_THAT(refusal([] { rows_of({"\xFF\xFEx\0", 4}); }), Contains("save it as CSV in UTF-8"));
+  CHECK_THAT(refusal([] { rows_of({"\xFF\xFEx\0", 4}); }), Contains("not plain UTF-8 text"));
   CHECK_THAT(refusal([] { rows_of(std::string(table::kMaxRowBytes + 1, 'x')); }), Contains("over 16 MiB"));
 }
 
@@ -124,7 +125,7 @@ TEST_CASE("a row arrives without waiting for the next") {
   REQUIRE(records.next(row));
   CHECK(source.given() == first.size());
   CHECK(records.header().text == "restricted,tags");
-  CHECK(records.defaulted() == Texts{"size"});
+  CHECK(records.warning() == "line 1: the header has no column for 'size', so every row takes the default");
 }
 
 TEST_CASE("a table gives the same records however it was saved") {
@@ -135,6 +136,7 @@ TEST_CASE("a table gives the same records however it was saved") {
   for (const char* text : {"id,restricted,tags,size\n1,true,hr;legal,2.5\n2,,,\n",
                            "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
                            "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
+                           "restricted|tags|size\nyes|hr;legal|2,5\nno||\n",
                            "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
     INFO(text);
     CHECK(records_of(schema, text) == expected);
@@ -147,6 +149,7 @@ TEST_CASE("a table that does not fit the schema is refused with the place and th
        Cases{{"\n", "the table is empty"},
              {"Title\nrestrcted,tags\n1,hr\n",
               "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
+             {"restricted,tags,Si_ze\n", "no column for the attribute 'size'; did you mean 'Si_ze'?"},
              {"restricted,tags,Tags\n", "two columns are named 'tags'"},
              {"restricted,tags\n1,hr\n1,lega\n",
               "line 3, column 2: tags has no value 'lega'; did you mean 'legal'?"},
@@ -168,7 +171,7 @@ TEST_CASE("dates are read where they can mean only one day") {
   CHECK_THAT(read_as(schema, "31/01/12"), Contains("year of four digits"));
   CHECK_THAT(read_as(schema, "2013-02-29"), Contains("not in the calendar"));
   CHECK_THAT(read_as(schema, "2012-01-31 12:00"), Contains("off the step"));
-  CHECK_THAT(read_as(schema, "40939"), Contains("not a date"));
+  CHECK_THAT(read_as(schema, "40939"), Contains("not a date") && Contains("serial number"));
 
   const Schema years =
       schema_of(R"({"name":"x","type":"date","min":2012,"max":2022,"step":"year","round":"down"})");
@@ -192,6 +195,34 @@ TEST_CASE("numbers are read where they can mean only one value") {
   CHECK_THAT(read_as(wide, "1.234", ";"), Contains("ambiguous"));
   CHECK_THAT(read_as(wide, "1,2,3"), Contains("not a number"));
 
+  CHECK_THAT(refusal([&] { records_of(wide, "id\tx\n1\t2.000\n2\t12,5\n"); }),
+             Contains("line 3") && Contains("'2.000' before it"));
+  CHECK_THAT(refusal([&] { records_of(wide, "id\tx\n1\t12,5\n2\t2.000\n"); }),
+             Contains("'2.000' is ambiguous"));
+
   const Schema narrow = schema_of(R"({"name":"x","type":"number","min":0,"max":9,"step":0.001})");
   CHECK(read_as(narrow, "1,234", ";") == "1.234");
+  CHECK(records_of(narrow, "id\tx\n1\t1.250\n2\t1,25\n3\t1.250\n") ==
+        records_of(narrow, "x\n1.25\n1.25\n1.25\n"));
+}
+
+TEST_CASE("what editors and other languages put into a policy or a schema is named") {
+  const Schema schema = documents();
+  for (const auto& [text, message] :
+       Cases{{"tags has \u201Chr\u201D", "column 10: tags has no value '\u201Chr\u201D'"},
+             {"tags has \u201Chr\u201D", "straight double quotes"},
+             {"tags has 'hr'", "straight double quotes"},
+             {"size \u2265 2", "write '>=' for '\u2265'"},
+             {"size > \u22121", "write '-' for"},
+             {"# Ana\nrestricted", "no comments"},
+             {"restricted // Ana", "no comments"}}) {
+    CHECK_THAT(refusal([&, &given = text] { Policy::compile(schema, given); }), Contains(message));
+  }
+  for (const auto& [text, message] :
+       Cases{{"{\u201Cattributes\u201D: []}", "straight double quotes"},
+             {"{\"attributes\": [{},\r\n]}", "line 2, column 1: this is not valid JSON: take out the comma"},
+             {"// ours\n{}", "cannot have comments"},
+             {"\r\n", "it is empty"}}) {
+    CHECK_THAT(refusal([&given = text] { Schema::parse(given); }), Contains(message));
+  }
 }
