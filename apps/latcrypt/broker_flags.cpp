@@ -19,7 +19,9 @@ constexpr Flag kCreds{"--creds", "FILE", "A NATS credentials file"};
 constexpr const char* kStartProxy = R"(
 latcrypt setup kpabe --attributes hr,legal,urgent -o org
 latcrypt keygen -k org.key --policy 'legal or hr and urgent' -o ana.key
-read -r LATCRYPT_BROKER < <(exec latcrypt proxy --store store --port 0)
+mkfifo url
+latcrypt proxy --store store --port 0 > url &
+read -r LATCRYPT_BROKER < url
 export LATCRYPT_BROKER)";
 
 constexpr unsigned kSecondsToStop = 30;

@@ -39,11 +39,19 @@ load helpers
   run ! run_example no_failure <<<'latcrypt --version  # exits 3'
 }
 
-@test "the docs name every flag of every verb" {
+# documented_flags VERB prints the flags that start a row of the reference: under a heading that names the verb, or among
+# the shared flags, where the row names it.
+documented_flags() {
+  sed 's/\\|//g' "$ROOT/docs/commands.md" | awk -F '|' -v verb=" $1(,| |$)" '
+    /^#/ { heading = $0 }
+    heading == "## Shared flags" ? $3 == " all " || $3 ~ verb : heading ~ "^###.*" verb { print $2 }' |
+    grep -oE -e '--[a-z-]+`|--[a-z-]+ [A-Za-z]' | grep -oE -e '--[a-z-]+'
+}
+
+@test "the reference gives each verb exactly its flags" {
   for verb in $(verbs); do
-    for flag in $(flags_of "$verb"); do
-      grep -qE -e "$flag([^a-z-]|$)" "$ROOT"/docs/*.md || { echo "$verb $flag is not documented" && false; }
-    done
+    echo "$verb"
+    diff <(flags_of "$verb" | sort) <(documented_flags "$verb" | sort)
   done
 }
 
