@@ -39,7 +39,7 @@ complete -F _latcrypt latcrypt
 )sh";
 
 std::string bash_arguments(const Offer& offer) {
-  const std::string words = "'" + join(offer.words, " ") + "'";
+  std::string words = "'" + join(offer.words, " ") + "'";
   if (offer.paths == Offer::Paths::none) return words;
   return words + (offer.paths == Offer::Paths::files ? " default" : " dirnames");
 }
