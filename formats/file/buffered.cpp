@@ -25,6 +25,14 @@ ByteView BufferedSource::peek(std::size_t least) {
   return ByteView(buffer_).subspan(start_, end_ - start_);
 }
 
+bool BufferedSource::has_ahead(std::size_t count) {
+  while (end_ - start_ < count && !ended_) {
+    if (end_ == buffer_.size()) buffer_.resize(std::min(2 * end_, start_ + count));
+    end_ += pull(ByteSpan(buffer_).subspan(end_));
+  }
+  return end_ - start_ >= count;
+}
+
 std::size_t BufferedSource::read(ByteSpan buffer) {
   if (start_ == end_ && buffer.size() >= kCapacity) return pull(buffer);
   const ByteView held = peek();

@@ -61,10 +61,17 @@ void Writer::write(Sink& out) const {
   }
 }
 
+Bytes Frame::content() const {
+  Bytes content(size);
+  decompress(stored, content);
+  return content;
+}
+
 Reader::Reader(Input& in) : in_(in), header_(read_header(in)) {}
 
 void Reader::expect(std::string_view name, std::size_t size) const {
   if (next(name)["size"].number(0, SIZE_MAX) != size) bad_section(name, "has the wrong size");
+  in_.expect_more(size);
 }
 
 Digest Reader::read_into(std::string_view name, ByteSpan content) {
@@ -77,19 +84,19 @@ Digest Reader::read_into(std::string_view name, ByteSpan content) {
 
 Bytes Reader::read(std::string_view name, std::size_t size) {
   expect(name, size);
-  Bytes content = read_raw_frame(in_, size);
-  accept(entry_of(name, size, sha256(content)));
+  Bytes content(size);
+  read_into(name, content);
   return content;
 }
 
-Bytes Reader::read_compressed(std::string_view name, std::size_t max_size) {
+Frame Reader::read_frame(std::string_view name, std::size_t max_size) {
   const std::size_t size = next(name)["size"].number(0, max_size);
-  Bytes frame(next(name)["compressed"].number(0, max_compressed_size(size)));
-  in_.read_exactly(frame);
-  accept(entry_of(name, size, sha256(frame)).set("compressed", frame.size()));
-  Bytes content(size);
-  decompress(frame, content);
-  return content;
+  const std::size_t compressed = next(name)["compressed"].number(0, max_compressed_size(size));
+  in_.expect_more(compressed);
+  Frame frame{Bytes(compressed), size};
+  in_.read_exactly(frame.stored);
+  accept(entry_of(name, size, sha256(frame.stored)).set("compressed", compressed));
+  return frame;
 }
 
 void Reader::finish() const {

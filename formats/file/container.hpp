@@ -50,6 +50,14 @@ class Writer {
   std::list<SecretBytes> copies_;
 };
 
+/// A compressed section that matches its hash. Its content may be 32,000 times as large.
+struct Frame {
+  Bytes stored;
+  std::size_t size = 0;
+
+  [[nodiscard]] Bytes content() const;
+};
+
 /// Takes the sections in their order. A wrong name, size or hash gives Cause::damaged; sizes are checked
 /// first.
 class Reader {
@@ -61,12 +69,16 @@ class Reader {
   /// For what follows the sections.
   [[nodiscard]] Input& input() { return in_; }
 
-  /// Checks that raw blocks of this size come next. Call it before allocating for read_into().
+  /// Checks that raw blocks of this size come next, as Input::expect_more() does. Call it before allocating
+  /// for read_into().
   void expect(std::string_view name, std::size_t size) const;
   /// Reads raw blocks straight into `content`, and returns their SHA-256.
   Digest read_into(std::string_view name, ByteSpan content);
   Bytes read(std::string_view name, std::size_t size);
-  Bytes read_compressed(std::string_view name, std::size_t max_size);
+  Frame read_frame(std::string_view name, std::size_t max_size);
+  Bytes read_compressed(std::string_view name, std::size_t max_size) {
+    return read_frame(name, max_size).content();
+  }
 
   /// Checks that every section was read.
   void finish() const;

@@ -6,6 +6,8 @@ namespace latcrypt::file {
 namespace {
 
 constexpr std::size_t kMostHeld = std::size_t{16} * 1024;
+constexpr std::size_t kMostOnTrust = std::size_t{8} << 20U;
+constexpr std::size_t kShareSeen = 16;
 
 }  // namespace
 
@@ -15,6 +17,10 @@ Input::Input(Source& source) : raw_(source) {
 
 void Input::read_exactly(ByteSpan out) {
   if (fill(bytes(), out) != out.size()) cut_short();
+}
+
+void Input::expect_more(std::size_t size) {
+  if (size > kMostOnTrust && !bytes().has_ahead(size / kShareSeen)) cut_short();
 }
 
 void Input::expect_end() {

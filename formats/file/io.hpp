@@ -18,6 +18,9 @@ class Input {
   BufferedSource& bytes() { return decoded_ ? *decoded_ : raw_; }
   /// Throws Cause::damaged if the file ends first.
   void read_exactly(ByteSpan out);
+  /// Call it before allocating for bytes that the file only says will follow. For over 8 MiB, it throws
+  /// Cause::damaged unless a sixteenth of them is there, so a short file cannot claim much memory.
+  void expect_more(std::size_t size);
   [[nodiscard]] bool at_end() { return bytes().peek().empty(); }
   /// Throws Cause::damaged if any byte is left.
   void expect_end();

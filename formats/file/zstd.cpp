@@ -50,18 +50,6 @@ std::size_t checked(std::size_t result) {
   return result;
 }
 
-/// place(offset, size) gives the memory for each block.
-template <class Place>
-void read_raw_blocks(Input& in, std::size_t total, const Place& place) {
-  const auto expect = [&](ByteView expected) {
-    std::array<std::uint8_t, 8> buffer{};
-    const ByteSpan found = ByteSpan(buffer).first(expected.size());
-    in.read_exactly(found);
-    if (!std::ranges::equal(found, expected)) bad_frame();
-  };
-  walk_raw_frame(total, expect, [&](std::size_t at, std::size_t size) { in.read_exactly(place(at, size)); });
-}
-
 }  // namespace
 
 void write_raw_frame(Sink& out, ByteView content) {
@@ -71,20 +59,14 @@ void write_raw_frame(Sink& out, ByteView content) {
 }
 
 void read_raw_frame(Input& in, ByteSpan content) {
-  read_raw_blocks(in, content.size(),
-                  [&](std::size_t at, std::size_t size) { return content.subspan(at, size); });
-}
-
-Bytes read_raw_frame(Input& in, std::size_t size) {
-  // Reserved pages cost nothing until they are written, and most sections then need no copy.
-  constexpr std::size_t kMostReserved = std::size_t{64} << 20U;
-  Bytes content;
-  content.reserve(std::min(size, kMostReserved));
-  read_raw_blocks(in, size, [&](std::size_t at, std::size_t block) {
-    content.resize(at + block);
-    return ByteSpan(content).last(block);
-  });
-  return content;
+  const auto expect = [&](ByteView expected) {
+    std::array<std::uint8_t, 8> buffer{};
+    const ByteSpan found = ByteSpan(buffer).first(expected.size());
+    in.read_exactly(found);
+    if (!std::ranges::equal(found, expected)) bad_frame();
+  };
+  walk_raw_frame(content.size(), expect,
+                 [&](std::size_t at, std::size_t size) { in.read_exactly(content.subspan(at, size)); });
 }
 
 std::size_t max_compressed_size(std::size_t size) { return size + size / 128 + 128; }

@@ -15,8 +15,6 @@ namespace latcrypt::file {
 /// A zstd frame of raw blocks. Its layout follows from the size alone, so a reader checks every byte of it.
 void write_raw_frame(Sink& out, ByteView content);
 void read_raw_frame(Input& in, ByteSpan content);
-/// Memory grows with the bytes that arrive, so a short file cannot make it allocate `size`.
-Bytes read_raw_frame(Input& in, std::size_t size);
 
 /// The most that a frame of so much content may take.
 std::size_t max_compressed_size(std::size_t size);

@@ -20,6 +20,7 @@ using policy::shown;
 using Words = std::vector<std::string_view>;
 
 constexpr int kMaxClasses = 256;
+constexpr std::size_t kMaxPairs = std::size_t{kMaxClasses} * (kMaxClasses - 1) / 2;
 constexpr int kMaxSupport = 1 << 20;
 constexpr int kMaxDegree = 1000;
 constexpr std::array<std::string_view, 5> kTypes{"c_svc", "nu_svc", "one_class", "epsilon_svr", "nu_svr"};
@@ -61,6 +62,7 @@ class Heading {
       }
       refuse("this is not a LIBSVM model, which starts with svm_type");
     }
+    if (words.size() > 1 + kMaxPairs) refuse(shown(words.front()) + " has more values than 256 classes need");
     if (!lines_.try_emplace(std::string(words.front()), words.begin() + 1, words.end()).second) {
       refuse(shown(words.front()) + " is given twice");
     }

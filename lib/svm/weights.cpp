@@ -14,8 +14,8 @@ constexpr double kMostSteps = 1e15;
 double power_of_ten(int place) { return std::pow(10.0, place); }
 
 // w = the sum of the support vectors, each times its coefficient.
-std::vector<Entry> collapse(const Model& model, const std::vector<Run>& runs) {
-  std::vector<double> sums(model.end_index());
+std::vector<Entry> collapse(const Model& model, const std::vector<Run>& runs, std::size_t end_index) {
+  std::vector<double> sums(end_index);
   for (const Run& run : runs) {
     for (std::size_t s = run.first; s < run.first + run.count; ++s) {
       for (const Entry& entry : model.support[s])
@@ -40,7 +40,8 @@ std::size_t Weights::count_for(const Model& model) {
 
 Weights::Weights(const Model& model, const rows::Columns& columns) : model_(model), length_(columns.length) {
   if (model.kernel == Kernel::linear) {
-    for (const std::vector<Run>& runs : model.runs) vectors_.push_back(collapse(model, runs));
+    const std::size_t end_index = model.end_index();
+    for (const std::vector<Run>& runs : model.runs) vectors_.push_back(collapse(model, runs, end_index));
   } else {
     vectors_ = model.support;
   }

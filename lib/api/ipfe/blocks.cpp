@@ -47,6 +47,8 @@ std::size_t BlockReader::next() {
   if (rows_ == 0) {
     check(sha256({}));
     in_.expect_end();
+  } else {
+    in_.expect_more(params_.ciphertext_bytes(rows_));
   }
   return rows_;
 }

@@ -1,9 +1,9 @@
 #include "api/ipfe/user.hpp"
 
 #include <cmath>
-#include <cstring>
 
 #include "api/reading.hpp"
+#include "file/zstd.hpp"
 #include "svm/weights.hpp"
 
 namespace latcrypt::api::ipfe {
@@ -12,16 +12,15 @@ namespace {
 using file::Value;
 
 constexpr double kErrorUnits = Classifier::kErrorUnits;
+// Those of a stored model that are not support vectors. Its heading has at most 14.
+constexpr std::size_t kOtherModelLines = 64;
+constexpr const char* kUnsuitedModel = "the key's model does not suit its vectors";
 
 [[noreturn]] void damaged(const std::string& cause) { throw Error(Cause::damaged, "damaged: " + cause); }
 
-std::vector<std::int64_t> read_stored_vectors(file::Reader& reader, const Params& params) {
-  const std::size_t count = reader.header()["vectors"].number(1, User::max_vectors(params));
-  const std::size_t entries = count * params.layout.columns.length;
-  const Bytes bytes = reader.read_compressed("vectors", entries * sizeof(std::int64_t));
-  if (bytes.size() != entries * sizeof(std::int64_t)) damaged("the key's vectors have the wrong size");
-  std::vector<std::int64_t> vectors(entries);
-  std::memcpy(vectors.data(), bytes.data(), bytes.size());
+std::vector<std::int64_t> unpack_vectors(const file::Frame& frame, const Params& params) {
+  std::vector<std::int64_t> vectors(frame.size / sizeof(std::int64_t));
+  file::decompress(frame.stored, {reinterpret_cast<std::uint8_t*>(vectors.data()), frame.size});
   const auto bound = static_cast<std::int64_t>(params.layout.y.bound());
   if (std::ranges::any_of(vectors, [bound](std::int64_t entry) { return entry < -bound || entry > bound; })) {
     damaged("a vector of the key is past the bound");
@@ -29,9 +28,12 @@ std::vector<std::int64_t> read_stored_vectors(file::Reader& reader, const Params
   return vectors;
 }
 
-Classifier read_classifier(file::Reader& reader, const Layout& layout) {
-  const Value& fields = reader.header()["model"];
-  const Bytes text = reader.read_compressed("model", svm::Model::kMaxBytes);
+Classifier unpack_classifier(const file::Frame& frame, const Value& fields, const Layout& layout,
+                             std::size_t vectors) {
+  const Bytes text = frame.content();
+  // Otherwise a small frame could hold millions of lines to parse. A line may end in CR LF.
+  const auto ends = std::ranges::count_if(text, [](std::uint8_t c) { return c == '\n' || c == '\r'; });
+  if (static_cast<std::size_t>(ends) > 2 * (vectors + kOtherModelLines)) damaged(kUnsuitedModel);
   MemorySource source(text);
   try {
     const std::string& step = fields["step"].text();
@@ -39,9 +41,9 @@ Classifier read_classifier(file::Reader& reader, const Layout& layout) {
         fields["error"].number(0, static_cast<std::uint64_t>(svm::kTolerance * kErrorUnits));
     Classifier classifier{svm::Model::read(source), rows::Grid("y", step, step).step(),
                           static_cast<double>(error) / kErrorUnits};
-    if (svm::Weights::count_for(classifier.outline) != reader.header()["vectors"].number(1, SIZE_MAX) ||
+    if (svm::Weights::count_for(classifier.outline) != vectors ||
         (classifier.outline.kernel == svm::Kernel::rbf && !layout.norm)) {
-      damaged("the key's model does not suit its vectors");
+      damaged(kUnsuitedModel);
     }
     return classifier;
   } catch (const Error& error) {
@@ -70,10 +72,20 @@ User::User(Authority authority, std::vector<std::int64_t> vectors, std::size_t r
 std::shared_ptr<User> User::read(const Label& label, file::Reader& reader) {
   Authority authority = Authority::read(label, reader);
   const Layout& layout = authority.params.layout;
-  std::vector<std::int64_t> vectors = read_stored_vectors(reader, authority.params);
-  const std::size_t rank = reader.header()["rank"].number(0, layout.columns.length);
+  const Value& header = reader.header();
+  const std::size_t count = header["vectors"].number(1, max_vectors(authority.params));
+  const std::size_t rank = header["rank"].number(0, layout.columns.length);
+  const std::size_t vector_bytes = count * layout.columns.length * sizeof(std::int64_t);
+  const file::Frame vector_frame = reader.read_frame("vectors", vector_bytes);
+  if (vector_frame.size != vector_bytes) damaged("the key's vectors have the wrong size");
+  std::optional<file::Frame> model_frame;
+  if (header.has("model")) model_frame = reader.read_frame("model", svm::Model::kMaxBytes);
+
+  // The secret is raw, and about as large as the vectors or larger: it shows that the count is no bluff.
+  reader.input().expect_more(authority.params.lattice.key_bytes(count));
+  std::vector<std::int64_t> vectors = unpack_vectors(vector_frame, authority.params);
   std::optional<Classifier> classifier;
-  if (reader.header().has("model")) classifier = read_classifier(reader, layout);
+  if (model_frame) classifier = unpack_classifier(*model_frame, header["model"], layout, count);
   return std::make_shared<User>(std::move(authority), std::move(vectors), rank, std::move(classifier));
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/kpabe/params.hpp"
 #include "api/lattice.hpp"
+#include "file/header.hpp"
 #include "policy/diagram.hpp"
 #include "pubsub/wire/request.hpp"
 
@@ -18,12 +19,18 @@ inline kpabe::Params served_params(const file::Value& stored) {
   return api::kpabe::read_params(stored);
 }
 
+/// The same from canonical JSON, whose tree takes many times its size.
+inline kpabe::Params served_params(ByteView json) {
+  if (json.size() > file::kMaxHeaderSize) throw Error(Cause::damaged, "its parameters are over 64 KiB long");
+  return served_params(file::Value::parse(text_of(json)));
+}
+
 /// A registration that has been checked.
 struct RegisteredPolicy {
   /// Throws Cause::damaged.
   explicit RegisteredPolicy(const Registration& registration)
       : id(registration.id()),
-        params(served_params(file::Value::parse(text_of(registration.params)))),
+        params(served_params(registration.params)),
         public_seed(Seed::from(registration.public_seed)),
         diagram(policy::Diagram::decode(registration.diagram, params.wires())) {}
 

@@ -11,6 +11,7 @@ namespace {
 
 /// Each holds some tens of thousands of entries.
 constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
+constexpr std::size_t kShareBeforeReserving = 16;
 
 [[noreturn]] void forged(const std::string& what) {
   throw Error(Cause::damaged, "damaged or forged: " + what);
@@ -142,13 +143,14 @@ ByteView Opener::decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& l
   }
 
   // Nothing is released before the hash of the whole is known.
-  large.reserve(item.size);
   Sha256 hash;
   for (Request request = slot.request; request.piece < item.pieces.size(); ++request.piece) {
     const Bytes piece = fetch_(request);
     const std::size_t done = large.size();
     if (piece.size() != std::min(kPieceBytes, item.size - done)) forged("a piece has the wrong size");
     hash.update(piece);
+    // The size is only the publisher's word until a share of the pieces has come.
+    if (done >= item.size / kShareBeforeReserving) large.reserve(item.size);
     large.resize(done + piece.size());
     cipher_.apply(piece, &large[done]);
   }
