@@ -13,7 +13,8 @@ namespace latcrypt::api {
 
 /// The fields n, log_q and primes, to which a scheme adds its own.
 file::Value ring_params(const Ring& ring);
-/// Throws Cause::request or Cause::damaged; call it inside stored_params().
+/// Throws Cause::request or Cause::damaged; call it inside stored_params(). After 16 rings, one that
+/// setup would not choose gives Cause::system.
 const Ring& ring_of(const file::Value& params);
 
 /// Returns read(stored), the scheme's checked parameters. Throws Cause::damaged if the scheme refuses them,
