@@ -17,6 +17,16 @@ constexpr std::size_t kMaxTextBytes = std::size_t{16} << 20U;
               "damaged: the key does not match its fingerprint; to change a schema, use setup --extend");
 }
 
+// Nothing for a text that does not compile, as a sound one may not once it is written out in full.
+std::optional<policy::Diagram> diagram_of(const Schema& schema, const std::string& text) {
+  try {
+    return policy::Policy::compile(schema.state().schema, text).diagram;
+  } catch (const Error& error) {
+    if (error.cause() != Cause::request) throw;
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 void ExpandedKey::before_encrypting() {
@@ -92,7 +102,10 @@ void User::write(file::Writer& writer) const {
 }
 
 void User::describe(Value& report) const {
-  describe_diagram(diagram_, report.set("policy", text_));
+  const std::optional<policy::Diagram> meant = diagram_of(key_->schema(), text_);
+  if (meant && meant->encode() != diagram_.encode())
+    throw Error(Cause::damaged, "damaged or forged: the key's policy is not the one that its text states");
+  describe_diagram(diagram_, report.set("policy", text_).set("policy_checked", meant.has_value()));
   key_->describe(report);
 }
 
