@@ -2,6 +2,7 @@
 # What the scripts share. Sourcing it sets $root, the checkout, and puts the binary on the PATH.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_folder=$root/build
 PATH=${LATCRYPT_BUILD:-$root/build}:$PATH
 
 # install_packages NAME... installs those of the Debian packages that are missing.
@@ -33,14 +34,14 @@ install_broker() {
   "${stop[@]}" >&2 || true
 }
 
-# configure [CMAKE_FLAG...] prepares build/. A build that exists keeps its settings, but for these flags.
+# configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
     libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev
   install_broker
   local first=()
-  [[ -f $root/build/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
-  cmake -S "$root" -B "$root/build" "${first[@]}" "$@" >&2
+  [[ -f $build_folder/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
+  cmake -S "$root" -B "$build_folder" "${first[@]}" "$@" >&2
 }
 
 configure_with_tests() {
@@ -50,9 +51,16 @@ configure_with_tests() {
   configure -DLATCRYPT_TESTS=ON "$@"
 }
 
+# configure_sanitized address|thread [CMAKE_FLAG...] moves $build_folder to one for that sanitizer, and prepares it.
+configure_sanitized() {
+  install_packages clang libclang-rt-dev llvm
+  build_folder=$root/build-$1
+  CXX=clang++ configure_with_tests -DLATCRYPT_SANITIZE="$1" -DLATCRYPT_CUDA=OFF "${@:2}"
+}
+
 # build TARGET
 build() {
-  cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
+  cmake --build "$build_folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
 }
 
 # Moves to an empty folder, which is removed on exit.

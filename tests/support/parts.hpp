@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "file/container.hpp"
+#include "support/files.hpp"
+
+namespace latcrypt::test {
+
+/// A file taken apart. Putting it together again makes every checksum good, as a forger would.
+struct Parts {
+  explicit Parts(const std::string& whole) {
+    MemorySource source(bytes_of(whole));
+    file::Input in(source);
+    file::Reader reader(in);
+    header = reader.header();
+    for (const file::Value& entry : header["sections"].items()) {
+      const std::string& name = entry["name"].text();
+      const std::size_t size = entry["size"].number(0, SIZE_MAX);
+      sections[name] =
+          text_of(entry.has("compressed") ? reader.read_compressed(name, size) : reader.read(name, size));
+    }
+    Bytes rest(whole.size());
+    payload = text_of(ByteView(rest).first(file::fill(in.bytes(), rest)));
+  }
+
+  [[nodiscard]] std::string joined() const {
+    file::Writer writer(header);
+    for (const file::Value& entry : header["sections"].items()) {
+      const std::string& name = entry["name"].text();
+      if (entry.has("compressed")) {
+        writer.add_compressed(name, bytes_of(sections.at(name)));
+      } else {
+        writer.add(name, bytes_of(sections.at(name)));
+      }
+    }
+    return written_by([&](Sink& out) { writer.write(out); }) + payload;
+  }
+
+  file::Value header;
+  std::map<std::string, std::string> sections;
+  std::string payload;
+};
+
+}  // namespace latcrypt::test
