@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/byte_order_mark.hpp"
+
 namespace latcrypt::file {
 namespace {
 
 constexpr std::string_view kBlank = " \t\r\n";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t kLineBytes = 48;
 constexpr std::size_t kLineDigits = 64;
 constexpr std::size_t kTextPerWrite = std::size_t{64} * 1024;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/byte_order_mark.hpp"
 #include "latcrypt/error.hpp"
 
 namespace latcrypt::table {
 namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 [[noreturn]] void refuse(std::size_t line, const std::string& cause) {
   throw Error(Cause::request, "line " + std::to_string(line) + ": " + cause);

@@ -57,9 +57,4 @@ void TrapdoorKey::describe(Value& report) const {
   if (schema_) report.set("attribute_bits", schema_->bits()).set("schema", describe_schema(*schema_));
 }
 
-KeyPair key_pair(const std::shared_ptr<SecretKeyState>& key, ByteView secret) {
-  key->secret.assign(secret.begin(), secret.end());
-  return {key->public_key(), SecretKey(key)};
-}
-
 }  // namespace latcrypt::api

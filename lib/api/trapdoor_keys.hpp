@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "api/scheme.hpp"
+#include "api/key_files.hpp"
 #include "ring/gadget.hpp"
 
 // What the key files of gpv, ibe and cpabe have in common.
@@ -26,44 +26,29 @@ class TrapdoorKey : public PublicKeyState {
   TrapdoorKey(std::string_view scheme, const file::Value& params, Bytes lattice_key,
               std::optional<Schema> schema = {});
 
-  /// The section "public".
-  static Bytes read_lattice_key(file::Reader& reader, const Gadget& gadget);
-  /// Throws Cause::damaged unless a file's label has this key's parameters and ids.
-  void expect_ids(const Label& stored) const;
-
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override;
   [[nodiscard]] Schema schema() const override { return schema_ ? *schema_ : PublicKeyState::schema(); }
 
   [[nodiscard]] const Bytes& lattice_key() const { return lattice_key_; }
 
+ protected:
+  /// Makes a Public of `arguments` and the section "public". Throws Cause::damaged unless it has the
+  /// parameters and ids of the file's label.
+  template <class Public, class... Arguments>
+  static std::shared_ptr<Public> read_as(const Label& stored, file::Reader& reader, const Gadget& gadget,
+                                         const Arguments&... arguments) {
+    auto key = std::make_shared<Public>(arguments..., read_lattice_key(reader, gadget));
+    key->expect_ids(stored);
+    return key;
+  }
+
  private:
+  static Bytes read_lattice_key(file::Reader& reader, const Gadget& gadget);
+  void expect_ids(const Label& stored) const;
+
   Bytes lattice_key_;
   std::optional<Schema> schema_;
 };
-
-/// A secret key whose file starts as its public key's does.
-template <class Public>
-class SecretOf : public SecretKeyState {
- public:
-  SecretOf(std::shared_ptr<const Public> key, Kind kind, std::size_t size)
-      : key_(std::move(key)), size_(size) {
-    label = key_->label.as(kind);
-  }
-
-  void write(file::Writer& writer) const override { key_->write(writer); }
-  void describe(file::Value& report) const override { key_->describe(report); }
-  [[nodiscard]] std::size_t secret_size() const override { return size_; }
-  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
-
-  [[nodiscard]] const std::shared_ptr<const Public>& key() const { return key_; }
-
- private:
-  std::shared_ptr<const Public> key_;
-  std::size_t size_;
-};
-
-/// Gives a new key its secret.
-KeyPair key_pair(const std::shared_ptr<SecretKeyState>& key, ByteView secret);
 
 }  // namespace latcrypt::api

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/byte_order_mark.hpp"
 #include "base/hash.hpp"
 #include "latcrypt/bytes.hpp"
 
@@ -53,7 +54,7 @@ void refuse_at(std::string_view text, std::size_t offset, const std::string& mes
 std::string_view document(std::string_view text, std::size_t limit, const std::string& kind) {
   if (text.size() > limit)
     refuse("the " + kind + " is over the limit of " + std::to_string(limit >> 20) + " MiB");
-  take_prefix(text, "\xEF\xBB\xBF");
+  take_prefix(text, kByteOrderMark);
   for (std::size_t at = 0; at < text.size();) {
     const Character character = first_character(text.substr(at));
     if (character.point <= 0) refuse_at(text, at, "the " + kind + " is not UTF-8 text; save it as UTF-8");

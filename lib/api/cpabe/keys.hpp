@@ -1,8 +1,5 @@
 #pragma once
 
-#include <vector>
-
-#include "api/slots.hpp"
 #include "api/trapdoor_keys.hpp"
 #include "cpabe/cpabe.hpp"
 
@@ -11,13 +8,16 @@ namespace latcrypt::api::cpabe {
 /// The scheme itself.
 namespace math = latcrypt::cpabe;
 
+file::Value params_value(const math::Params& params);
+/// Throws Cause::damaged.
+math::Params read_params(const file::Value& stored);
 /// The estimate for so many clauses, or keys.
 Work clauses_work(const math::Params& params, std::size_t clauses);
-Readers readers_of(const math::Params& params, const std::vector<policy::Clause>& clauses);
 
 class Public final : public TrapdoorKey {
  public:
   Public(const math::Params& params, const Schema& schema, Bytes lattice_key);
+  static std::shared_ptr<Public> read(const Label& label, file::Reader& reader);
 
   void explain(const Policy& policy, file::Value& report) const override;
 
@@ -33,12 +33,10 @@ class Public final : public TrapdoorKey {
 };
 
 /// Its secret is the trapdoor's seed.
-class Master final : public SecretOf<Public> {
+class Master final : public MasterOf<Public> {
  public:
-  explicit Master(std::shared_ptr<const Public> key)
-      : SecretOf(std::move(key), Kind::master_key, Seed::kSize) {}
+  using MasterOf::MasterOf;
 
-  void expect_decrypting() const override { refuse("a user's key from keygen"); }
   [[nodiscard]] std::shared_ptr<lattice::Trapdoor> on(const std::shared_ptr<Backend>& backend) const;
 
  private:
@@ -50,6 +48,7 @@ class User final : public SecretOf<Public> {
  public:
   /// Throws Cause::damaged if the values do not fit the schema.
   User(const std::shared_ptr<const Public>& key, policy::WireValues values);
+  static std::shared_ptr<User> read(const std::shared_ptr<const Public>& key, file::Reader& reader);
 
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override { report.set("attributes", attributes_); }

@@ -1,12 +1,8 @@
 #include "api/cpabe/scheme.hpp"
 
-#include <algorithm>
-#include <numeric>
-
+#include "api/cpabe/clauses.hpp"
 #include "api/cpabe/keys.hpp"
 #include "api/lattice.hpp"
-#include "api/policy.hpp"
-#include "api/reading.hpp"
 
 namespace latcrypt::api::cpabe {
 namespace {
@@ -14,62 +10,10 @@ namespace {
 using file::Value;
 using policy::Clause;
 
-constexpr std::string_view kClauses = "clauses";
-
-Value params_value(const math::Params& params) {
-  return gadget_params(params.gadget).set("bits", params.bits);
-}
-
-math::Params read_params(const Value& stored) {
-  math::Params params = math::Params::for_bits(stored["bits"].number(1, policy::kMaxClauseBits));
-  only_params(stored, params_value(params));
-  return params;
-}
-
-std::shared_ptr<Public> read_public(const Label& label, file::Reader& reader) {
-  const math::Params params = read_params(label.params);
-  const Schema schema = read_schema(reader);
-  auto key = std::make_shared<Public>(params, schema, TrapdoorKey::read_lattice_key(reader, params.gadget));
-  key->expect_ids(label);
-  if (schema.bits() != params.bits) label.params.refuse();
-  return key;
-}
-
-std::vector<Clause> read_clauses(file::Reader& reader, const math::Params& params) {
-  const Bytes all = read_up_to(reader, kClauses, policy::kMaxClauses * params.bits);
-  if (all.empty() || all.size() % params.bits != 0 || std::ranges::max(all) > policy::kFree) {
-    throw Error(Cause::damaged, "damaged: its clauses are not valid");
-  }
-  std::vector<Clause> clauses;
-  for (const std::uint8_t* at = all.data(); at != all.data() + all.size(); at += params.bits) {
-    clauses.emplace_back(at, at + params.bits);
-  }
-  return clauses;
-}
-
-Value describe_cover(const Schema& schema, const std::vector<Clause>& clauses) {
-  Value cover;
-  for (std::size_t i = 0; i < clauses.size(); ++i) {
-    cover.set(std::to_string(i + 1), policy::describe(schema.state().schema, clauses[i]));
-  }
-  return cover;
-}
-
-class Files final : public Scheme {
+class Files final : public AuthorityFiles<Public, Master, User> {
  public:
   [[nodiscard]] Value describe_params(const Value& params) const override {
     return with_security(params_value(read_params(params)));
-  }
-
-  std::shared_ptr<PublicKeyState> read_public_key(const Label& label, file::Reader& reader) const override {
-    return read_public(label, reader);
-  }
-
-  std::shared_ptr<SecretKeyState> read_secret_key(const Label& label, file::Reader& reader) const override {
-    if (label.kind != Kind::user_key) label.expect(math::kScheme, Kind::master_key);
-    const std::shared_ptr<Public> key = read_public(label, reader);
-    if (label.kind == Kind::master_key) return std::make_shared<Master>(key);
-    return std::make_shared<User>(key, reader.read("attributes", key->schema().state().schema.wires()));
   }
 
   void describe(const Label& label, file::Reader& reader, const PublicKeyState* key,
@@ -84,74 +28,6 @@ class Files final : public Scheme {
 };
 
 }  // namespace
-
-// With free bits a clause has twice a key's elements. Expanding one, sampling its noise and packing it each
-// cost about as much as its transform.
-Work clauses_work(const math::Params& params, std::size_t clauses) {
-  return {.each =
-              static_cast<double>(8 * clauses * params.key_elements()) * transforms_of(params.gadget.ring())};
-}
-
-Readers readers_of(const math::Params& params, const std::vector<Clause>& clauses) {
-  Readers readers{kClauses, {}, {}};
-  for (const Clause& clause : clauses) {
-    readers.encoded.insert(readers.encoded.end(), clause.begin(), clause.end());
-    readers.slot_bytes.push_back(params.slot_bytes(clause));
-  }
-  return readers;
-}
-
-Public::Public(const math::Params& params, const Schema& schema, Bytes lattice_key)
-    : TrapdoorKey(math::kScheme, params_value(params), std::move(lattice_key), schema), params_(params) {}
-
-void Public::explain(const Policy& policy, Value& report) const {
-  const auto clauses = policy::cover(schema().state().schema, compiled_over(schema(), policy).diagram);
-  report.set("clause_limit", policy::kMaxClauses).set("within_limit", clauses.has_value());
-  if (!clauses) return;
-  const std::vector<std::size_t> sizes = readers_of(params_, *clauses).slot_bytes;
-  report.set("clauses", clauses->size())
-      .set("ciphertext_bytes", std::reduce(sizes.begin(), sizes.end()))
-      .set("cover", describe_cover(schema(), *clauses));
-}
-
-std::shared_ptr<lattice::Trapdoor> Master::on(const std::shared_ptr<Backend>& backend) const {
-  return about(origin, [&] {
-    return expanded_.on(backend, [&] {
-      return key()->on(backend)->row().open(Seed::from(secret), lattice::Widths::of(key()->params().gadget));
-    });
-  });
-}
-
-User::User(const std::shared_ptr<const Public>& key, policy::WireValues values)
-    : SecretOf(key, Kind::user_key, Packing(key->params().gadget.ring()).bytes(key->params().key_elements())),
-      values_(std::move(values)),
-      attributes_(describe_record(key->schema(), values_)) {}
-
-policy::Bits User::bits() const { return policy::bits_of(key()->schema().state().schema, values_); }
-
-void User::write(file::Writer& writer) const {
-  SecretOf::write(writer);
-  writer.add("attributes", values_);
-}
-
-void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptOptions& /*options*/) const {
-  const math::Params& params = key()->params();
-  const std::vector<Clause> clauses = read_clauses(reader, params);
-  const policy::Bits own = bits();
-  const auto clause =
-      std::ranges::find_if(clauses, [&](const Clause& each) { return policy::admits(each, own); });
-  if (clause == clauses.end()) throw Error(Cause::denied, "the key's attributes do not satisfy its policy");
-  const auto index = static_cast<std::size_t>(clause - clauses.begin());
-
-  const auto backend = engine.backend(clauses_work(params, 1));
-  const auto public_key = key()->on(backend);
-  const auto user = expanded_.on(backend, [&] {
-    return math::UserKey{own, public_key->row().algebra().unpack<Form::ntt>(secret)};
-  });
-  const auto open = [&](ByteView slot) { return math::decrypt(*public_key, *user, index, *clause, slot); };
-  decrypt_slots(readers_of(params, clauses), index, open, reader, out);
-}
 
 const Scheme& scheme() {
   static const Files files;

@@ -1,5 +1,6 @@
 // The public functions of latcrypt/cpabe.hpp.
 
+#include "api/cpabe/clauses.hpp"
 #include "api/cpabe/keys.hpp"
 #include "api/policy.hpp"
 #include "latcrypt/cpabe.hpp"

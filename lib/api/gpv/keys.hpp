@@ -18,6 +18,9 @@ class Public final : public TrapdoorKey {
     // A signer issues no keys.
     label.authority.reset();
   }
+  static std::shared_ptr<Public> read(const Label& label, file::Reader& reader) {
+    return read_as<Public>(label, reader, math::Params::standard().gadget);
+  }
 
   [[nodiscard]] std::shared_ptr<math::Verifier> on(const std::shared_ptr<Backend>& backend) const;
 
@@ -35,15 +38,6 @@ class Signing final : public SecretOf<Public> {
 
  private:
   Expanded<math::Signer> expanded_;
-};
-
-struct Signature {
-  math::Salt salt;
-  Bytes vector;
-
-  /// Reads to the end of the file.
-  static Signature read(const Label& label, file::Reader& reader);
-  void write(const Label& key, Sink& sink, bool armor) const;
 };
 
 }  // namespace latcrypt::api::gpv

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "api/gpv/keys.hpp"
+#include "api/gpv/signature.hpp"
 #include "api/reading.hpp"
 #include "latcrypt/gpv.hpp"
 

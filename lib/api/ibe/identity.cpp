@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/trapdoor_keys.hpp"
+#include "base/byte_order_mark.hpp"
 #include "ibe/ibe.hpp"
 #include "policy/text.hpp"
 
@@ -19,7 +20,7 @@ constexpr std::string_view kSection = "identities";
 }  // namespace
 
 std::string normal_identity(std::string_view typed) {
-  policy::take_prefix(typed, "\xEF\xBB\xBF");
+  policy::take_prefix(typed, kByteOrderMark);
   typed = policy::trim(typed);
   if (typed.empty()) policy::refuse("an identity cannot be empty");
   if (!policy::is_printable(typed)) {

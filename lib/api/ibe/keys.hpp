@@ -18,6 +18,9 @@ class Public final : public TrapdoorKey {
  public:
   explicit Public(Bytes lattice_key)
       : TrapdoorKey(math::kScheme, gadget_params(standard_gadget()), std::move(lattice_key)) {}
+  static std::shared_ptr<Public> read(const Label& label, file::Reader& reader) {
+    return read_as<Public>(label, reader, standard_gadget());
+  }
 
   [[nodiscard]] math::PublicKey expand(Backend& backend) const {
     return {backend, standard_gadget(), lattice_key(), *label.authority};
@@ -31,12 +34,10 @@ class Public final : public TrapdoorKey {
 };
 
 /// Its secret is the trapdoor's seed, then the audit.
-class Master final : public SecretOf<Public> {
+class Master final : public MasterOf<Public, 2> {
  public:
-  explicit Master(std::shared_ptr<const Public> key)
-      : SecretOf(std::move(key), Kind::master_key, 2 * Seed::kSize) {}
+  using MasterOf::MasterOf;
 
-  void expect_decrypting() const override { refuse("a user's key from keygen"); }
   [[nodiscard]] std::shared_ptr<math::Issuer> on(const std::shared_ptr<Backend>& backend) const;
 
  private:
@@ -47,6 +48,7 @@ class Master final : public SecretOf<Public> {
 class User final : public SecretOf<Public> {
  public:
   User(std::shared_ptr<const Public> key, std::string identity);
+  static std::shared_ptr<User> read(const std::shared_ptr<const Public>& key, file::Reader& reader);
 
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override { report.set("identity", identity_); }

@@ -2,14 +2,14 @@
 
 #include <cmath>
 
+#include "policy/text.hpp"
 #include "svm/weights.hpp"
 
 namespace latcrypt::api::ipfe {
 namespace {
 
+using policy::refuse;
 using svm::Weights;
-
-[[noreturn]] void refuse(const std::string& message) { throw Error(Cause::request, message); }
 
 double largest_x(const rows::Grid& x) { return static_cast<double>(x.step().value() * x.bound()); }
 

@@ -45,10 +45,6 @@ std::shared_ptr<math::EncryptionKey> Public::on(const std::shared_ptr<Backend>& 
   });
 }
 
-Private::Private(std::shared_ptr<const Public> key) : key_(std::move(key)) {
-  label = key_->label.as(Kind::secret_key);
-}
-
 void Private::expect_opens(const Label& ciphertext) const {
   if (ciphertext.fingerprint != label.fingerprint) {
     throw Error(Cause::denied, "it is encrypted for the key " + short_id(ciphertext.fingerprint) +
@@ -60,7 +56,7 @@ void Private::expect_opens(const Label& ciphertext) const {
 std::shared_ptr<math::DecryptionKey> Private::on(const std::shared_ptr<Backend>& backend) const {
   return expanded_.on(backend, [&] {
     const Seed seed = Seed::from(secret);
-    if (!same_bytes(math::public_key_of(*backend, params(), seed), key_->stored())) {
+    if (!same_bytes(math::public_key_of(*backend, params(), seed), key()->stored())) {
       throw named(origin, {Cause::damaged, "damaged: the key's secret does not fit its public part"});
     }
     return math::DecryptionKey(*backend, params(), seed);

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "api/key_files.hpp"
 #include "api/pre/params.hpp"
-#include "api/scheme.hpp"
 #include "pre/keys.hpp"
 
 namespace latcrypt::api::pre {
@@ -30,26 +30,22 @@ class Public final : public PublicKeyState {
 };
 
 /// A party's secret key. Its secret is a seed.
-class Private final : public SecretKeyState {
+class Private final : public SecretOf<Public> {
  public:
-  explicit Private(std::shared_ptr<const Public> key);
+  explicit Private(std::shared_ptr<const Public> key)
+      : SecretOf(std::move(key), Kind::secret_key, Seed::kSize) {}
 
-  void write(file::Writer& writer) const override { key_->write(writer); }
-  void describe(file::Value& /*report*/) const override {}
-  [[nodiscard]] std::size_t secret_size() const override { return Seed::kSize; }
-  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptOptions& options) const override;
 
-  [[nodiscard]] const math::Params& params() const { return key_->params(); }
+  [[nodiscard]] const math::Params& params() const { return key()->params(); }
   /// Throws Cause::denied unless the ciphertext is under this key.
   void expect_opens(const Label& ciphertext) const;
   /// Throws Cause::damaged if the secret is not the public key's.
   [[nodiscard]] std::shared_ptr<math::DecryptionKey> on(const std::shared_ptr<Backend>& backend) const;
 
  private:
-  std::shared_ptr<const Public> key_;
   Expanded<math::DecryptionKey> expanded_;
 };
 

@@ -26,9 +26,7 @@ KeyPair setup(Context& context, ParameterSet set) {
   const Seed seed = Seed::random();
   const auto key = std::make_shared<const Public>(
       params, public_key_of(*context.engine().backend(crypt_work(params, 1)), params, seed));
-  const auto secret = std::make_shared<Private>(key);
-  secret->secret.assign(seed.bytes.begin(), seed.bytes.end());
-  return {PublicKey(key), SecretKey(secret)};
+  return api::key_pair(std::make_shared<Private>(key), seed.bytes);
 }
 
 SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& recipient) {

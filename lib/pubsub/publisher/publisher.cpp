@@ -3,6 +3,7 @@
 #include "api/kpabe/keys.hpp"
 #include "api/policy.hpp"
 #include "api/reading.hpp"
+#include "base/byte_order_mark.hpp"
 #include "policy/record.hpp"
 #include "policy/record_table.hpp"
 #include "pubsub/publisher/budget.hpp"
@@ -17,7 +18,6 @@ using api::kpabe::Public;
 
 constexpr std::uint64_t kMostUses = std::uint64_t{1} << 20U;
 constexpr auto kLongestEnvelopeLife = 1h;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 const PublishOptions& checked(const PublishOptions& options) {
   if (options.envelope_life < 0s || options.envelope_life > kLongestEnvelopeLife)

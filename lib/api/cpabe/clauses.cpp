@@ -1,0 +1,46 @@
+#include "api/cpabe/clauses.hpp"
+
+#include <algorithm>
+
+#include "api/policy.hpp"
+
+namespace latcrypt::api::cpabe {
+namespace {
+
+using file::Value;
+using policy::Clause;
+
+constexpr std::string_view kClauses = "clauses";
+
+}  // namespace
+
+Readers readers_of(const math::Params& params, const std::vector<Clause>& clauses) {
+  Readers readers{kClauses, {}, {}};
+  for (const Clause& clause : clauses) {
+    readers.encoded.insert(readers.encoded.end(), clause.begin(), clause.end());
+    readers.slot_bytes.push_back(params.slot_bytes(clause));
+  }
+  return readers;
+}
+
+std::vector<Clause> read_clauses(file::Reader& reader, const math::Params& params) {
+  const Bytes all = read_up_to(reader, kClauses, policy::kMaxClauses * params.bits);
+  if (all.empty() || all.size() % params.bits != 0 || std::ranges::max(all) > policy::kFree) {
+    throw Error(Cause::damaged, "damaged: its clauses are not valid");
+  }
+  std::vector<Clause> clauses;
+  for (const std::uint8_t* at = all.data(); at != all.data() + all.size(); at += params.bits) {
+    clauses.emplace_back(at, at + params.bits);
+  }
+  return clauses;
+}
+
+Value describe_cover(const Schema& schema, const std::vector<Clause>& clauses) {
+  Value cover;
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    cover.set(std::to_string(i + 1), policy::describe(schema.state().schema, clauses[i]));
+  }
+  return cover;
+}
+
+}  // namespace latcrypt::api::cpabe

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "api/cpabe/keys.hpp"
+#include "api/slots.hpp"
+
+// A ciphertext's policy, as the clauses that cover it.
+namespace latcrypt::api::cpabe {
+
+Readers readers_of(const math::Params& params, const std::vector<policy::Clause>& clauses);
+/// Throws Cause::damaged.
+std::vector<policy::Clause> read_clauses(file::Reader& reader, const math::Params& params);
+file::Value describe_cover(const Schema& schema, const std::vector<policy::Clause>& clauses);
+
+}  // namespace latcrypt::api::cpabe
