@@ -1,9 +1,5 @@
 #include "broker_flags.hpp"
 
-#include <unistd.h>
-
-#include <atomic>
-#include <cstdio>
 #include <cstdlib>
 
 namespace latcrypt::cli {
@@ -23,16 +19,6 @@ mkfifo url
 latcrypt proxy --store store --port 0 > url &
 read -r LATCRYPT_BROKER < url
 export LATCRYPT_BROKER)";
-
-constexpr unsigned kSecondsToStop = 30;
-
-std::atomic<bool> stop_requested{false};
-
-void request_stop(int signal) {
-  if (stop_requested.exchange(true)) die_of(signal);
-  // A reader that has stalled, or a long plan, must not keep the process alive.
-  alarm(kSecondsToStop);
-}
 
 }  // namespace
 
@@ -57,10 +43,5 @@ pubsub::Broker read_broker(const Arguments& args) {
 std::string examples_with_proxy(std::string_view commands) {
   return std::string(kStartProxy).append(commands) + "kill $!\n";
 }
-
-StopRequest::StopRequest() : caught_(request_stop) {}
-bool StopRequest::made() { return stop_requested; }
-
-void announce_ready() { std::fputs("ready\n", stderr); }
 
 }  // namespace latcrypt::cli

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "latcrypt/pubsub.hpp"
-#include "process.hpp"
 #include "session.hpp"
 
 /// What proxy, publish, subscribe and search share.
@@ -19,18 +17,5 @@ pubsub::Broker read_broker(const Arguments& args);
 
 /// Examples that run between the start and the end of a proxy of their own. They find org.pub and ana.key.
 std::string examples_with_proxy(std::string_view commands);
-
-/// While it lasts, a signal to end asks the work to stop. A second one, or 30 seconds, ends the process.
-class StopRequest {
- public:
-  StopRequest();
-  [[nodiscard]] static bool made();
-
- private:
-  CaughtSignals caught_;
-};
-
-/// Prints the line that scripts wait for, even under -q.
-void announce_ready();
 
 }  // namespace latcrypt::cli

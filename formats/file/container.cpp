@@ -67,6 +67,12 @@ Bytes Frame::content() const {
   return content;
 }
 
+void Writer::save(Sink& sink, bool armor) const {
+  Output out(sink, armor);
+  write(out);
+  out.finish();
+}
+
 Reader::Reader(Input& in) : in_(in), header_(read_header(in)) {}
 
 void Reader::expect(std::string_view name, std::size_t size) const {

@@ -35,6 +35,8 @@ class Writer {
   void add_compressed(std::string_view name, ByteView content);
 
   void write(Sink& out) const;
+  /// The same for a file that ends with its sections, as it is or as armor.
+  void save(Sink& sink, bool armor) const;
 
  private:
   struct Section {

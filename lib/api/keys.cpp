@@ -29,12 +29,6 @@ file::Writer writer_of(const api::FileState& state) {
   return writer;
 }
 
-void write_file(const file::Writer& writer, Sink& sink, bool armor) {
-  file::Output out(sink, armor);
-  writer.write(out);
-  out.finish();
-}
-
 }  // namespace
 
 PublicKey PublicKey::load(Source& in) {
@@ -42,7 +36,7 @@ PublicKey PublicKey::load(Source& in) {
 }
 
 void PublicKey::save(Sink& out, const SaveOptions& options) const {
-  write_file(writer_of(state()), out, options.armor);
+  writer_of(state()).save(out, options.armor);
 }
 
 std::string PublicKey::scheme() const { return state().label.scheme; }
@@ -68,7 +62,7 @@ void SecretKey::save(Sink& out, const SecretSaveOptions& options) const {
   } else {
     file::add_secret(writer, state().secret);
   }
-  write_file(writer, out, options.armor);
+  writer.save(out, options.armor);
 }
 
 std::string SecretKey::scheme() const { return state().label.scheme; }
@@ -77,9 +71,7 @@ PublicKey SecretKey::public_key() const { return state().public_key(); }
 
 Plan Plan::load(Source& in) { return Plan(load_state(in, Role::plan, std::mem_fn(&api::Scheme::read_plan))); }
 
-void Plan::save(Sink& out, const SaveOptions& options) const {
-  write_file(writer_of(state()), out, options.armor);
-}
+void Plan::save(Sink& out, const SaveOptions& options) const { writer_of(state()).save(out, options.armor); }
 
 std::string Plan::scheme() const { return state().label.scheme; }
 

@@ -7,7 +7,7 @@
 #include "api/key_files.hpp"
 #include "ring/gadget.hpp"
 
-// What the key files of gpv, ibe and cpabe have in common.
+// What the key files of gpv, ibe, cpabe and kpabe have in common.
 namespace latcrypt::api {
 
 /// The fields of ring_params, and base_bits.

@@ -1,6 +1,7 @@
 #include "batch.hpp"
 #include "broker_flags.hpp"
 #include "output.hpp"
+#include "service.hpp"
 #include "times.hpp"
 
 namespace latcrypt::cli {

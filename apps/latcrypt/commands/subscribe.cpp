@@ -2,6 +2,7 @@
 
 #include "broker_flags.hpp"
 #include "message_output.hpp"
+#include "service.hpp"
 #include "times.hpp"
 
 namespace latcrypt::cli {

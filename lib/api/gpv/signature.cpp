@@ -25,9 +25,7 @@ void Signature::write(const Label& key, Sink& sink, bool armor) const {
   content.insert(content.end(), salt.begin(), salt.end());
   file::Writer writer(key.as(Kind::signature).header());
   writer.add("signature", content);
-  file::Output out(sink, armor);
-  writer.write(out);
-  out.finish();
+  writer.save(sink, armor);
 }
 
 }  // namespace latcrypt::api::gpv

@@ -2,6 +2,7 @@
 
 #include "api/ipfe/blocks.hpp"
 #include "api/ipfe/user.hpp"
+#include "api/key_files.hpp"
 #include "api/lattice.hpp"
 
 namespace latcrypt::api::ipfe {
@@ -9,20 +10,10 @@ namespace {
 
 using file::Value;
 
-class Files final : public Scheme {
+class Files final : public AuthorityFiles<Public, Master, User, Authority> {
  public:
   [[nodiscard]] Value describe_params(const Value& params) const override {
     return with_security(params_value(read_params(params)));
-  }
-
-  std::shared_ptr<PublicKeyState> read_public_key(const Label& label, file::Reader& reader) const override {
-    return Public::read(label, reader);
-  }
-
-  std::shared_ptr<SecretKeyState> read_secret_key(const Label& label, file::Reader& reader) const override {
-    if (label.kind == Kind::user_key) return User::read(label, reader);
-    label.expect(kScheme, Kind::master_key);
-    return std::make_shared<Master>(Authority::read(label, reader));
   }
 
   void describe(const Label& label, file::Reader& reader, const PublicKeyState* /*key*/,

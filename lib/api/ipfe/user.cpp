@@ -69,8 +69,7 @@ User::User(Authority authority, std::vector<std::int64_t> vectors, std::size_t r
   label = authority_.label(Kind::user_key);
 }
 
-std::shared_ptr<User> User::read(const Label& label, file::Reader& reader) {
-  Authority authority = Authority::read(label, reader);
+std::shared_ptr<User> User::read(Authority authority, file::Reader& reader) {
   const Layout& layout = authority.params.layout;
   const Value& header = reader.header();
   const std::size_t count = header["vectors"].number(1, max_vectors(authority.params));

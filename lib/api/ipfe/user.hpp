@@ -33,7 +33,7 @@ class User final : public SecretKeyState {
   /// `vectors` lie one after the other, each as long as a row.
   User(Authority authority, std::vector<std::int64_t> vectors, std::size_t rank,
        std::optional<Classifier> classifier);
-  static std::shared_ptr<User> read(const Label& label, file::Reader& reader);
+  static std::shared_ptr<User> read(Authority authority, file::Reader& reader);
 
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override;

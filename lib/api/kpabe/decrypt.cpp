@@ -5,16 +5,16 @@
 namespace latcrypt::api::kpabe {
 
 User::Receiver::Receiver(const std::shared_ptr<Backend>& backend, const User& user)
-    : public_key(user.key_->on(backend)),
+    : public_key(user.key()->on(backend)),
       key{user.diagram_, public_key->key.wires().algebra().unpack<Form::ntt>(user.secret),
           public_key->key.wires().algebra().unpack<Form::ntt>(user.b_f_)},
-      decryptor(public_key->key, user.key_->authority(), key) {
+      decryptor(public_key->key, user.key()->authority(), key) {
   decryptor.cache_plan(kCacheBytes);
 }
 
 void User::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                    const DecryptOptions& options) const {
-  const math::Params& params = key_->params();
+  const math::Params& params = key()->params();
   const bool evaluated = ciphertext.kind == Kind::evaluated_ciphertext;
   if (!diagram_.walk(read_values(reader.header(), params)).accepted) {
     throw Error(Cause::denied, "its attributes do not satisfy the key's policy");

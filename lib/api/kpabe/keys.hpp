@@ -4,7 +4,7 @@
 #include <string>
 
 #include "api/kpabe/params.hpp"
-#include "api/scheme.hpp"
+#include "api/trapdoor_keys.hpp"
 #include "kpabe/decrypt.hpp"
 
 namespace latcrypt::api::kpabe {
@@ -17,29 +17,22 @@ struct ExpandedKey {
   void before_encrypting();
 };
 
-class Public final : public PublicKeyState {
+class Public final : public TrapdoorKey {
  public:
   /// `lattice_key` is the public seed, then the packed tail of A. The ids are worked out from the arguments.
-  Public(math::Params params, Schema schema, Bytes lattice_key);
+  Public(const math::Params& params, const Schema& schema, Bytes lattice_key);
   /// The part that every key file starts with. Throws Cause::damaged unless it has the label's ids.
   static std::shared_ptr<Public> read(const Label& label, file::Reader& reader);
 
-  void write(file::Writer& writer) const override;
-  void describe(file::Value& report) const override;
-  [[nodiscard]] Schema schema() const override { return schema_; }
   void explain(const Policy& policy, file::Value& report) const override;
 
   [[nodiscard]] const math::Params& params() const { return params_; }
-  [[nodiscard]] const Bytes& lattice_key() const { return lattice_key_; }
-  [[nodiscard]] Seed public_seed() const { return Seed::from(ByteView(lattice_key_).first(Seed::kSize)); }
-  [[nodiscard]] const Digest& authority() const { return authority_; }
+  [[nodiscard]] Seed public_seed() const { return Seed::from(ByteView(lattice_key()).first(Seed::kSize)); }
+  [[nodiscard]] const Digest& authority() const { return *label.authority; }
   [[nodiscard]] std::shared_ptr<ExpandedKey> on(const std::shared_ptr<Backend>& backend) const;
 
  private:
   math::Params params_;
-  Schema schema_;
-  Bytes lattice_key_;
-  Digest authority_;
   Expanded<ExpandedKey> expanded_;
 };
 
@@ -48,37 +41,20 @@ void encrypt_values(Engine& engine, const Public& key, const policy::WireValues&
                     Sink& out, const EncryptOptions& options);
 
 /// Its secret is the trapdoor's seed.
-class Master final : public SecretKeyState {
- public:
-  explicit Master(std::shared_ptr<const Public> key);
-
-  void write(file::Writer& writer) const override { key_->write(writer); }
-  void describe(file::Value& report) const override { key_->describe(report); }
-  [[nodiscard]] std::size_t secret_size() const override { return Seed::kSize; }
-  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
-  void expect_decrypting() const override { refuse("a user's key from keygen"); }
-
-  [[nodiscard]] const std::shared_ptr<const Public>& key() const { return key_; }
-
- private:
-  std::shared_ptr<const Public> key_;
-};
+using Master = MasterOf<Public>;
 
 /// Its secret is the packed alpha.
-class User final : public SecretKeyState {
+class User final : public SecretOf<Public> {
  public:
-  User(std::shared_ptr<const Public> key, std::string text, policy::Diagram diagram, Bytes b_f);
-  static std::shared_ptr<User> read(std::shared_ptr<const Public> key, file::Reader& reader);
+  User(const std::shared_ptr<const Public>& key, std::string text, policy::Diagram diagram, Bytes b_f);
+  static std::shared_ptr<User> read(const std::shared_ptr<const Public>& key, file::Reader& reader);
 
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override;
-  [[nodiscard]] std::size_t secret_size() const override { return key_->params().alpha_bytes(); }
-  [[nodiscard]] PublicKey public_key() const override { return PublicKey(key_); }
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptOptions& options) const override;
 
-  [[nodiscard]] const Public& key() const { return *key_; }
   [[nodiscard]] const policy::Diagram& diagram() const { return diagram_; }
 
  private:
@@ -90,7 +66,6 @@ class User final : public SecretKeyState {
     math::Decryptor decryptor;
   };
 
-  std::shared_ptr<const Public> key_;
   std::string text_;
   policy::Diagram diagram_;
   Bytes b_f_;

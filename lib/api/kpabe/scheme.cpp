@@ -11,20 +11,10 @@ namespace {
 
 using file::Value;
 
-class Files final : public Scheme {
+class Files final : public AuthorityFiles<Public, Master, User> {
  public:
   [[nodiscard]] Value describe_params(const Value& params) const override {
     return with_security(params_value(read_params(params)));
-  }
-
-  std::shared_ptr<PublicKeyState> read_public_key(const Label& label, file::Reader& reader) const override {
-    return Public::read(label, reader);
-  }
-
-  std::shared_ptr<SecretKeyState> read_secret_key(const Label& label, file::Reader& reader) const override {
-    if (label.kind == Kind::user_key) return User::read(Public::read(label, reader), reader);
-    label.expect(kScheme, Kind::master_key);
-    return std::make_shared<Master>(Public::read(label, reader));
   }
 
   std::shared_ptr<PlanState> read_plan(const Label& label, file::Reader& reader) const override {

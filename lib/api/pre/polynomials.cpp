@@ -97,9 +97,7 @@ void Polynomials::save(Sink& out, const SaveOptions& options) const {
   file::Writer writer(state().label.header().set("hops", hops()).set("polynomials", size()));
   if (is_gsw(state())) writer.header().set("noise", noise_value(state().noise));
   add_sections(writer, state().lattice);
-  file::Output saved(out, options.armor);
-  writer.write(saved);
-  saved.finish();
+  writer.save(out, options.armor);
 }
 
 std::size_t Polynomials::size() const { return state().lattice.count; }

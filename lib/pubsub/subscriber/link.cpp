@@ -17,9 +17,9 @@ constexpr std::chrono::milliseconds kLongestTimeout = 10s;
 Link::Link(const Broker& broker, const api::kpabe::User& user, Patience patience)
     : connection_(broker),
       patience_(std::move(patience)),
-      authority_(user.key().authority()),
+      authority_(user.key()->authority()),
       params_(user.label.params.canonical()),
-      public_seed_(user.key().public_seed()),
+      public_seed_(user.key()->public_seed()),
       diagram_(user.diagram().encode()) {}
 
 Answer Link::ask(Request request) const {

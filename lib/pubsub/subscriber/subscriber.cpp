@@ -20,7 +20,7 @@ enum class Mode { follow, search };
 
 const User& checked(const SecretKey& key, const ReceiveOptions& options) {
   const User& user = api::state_as<User>(key, api::kpabe::kScheme, api::Kind::user_key);
-  if (options.where) api::compiled_over(user.key().schema(), *options.where);
+  if (options.where) api::compiled_over(user.key()->schema(), *options.where);
   for (const PublicKey& signer : options.from) expect_signer(signer);
   return user;
 }
