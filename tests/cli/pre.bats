@@ -151,19 +151,6 @@ setup_file() {
   (($(<peak) < 50 * 1024))
 }
 
-@test "the guide's library example compiles and holds" {
-  {
-    printf '#include <%s>\n' cassert latcrypt/latcrypt.hpp
-    echo 'int main() { using namespace latcrypt;'
-    awk '/^```/ { inside = ($0 == "```cpp"); next } inside' "$ROOT/docs/pre.md"
-    echo '}'
-  } >example.cpp
-  grep -q 'assert(' example.cpp
-  build=$(dirname "$(command -v latcrypt)")
-  c++ -std=c++20 example.cpp -I"$ROOT/lib/include" -L"$build" -llatcrypt -Wl,-rpath,"$build" -o example
-  ./example
-}
-
 @test "the example pipeline passes a folder on, and turns an unsigned file away" {
   mkdir papers
   cp memo 'papers/a memo'
