@@ -69,8 +69,44 @@ void ThreadPool::run(const Loop& loop) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void ThreadPool::beside(const std::function<void()>& side, const std::function<void()>& main) {
+  if (size_ == 1 || errand_posted_.exchange(true)) return side(), main();
+  const unsigned done = errands_done_;
+  if (!busy_.exchange(true)) {
+    hire(1);
+    busy_ = false;
+  }
+  errand_ = &side;
+  ++generation_;
+  generation_.notify_all();
+  std::exception_ptr failure;
+  try {
+    main();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  take_errand();
+  await_change(errands_done_, done);
+  if (errand_failure_) failure = std::exchange(errand_failure_, nullptr);
+  errand_posted_ = false;
+  if (failure) std::rethrow_exception(failure);
+}
+
+void ThreadPool::take_errand() {
+  const std::function<void()>* errand = errand_.exchange(nullptr);
+  if (errand == nullptr) return;
+  try {
+    (*errand)();
+  } catch (...) {
+    errand_failure_ = std::current_exception();
+  }
+  ++errands_done_;
+  errands_done_.notify_one();
+}
+
 void ThreadPool::serve() {
   for (unsigned seen = generation_; !stopping_; seen = generation_) {
+    take_errand();
     ++helping_;
     if (const Loop* loop = loop_) take_turns(*loop);
     if (--helping_ == 0) helping_.notify_one();

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -27,6 +28,10 @@ class ThreadPool {
     run({count, &body, [](const void* erased, std::size_t i) { (*static_cast<const Body*>(erased))(i); }});
   }
 
+  /// Calls both, `side` on a worker if one is free. The loops of `main` get the other threads, and that one
+  /// too once it is done. If both throw, the exception is that of `side`.
+  void beside(const std::function<void()>& side, const std::function<void()>& main);
+
  private:
   struct Loop {
     std::size_t count;
@@ -37,6 +42,7 @@ class ThreadPool {
   void hire(std::size_t count);
   void run(const Loop& loop);
   void serve();
+  void take_errand();
   void take_turns(const Loop& loop);
 
   unsigned size_;
@@ -48,6 +54,10 @@ class ThreadPool {
   std::atomic<const Loop*> loop_{nullptr};
   std::atomic<unsigned> helping_{0};
   std::atomic<std::size_t> next_{0};
+  std::atomic<const std::function<void()>*> errand_{nullptr};  ///< Until a thread takes it.
+  std::atomic<bool> errand_posted_{false};
+  std::atomic<unsigned> errands_done_{0};
+  std::exception_ptr errand_failure_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
 };

@@ -61,3 +61,22 @@ TEST_CASE("the pool runs each item once, also in nested loops, and passes on a f
   }
   CHECK(std::ranges::all_of(runs, [](const auto& count) { return count == 50; }));
 }
+
+TEST_CASE("work beside a loop runs once, also inside another, and its failure comes first") {
+  ThreadPool pool(GENERATE(1U, 3U));
+  std::atomic<int> sides = 0;
+  std::atomic<int> items = 0;
+  const auto both = [&](std::size_t) {
+    pool.beside([&] { ++sides; }, [&] { pool.for_each(5, [&](std::size_t) { ++items; }); });
+  };
+  for (int round = 0; round < 50; ++round) {
+    both(0);
+    pool.for_each(3, both);
+    const auto failing = [](Cause cause) { return [cause] { throw Error(cause, "no"); }; };
+    CHECK(test::failure_of([&] { pool.beside(failing(Cause::damaged), failing(Cause::denied)); }) ==
+          Cause::damaged);
+    CHECK(test::failure_of([&] { pool.beside([] {}, failing(Cause::denied)); }) == Cause::denied);
+  }
+  CHECK(sides == 200);
+  CHECK(items == 1000);
+}
