@@ -19,6 +19,7 @@ class CudaBackend final : public Backend {
   [[nodiscard]] std::string_view name() const override { return "cuda"; }
   [[nodiscard]] std::string hardware() const override { return device_.name(); }
   [[nodiscard]] std::size_t slice_bytes() const override;
+  [[nodiscard]] unsigned slices_at_once() const override { return 1; }
   ThreadPool& threads() override { return threads_; }
 
   // cuda_backend.cpp
@@ -36,6 +37,7 @@ class CudaBackend final : public Backend {
   // kernels/linear.cu
   void add(Batch out, Batch in, bool negate) override;
   void multiply(Batch out, std::span<const Product> products) override;
+  void add_constant_terms(Batch out, Batch left, Batch right) override;
   void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
 
   // kernels/gadget.cu

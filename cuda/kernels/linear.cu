@@ -6,6 +6,12 @@
 namespace latcrypt::cuda {
 namespace {
 
+/// The sum of a warp's residues, in every lane.
+__device__ __forceinline__ Word warp_sum(const Field& field, Word sum) {
+  for (int lanes = kWarp / 2; lanes != 0; lanes /= 2) sum = field.add(sum, __shfl_xor_sync(~0U, sum, lanes));
+  return sum;
+}
+
 struct Add : Pointwise {
   DeviceRing ring;
   Word* out;
@@ -68,6 +74,35 @@ struct Multiply : Pointwise {
   }
 };
 
+/// A warp takes the mean of the slots of one product.
+struct ConstantTerms {
+  static constexpr unsigned kThreads = kWarp;
+  static constexpr std::size_t kSharedBytes = 0;
+
+  DeviceRing ring;
+  Word* out;
+  std::size_t out_degree;
+  const Word* left;
+  const Word* right;
+
+  __device__ void operator()() const {
+    const Field& field = ring.fields[blockIdx.y];
+    Word sum = 0;
+#pragma unroll 4
+    for (unsigned position = 4 * threadIdx.x; position >> ring.log_n == 0; position += 4 * kWarp) {
+      const Quad a = quad_at(ring.residues(left, blockIdx.x, blockIdx.y) + position);
+      const Quad b = quad_at(ring.residues(right, 0, blockIdx.y) + position);
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i) sum = field.multiply_add(a.at[i], b.at[i], sum);
+    }
+    sum = warp_sum(field, field.residue(sum));
+    // n divides p - 1, so 1 / n is -(p - 1) / n.
+    const Word mean = field.multiply(sum, field.p - (field.p >> ring.log_n));
+    Word& result = out[(std::size_t{blockIdx.x} * ring.primes + blockIdx.y) * out_degree];
+    if (threadIdx.x == 0) result = field.add(result, mean);
+  }
+};
+
 struct Combination : Pointwise {
   DeviceRing ring;
   Word* out;
@@ -92,9 +127,7 @@ struct NarrowCombine : Combination {
     for (unsigned m = thread() % kWarp; m < inner; m += kWarp) {
       sum = field.multiply_add(field.reduce_signed(row[m]), ring.residues(in, m, blockIdx.y)[position], sum);
     }
-    sum = field.residue(sum);
-    for (int lanes = kWarp / 2; lanes != 0; lanes /= 2)
-      sum = field.add(sum, __shfl_xor_sync(~0U, sum, lanes));
+    sum = warp_sum(field, field.residue(sum));
     Word& result = ring.residues(out, blockIdx.x, blockIdx.y)[position];
     if (thread() % kWarp == 0) result = field.add(result, sum);
   }
@@ -193,6 +226,13 @@ void CudaBackend::multiply(Batch out, std::span<const Product> products) {
     launch(device_, Multiply::grid(out.count, ring.primes, out.ring->n() / 4), kernel);
     products = products.subspan(kernel.count);
   }
+}
+
+void CudaBackend::add_constant_terms(Batch out, Batch left, Batch right) {
+  const auto turn = take_turn();
+  const DeviceRing& ring = tables_.of(*left.ring);
+  launch(device_, Pointwise::grid(left.count, ring.primes, 1),
+         ConstantTerms{ring, out.words, out.ring->n(), left.words, right.words});
 }
 
 void CudaBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {

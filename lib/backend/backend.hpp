@@ -81,6 +81,8 @@ class Backend {
   /// A good size for the batches of a job that can be cut into slices: it fits the caches, or fills the
   /// device.
   [[nodiscard]] virtual std::size_t slice_bytes() const = 0;
+  /// How many threads should share slice_bytes(), each with a slice of its own.
+  [[nodiscard]] virtual unsigned slices_at_once() const = 0;
   /// For the host's own loops.
   virtual ThreadPool& threads() = 0;
 
@@ -103,6 +105,9 @@ class Backend {
   virtual void add(Batch out, Batch in, bool negate) = 0;
   /// out += the sum of the products. Each has out.count entries, whatever its shape.
   virtual void multiply(Batch out, std::span<const Product> products) = 0;
+  /// Adds coefficient 0 of left[i] right to that of out[i]. Both factors are in transform form, and `right`
+  /// is one element. `out` holds coefficients, and its ring may have another degree over the same primes.
+  virtual void add_constant_terms(Batch out, Batch left, Batch right) = 0;
   /// out += scalars in, for a public (out.count x in.count) integer matrix, on the first `length` positions.
   virtual void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) = 0;
 

@@ -21,6 +21,14 @@ Ntt sum_of_products(std::span<const Factors> terms) {
   return sum;
 }
 
+Coeffs constant_terms(NttView left, NttView right, const Ring& ring) {
+  require_shape(left.matches(right) && right.size() == 1 &&
+                ring.prime_values() == left.ring().prime_values());
+  Coeffs out(left.backend(), ring, left.size());
+  left.backend().add_constant_terms(out.batch(), left.batch(), right.batch());
+  return out;
+}
+
 Ntt gadget_product(NttView matrix, CoeffsView in, const Gadget& gadget) {
   require_shape(matrix.matches(in) && &gadget.ring() == &in.ring() && matrix.size() % gadget.k() == 0);
   Ntt out(in.backend(), in.ring(), matrix.size() / gadget.k() * in.size());

@@ -98,6 +98,13 @@ class Polys : public View<F> {
     return *this;
   }
 
+  /// Adds a public (size() x in.size()) integer matrix times `in`, on the first `length` positions.
+  Polys& add_combinations(std::span<const std::int64_t> scalars, View<F> in, std::size_t length) {
+    require_shape(this->matches(in) && scalars.size() == this->size() * in.size() && length <= in.ring().n());
+    this->backend().combine(this->batch(), scalars, in.batch(), length);
+    return *this;
+  }
+
   /// Adds noise to the first `length` coefficients of each element; element i reads stream.at(i).
   Polys& add_noise(const Noise& noise, const Stream& stream, std::size_t length) requires(F == Form::coeff) {
     require_shape(length <= this->ring().n());
@@ -175,16 +182,18 @@ inline Ntt dot(NttView left, NttView right) {
 /// A public integer matrix with in.size() columns, times `in`. Positions from `length` on are zero.
 template <Form F>
 Polys<F> combine(std::span<const std::int64_t> scalars, View<F> in, std::size_t length) {
-  require_shape(scalars.size() % in.size() == 0 && length <= in.ring().n());
   Polys<F> out(in.backend(), in.ring(), scalars.size() / in.size());
-  in.backend().combine(out.batch(), scalars, in.batch(), length);
-  return out;
+  return std::move(out.add_combinations(scalars, in, length));
 }
 
 template <Form F>
 Polys<F> combine(std::span<const std::int64_t> scalars, View<F> in) {
   return combine(scalars, in, in.ring().n());
 }
+
+/// The constant coefficient of each element of `left` times the one element `right`, without a transform. The
+/// results are constants of `ring`, which has the same primes and may be far smaller.
+Coeffs constant_terms(NttView left, NttView right, const Ring& ring);
 
 /// matrix G^-1(in), transposed: each element of `in` gives one result for each of the matrix's rows of k.
 Ntt gadget_product(NttView matrix, CoeffsView in, const Gadget& gadget);

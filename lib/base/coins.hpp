@@ -19,6 +19,8 @@ struct Stream {
   /// The key stream whose nonce is `index` (8 bytes) then `part` (4 bytes), from its 64-byte block `block`
   /// on.
   void fill(ByteSpan out, std::uint32_t part = 0, std::uint32_t block = 0) const;
+  /// The first `each` bytes of this stream, then those of at(1), and so on.
+  void fill_starts(ByteSpan out, std::size_t each, std::uint32_t part) const;
 };
 
 /// All the randomness of one operation: a seed, from which each use takes the stream of its own label.

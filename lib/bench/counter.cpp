@@ -54,6 +54,11 @@ void Counter::multiply(Batch out, std::span<const Product> products) {
   inner_.multiply(out, products);
 }
 
+void Counter::add_constant_terms(Batch out, Batch left, Batch right) {
+  count(Kernel::next_product, left, left.count);
+  inner_.add_constant_terms(out, left, right);
+}
+
 void Counter::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
   if (counting_) {
     count(Kernel::scaling, out, scalars.size() - static_cast<std::size_t>(std::ranges::count(scalars, 0)),

@@ -40,6 +40,7 @@ class Counter final : public Backend {
   [[nodiscard]] std::string_view name() const override { return inner_.name(); }
   [[nodiscard]] std::string hardware() const override { return inner_.hardware(); }
   [[nodiscard]] std::size_t slice_bytes() const override { return inner_.slice_bytes(); }
+  [[nodiscard]] unsigned slices_at_once() const override { return inner_.slices_at_once(); }
   ThreadPool& threads() override { return inner_.threads(); }
   Buffer allocate(std::size_t bytes) override { return inner_.allocate(bytes); }
   Buffer allocate_host(std::size_t bytes) override { return inner_.allocate_host(bytes); }
@@ -52,6 +53,7 @@ class Counter final : public Backend {
   void inverse(Batch batch) override;
   void add(Batch out, Batch in, bool negate) override;
   void multiply(Batch out, std::span<const Product> products) override;
+  void add_constant_terms(Batch out, Batch left, Batch right) override;
   void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
   void gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) override;
   void horner(const Horner& chains) override;

@@ -32,6 +32,7 @@ class Ring {
   [[nodiscard]] std::vector<std::uint32_t> prime_values() const;
   /// Words in one element.
   [[nodiscard]] std::size_t words() const { return n() * primes_.size(); }
+  [[nodiscard]] std::size_t element_bytes() const { return words() * sizeof(std::uint32_t); }
   /// The bit length of q.
   [[nodiscard]] unsigned log_q() const { return log_q_; }
   /// q to a double's precision, for noise bounds.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "backend/reference/kernels.hpp"
 #include "backend/samplers.hpp"
@@ -27,6 +28,7 @@
 // In the order of their dependence.
 #include "backend/cpu/lanes-inl.hpp"
 //
+#include "backend/cpu/packing-inl.hpp"
 #include "backend/cpu/sample-inl.hpp"
 #include "backend/cpu/sum-inl.hpp"
 #include "backend/cpu/transform-inl.hpp"
@@ -37,7 +39,8 @@ namespace latcrypt::cpu::HWY_NAMESPACE {
 void add_kernels(std::vector<host::Kernels>& tables) {
 #if LATCRYPT_VECTORS
   tables.push_back({HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), forward, inverse, dot,
-                    scaled_sum, cut_digit, uniform, binomial, gaussian});
+                    inner_product, scaled_sum, cut_digit, uniform, binomial, gaussian, pack, unpack,
+                    pack_rounded, unpack_rounded});
 #else
   static_cast<void>(tables);
 #endif

@@ -13,6 +13,10 @@ using Wide = hn::Vec<WideTag>;
 
 inline constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 
+/// Keys and ciphertexts outgrow the caches, and the processor's own prefetcher stops at each page. So a loop
+/// that reads them asks for what lies this far on, be it in the same polynomial or the next.
+inline constexpr std::size_t kWordsAhead = 2048;
+
 HWY_INLINE Vec splat(std::uint32_t x) { return hn::Set(Tag(), x); }
 HWY_INLINE Wide splat_wide(std::uint64_t x) { return hn::Set(WideTag(), x); }
 HWY_INLINE Vec load(const std::uint32_t* from) { return hn::LoadU(Tag(), from); }
@@ -21,7 +25,7 @@ HWY_INLINE Vec narrow(Wide x) { return hn::BitCast(Tag(), x); }
 HWY_INLINE Wide wide(Vec x) { return hn::BitCast(WideTag(), x); }
 
 /// The odd lanes, moved to the even places where MulEven reads.
-HWY_INLINE Vec odds(Vec x) { return narrow(hn::ShiftRight<32>(wide(x))); }
+HWY_INLINE Vec odds(Vec x) { return hn::Shuffle2301(x); }
 
 /// The high halves of the products of the even and of the odd lanes, back in their lanes.
 HWY_INLINE Vec high_halves(Wide even, Wide odd) { return hn::OddEven(narrow(odd), odds(narrow(even))); }

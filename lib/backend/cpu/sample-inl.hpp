@@ -14,8 +14,17 @@ HWY_INLINE Wide high(Wide a, Wide b) {
 HWY_INLINE Wide high(Wide a, Wide b, std::uint64_t bound) {
   return bound >> 32U == 0 ? top(times(a, top(b))) : high(a, b);
 }
-HWY_INLINE Wide sign_mask(Wide x) {
-  return hn::BitCast(WideTag(), hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<WideTag>(), x)));
+HWY_INLINE auto as_signed(Wide x) { return hn::BitCast(hn::RebindToSigned<WideTag>(), x); }
+/// `set` where x has its top bit, and `clear` elsewhere.
+HWY_INLINE Wide by_sign(Wide x, Wide set, Wide clear) {
+  return hn::BitCast(WideTag(), hn::IfNegativeThenElse(as_signed(x), as_signed(set), as_signed(clear)));
+}
+/// For x in [1, 2^63), from the exponent of a double. Without its second bit, x cannot round up to a power of
+/// two.
+HWY_INLINE Wide leading_zeros(Wide x) {
+  const auto real =
+      hn::ConvertTo(hn::Rebind<double, WideTag>(), as_signed(hn::AndNot(hn::ShiftRight<1>(x), x)));
+  return hn::Sub(splat_wide(1023 + 63), hn::ShiftRight<52>(hn::BitCast(WideTag(), real)));
 }
 
 inline void uniform(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RESTRICT random,
@@ -48,7 +57,8 @@ inline void binomial(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_R
 
 /// One group of Gaussians as several registers. Each step below runs across all of them before the next,
 /// because a single register's chain of dependent products is far longer than the processor can look ahead.
-inline constexpr std::size_t kWays = std::min<std::size_t>(4, host::kSampleGroup / kLanes);
+inline constexpr std::size_t kWays = 4;
+static_assert(host::kSampleGroup % (kWays * kLanes) == 0);
 using Ways = std::array<Wide, kWays>;
 
 HWY_INLINE Ways exponential(const Ways& words) {
@@ -63,10 +73,9 @@ HWY_INLINE Ways exponential(const Ways& words) {
 #pragma GCC unroll 8
   for (unsigned j = 1; j <= samplers::kLogSteps; ++j) {
     LATCRYPT_EACH (w, kWays) {
-      const Wide step = hn::ShiftRightSame(x[w], static_cast<int>(j));
-      const Wide overflows = sign_mask(hn::Add(x[w], step));
-      x[w] = hn::Add(x[w], hn::AndNot(overflows, step));
-      sum[w] = hn::Add(sum[w], hn::AndNot(overflows, splat_wide(samplers::log_step(j))));
+      const Wide grown = hn::Add(x[w], hn::ShiftRightSame(x[w], static_cast<int>(j)));
+      x[w] = by_sign(grown, x[w], grown);
+      sum[w] = by_sign(grown, sum[w], hn::Add(sum[w], splat_wide(samplers::log_step(j))));
     }
   }
   Ways series;
@@ -113,15 +122,10 @@ HWY_INLINE Ways square_root(const Ways& x) {
 
 HWY_INLINE Ways radius(const Ways& words, Wide scale) {
   Ways energy = exponential(words);
-  Ways smeared;
-  LATCRYPT_EACH (w, kWays) smeared[w] = energy[w] = hn::Or(energy[w], splat_wide(1));
-#pragma GCC unroll 8
-  for (int step = 1; step < 64; step *= 2) {
-    LATCRYPT_EACH (w, kWays) smeared[w] = hn::Or(smeared[w], hn::ShiftRightSame(smeared[w], step));
-  }
   Ways halvings;
   LATCRYPT_EACH (w, kWays) {
-    halvings[w] = hn::ShiftRight<1>(hn::PopulationCount(hn::Not(smeared[w])));
+    energy[w] = hn::Or(energy[w], splat_wide(1));
+    halvings[w] = hn::ShiftRight<1>(leading_zeros(energy[w]));
     energy[w] = hn::Shl(energy[w], hn::Add(halvings[w], halvings[w]));
   }
   Ways root = square_root(energy);
@@ -164,8 +168,8 @@ HWY_INLINE Vec turn(Wide radius, Wide cosine, Wide sine, Wide angle_word) {
   const Wide half = splat_wide(std::uint64_t{1} << 34U);
   const Wide along = hn::Add(high(radius, cosine), half);
   const Wide across = hn::Add(high(radius, sine), half);
-  const Wide swap = hn::And(hn::Xor(along, across), sign_mask(angle_word));
-  const Vec pair = hn::ShiftRight<3>(high_halves(hn::Xor(along, swap), hn::Xor(across, swap)));
+  const Vec pair =
+      hn::ShiftRight<3>(high_halves(by_sign(angle_word, across, along), by_sign(angle_word, along, across)));
 
   const Vec sign_bits = high_halves(hn::ShiftLeft<1>(angle_word), hn::ShiftLeft<2>(angle_word));
   const Vec negative =

@@ -26,25 +26,28 @@ inline constexpr std::size_t kLineWords = 16;
 inline constexpr std::size_t kPerLine = kLineWords / kLanes;
 
 // Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets. Reading all the terms side
-// by side takes over twice as long as adding one term at a time to a tile of sums.
-inline constexpr std::size_t kTileWords = 1024;
+// by side takes longer than adding a few at a time to a tile of sums.
+inline constexpr std::size_t kTileWords = 2048;
+inline constexpr std::size_t kSideBySide = 4;
 
-/// The first term starts the tile's sums. The last one reduces them into `out` instead of storing them.
-template <bool kFirst, bool kLast>
+/// The first terms start the tile's sums. The last ones reduce them into `out` instead of storing them.
+template <std::size_t kCount, bool kFirst, bool kLast>
 HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Sum* HWY_RESTRICT tile,
-                         host::Term term, std::size_t first, std::size_t end) {
+                         const host::Term* next, std::size_t first, std::size_t end) {
   const Vec p = splat(prime.p);
   const Vec word_inverse = splat(prime.word_inverse);
   const Multiplier undo_reduction = multiplier(prime.word, prime.word_companion);
+  std::array<host::Term, kCount> terms;
+  LATCRYPT_EACH (t, kCount) terms[t] = next[t];
   for (std::size_t line = first; line < end; line += kLineWords) {
-    // A large matrix is read once, in pieces too short for the processor's own prefetcher. What lies a tile
-    // further on is wanted next, be it in this polynomial or the following one.
-    __builtin_prefetch(term.right + line + (end - first), 0, 2);
+    LATCRYPT_EACH (t, kCount) __builtin_prefetch(terms[t].right + line + kWordsAhead / kSideBySide);
     LATCRYPT_EACH (v, kPerLine) {
       const std::size_t i = line + v * kLanes;
       Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : tile[v];
-      const Vec right = load(term.right + i);
-      sum.add(load(term.left + i), right, odds(right));
+      LATCRYPT_EACH (t, kCount) {
+        const Vec right = load(terms[t].right + i);
+        sum.add(load(terms[t].left + i), right, odds(right));
+      }
       if constexpr (kLast) {
         const Vec total = fold(shoup(sum.reduce(p, word_inverse), undo_reduction, p), p);
         store(out + i, fold(hn::Add(total, load(out + i)), p));
@@ -56,22 +59,48 @@ HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Su
   }
 }
 
+template <bool kFirst, std::size_t kCount = kSideBySide>
+HWY_INLINE void last_dot_tile(const Prime& prime, std::uint32_t* out, Sum* tile,
+                              std::span<const host::Term> terms, std::size_t first, std::size_t end) {
+  if (terms.size() == kCount)
+    return dot_tile<kCount, kFirst, true>(prime, out, tile, terms.data(), first, end);
+  if constexpr (kCount > 1) last_dot_tile<kFirst, kCount - 1>(prime, out, tile, terms, first, end);
+}
+
 inline void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> terms) {
   if (prime.n < kLineWords) return reference::kernels().dot(prime, out, terms);
+  if (terms.size() <= kSideBySide) return last_dot_tile<true>(prime, out, nullptr, terms, 0, prime.n);
   std::array<Sum, kTileWords / kLanes> tile;
   for (std::size_t first = 0; first < prime.n; first += kTileWords) {
     const std::size_t end = std::min(prime.n, first + kTileWords);
-    if (terms.size() == 1) {
-      dot_tile<true, true>(prime, out, tile.data(), terms.front(), first, end);
-      continue;
-    }
-    dot_tile<true, false>(prime, out, tile.data(), terms.front(), first, end);
-    for (const host::Term& term : terms.subspan(1, terms.size() - 2)) {
-      dot_tile<false, false>(prime, out, tile.data(), term, first, end);
-    }
-    dot_tile<false, true>(prime, out, tile.data(), terms.back(), first, end);
+    dot_tile<kSideBySide, true, false>(prime, out, tile.data(), terms.data(), first, end);
+    std::span rest = terms.subspan(kSideBySide);
+    for (; rest.size() > kSideBySide; rest = rest.subspan(kSideBySide))
+      dot_tile<kSideBySide, false, false>(prime, out, tile.data(), rest.data(), first, end);
+    last_dot_tile<false>(prime, out, tile.data(), rest, first, end);
   }
-  if (terms.size() != 1) wipe(tile.data(), sizeof tile);
+  wipe(tile.data(), sizeof tile);
+}
+
+inline std::uint32_t inner_product(const Prime& prime, host::Term term) {
+  // The sixteen products of so many registers' pairs of lanes fit 64 bits.
+  constexpr std::size_t kRegistersEach = 8;
+  if (prime.n < kRegistersEach * kLanes) return reference::kernels().inner_product(prime, term);
+  Wide low = splat_wide(0);
+  Wide high = splat_wide(0);
+  for (std::size_t i = 0; i < prime.n; i += kRegistersEach * kLanes) {
+    Sum sum{splat_wide(0), splat_wide(0)};
+    LATCRYPT_EACH (v, kRegistersEach) {
+      __builtin_prefetch(term.left + i + v * kLanes + kWordsAhead);
+      const Vec right = load(term.right + i + v * kLanes);
+      sum.add(load(term.left + i + v * kLanes), right, odds(right));
+    }
+    const Wide both = hn::Add(sum.even, sum.odd);
+    low = hn::Add(low, hn::And(both, splat_wide(0xffffffffU)));
+    high = hn::Add(high, hn::ShiftRight<32>(both));
+  }
+  const std::uint64_t upper = prime.reduce(hn::GetLane(hn::SumOfLanes(WideTag(), high)));
+  return prime.reduce((upper << 32U) + hn::GetLane(hn::SumOfLanes(WideTag(), low)));
 }
 
 inline void scaled_sum(const Prime& prime, std::uint32_t* HWY_RESTRICT out,

@@ -45,20 +45,21 @@ bool read_fields(ByteView run, std::size_t count, unsigned bits, std::uint64_t l
     std::memcpy(&window, run.data() + bit / 8, std::min(sizeof window, run.size() - bit / 8));
     return static_cast<std::uint64_t>(window >> (bit % 8));
   };
-  // One 8-byte load holds a field of up to 57 bits, and stays inside the run until its last few fields.
-  const std::size_t quick = bits > 57 || run.size() < 8 ? 0 : std::min(count, (run.size() - 8) * 8 / bits);
-
   std::uint64_t excess = 0;
-  const auto deliver = [&](std::size_t i, std::uint64_t window) {
+  const auto deliver = [&](std::size_t field, std::uint64_t window) {
     excess |= largest - (window & mask);
-    take(i, window & mask);
+    take(field, window & mask);
   };
-  for (std::size_t i = 0; i < quick; ++i) {
+  // One 8-byte load holds a field of up to 57 bits, and stays inside the run until its last few fields.
+  const std::size_t quick_bits =
+      bits > 57 || run.size() < 8 ? 0 : std::min(count * bits, (run.size() - 8) * 8);
+  std::size_t i = 0;
+  for (; i * bits < quick_bits; ++i) {
     std::uint64_t window = 0;
     std::memcpy(&window, run.data() + i * bits / 8, sizeof window);
     deliver(i, window >> (i * bits % 8));
   }
-  for (std::size_t i = quick; i < count; ++i) deliver(i, bits_from(i * bits));
+  for (; i < count; ++i) deliver(i, bits_from(i * bits));
   return ((excess >> 63U) | bits_from(count * bits)) == 0;
 }
 

@@ -1,7 +1,6 @@
 #include <array>
 #include <atomic>
 
-#include "backend/host/bit_fields.hpp"
 #include "backend/host/host_backend.hpp"
 
 namespace latcrypt::host {
@@ -10,52 +9,47 @@ namespace {
 /// 64-bit integers, held as two planes of 32-bit words that the kernels can reduce.
 class WideValues {
  public:
-  WideValues(BufferPool& pool, std::size_t length)
-      : planes_(pool.take(2 * length * sizeof(std::uint32_t))), length_(length) {}
+  /// A value is low + 2^low_bits high.
+  WideValues(BufferPool& pool, std::size_t length, unsigned low_bits)
+      : planes_(pool.take(2 * length * sizeof(std::uint32_t))), length_(length), low_bits_(low_bits) {}
 
-  void set(std::size_t i, std::uint64_t value) const {
-    low()[i] = static_cast<std::uint32_t>(value);
-    low()[length_ + i] = static_cast<std::uint32_t>(value >> 32U);
-  }
+  [[nodiscard]] std::uint32_t* low() const { return planes_.as<std::uint32_t>(); }
+  [[nodiscard]] std::uint32_t* high() const { return low() + length_; }
 
   /// out += scale * values + offset
   void add_to(const Kernels& kernels, const Prime& prime, std::uint32_t* out, std::uint32_t scale,
               std::uint32_t offset) const {
     const std::array<ScaledTerm, 2> terms{
-        ScaledTerm{low(), scale}, ScaledTerm{low() + length_, prime.reduce(std::uint64_t{scale} << 32U)}};
+        ScaledTerm{low(), scale}, ScaledTerm{high(), prime.reduce(std::uint64_t{scale} << low_bits_)}};
     kernels.scaled_sum(prime, out, terms, offset, length_);
   }
 
  private:
-  [[nodiscard]] std::uint32_t* low() const { return planes_.as<std::uint32_t>(); }
-
   Buffer planes_;
   std::size_t length_;
+  unsigned low_bits_;
 };
 
-void pack_residues(ByteSpan out, Batch element, const Packing& packing) {
-  for (std::size_t j = 0; j < packing.runs(); out = out.subspan(packing.run_bytes(j++))) {
-    const std::uint32_t* residues = element.residues(0, j);
-    write_fields(out.first(packing.run_bytes(j)), packing.length(), packing.field_bits(j),
-                 [residues](std::size_t i) { return residues[i]; });
+// Many elements may have only a few fields each, so a run's shape is worked out once for them all.
+void pack_residues(const Kernels& kernels, ByteSpan out, Batch elements, const Packing& packing) {
+  const std::size_t stride = packing.bytes();
+  for (std::size_t j = 0, start = 0; j < packing.runs(); start += packing.run_bytes(j++)) {
+    const std::size_t size = packing.run_bytes(j);
+    const unsigned bits = packing.field_bits(j);
+    for (std::size_t i = 0; i < elements.count; ++i)
+      kernels.pack(out.subspan(i * stride + start, size), elements.residues(i, j), packing.length(), bits);
   }
 }
 
-// Many elements may have only a few fields each, so a run's shape is worked out once for them all.
-bool unpack_residues(Batch elements, ByteView in, const Packing& packing) {
+bool unpack_residues(const Kernels& kernels, Batch elements, ByteView in, const Packing& packing) {
   const std::size_t stride = packing.bytes();
   bool valid = true;
   for (std::size_t j = 0, start = 0; j < packing.runs(); start += packing.run_bytes(j++)) {
     const std::size_t size = packing.run_bytes(j);
-    const unsigned bits = packing.field_bits(j);
-    const std::uint64_t largest = packing.largest(j);
-    for (std::size_t element = 0; element < elements.count; ++element) {
-      std::uint32_t* residues = elements.residues(element, j);
-      valid &= read_fields(in.subspan(element * stride + start, size), packing.length(), bits, largest,
-                           [residues](std::size_t i, std::uint64_t field) {
-                             residues[i] = static_cast<std::uint32_t>(field);
-                           });
-    }
+    const auto largest = static_cast<std::uint32_t>(packing.largest(j));
+    for (std::size_t i = 0; i < elements.count; ++i)
+      valid &= kernels.unpack(elements.residues(i, j), in.subspan(i * stride + start, size), packing.length(),
+                              largest);
   }
   return valid;
 }
@@ -73,18 +67,13 @@ void pack_rounded(const Kernels& kernels, BufferPool& pool, ByteSpan out, Batch 
                                           ScaledTerm{low, prime.p - ring.garner(0, 1)}};
     kernels.scaled_sum(prime, high, terms, 0, packing.length());
   }
-  const std::uint64_t p = ring.primes()[0].p;
-  const unsigned dropped = packing.dropped_bits();
-  const std::uint64_t half = std::uint64_t{1} << (dropped - 1);
-  write_fields(out, packing.length(), packing.field_bits(0),
-               [=](std::size_t i) { return (low[i] + p * high[i] + half) >> dropped; });
+  kernels.pack_rounded(out, low, high, packing);
 }
 
 bool unpack_rounded(const Kernels& kernels, BufferPool& pool, Batch element, ByteView in,
                     const Packing& packing) {
-  const WideValues values(pool, packing.length());
-  const bool valid = read_fields(in, packing.length(), packing.field_bits(0), packing.largest(0),
-                                 [&](std::size_t i, std::uint64_t field) { values.set(i, field); });
+  const WideValues values(pool, packing.length(), low_field_bits(packing));
+  const bool valid = kernels.unpack_rounded(values.low(), values.high(), in, packing);
   for (std::size_t j = 0; j < packing.ring().primes().size(); ++j) {
     const Prime& prime = packing.ring().primes()[j];
     values.add_to(kernels, prime, element.residues(0, j),
@@ -93,15 +82,33 @@ bool unpack_rounded(const Kernels& kernels, BufferPool& pool, Batch element, Byt
   return valid;
 }
 
+/// Elements of fewer bytes are not worth a task each.
+constexpr std::size_t kShortElementBytes = 256;
+
 }  // namespace
 
 void HostBackend::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
   constexpr std::uint64_t kBias = std::uint64_t{1} << 63U;
   const std::size_t length = values.size() / out.count;
+  if (length < kShortLength) {
+    for (std::size_t j = 0; j < scale.size(); ++j) {
+      const Prime& prime = out.ring->primes()[j];
+      for (std::size_t i = 0; i < out.count; ++i) {
+        for (std::size_t m = 0; m < length; ++m) {
+          std::uint32_t& sum = out.residues(i, j)[m];
+          sum = prime.add(sum, prime.multiply(prime.reduce_signed(values[i * length + m]), scale[j]));
+        }
+      }
+    }
+    return;
+  }
   for_each(out.count, out, [&](std::size_t i) {
-    const WideValues biased(pool_, length);
-    for (std::size_t m = 0; m < length; ++m)
-      biased.set(m, static_cast<std::uint64_t>(values[i * length + m]) + kBias);
+    const WideValues biased(pool_, length, 32);
+    for (std::size_t m = 0; m < length; ++m) {
+      const std::uint64_t value = static_cast<std::uint64_t>(values[i * length + m]) + kBias;
+      biased.low()[m] = static_cast<std::uint32_t>(value);
+      biased.high()[m] = static_cast<std::uint32_t>(value >> 32U);
+    }
     for (std::size_t j = 0; j < scale.size(); ++j) {
       const Prime& prime = out.ring->primes()[j];
       const std::uint32_t unbias = prime.subtract(0, prime.multiply(prime.reduce(kBias), scale[j]));
@@ -121,21 +128,23 @@ void HostBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& r
 
 void HostBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
   const std::size_t size = packing.bytes();
+  if (packing.dropped_bits() == 0 && size < kShortElementBytes)
+    return pack_residues(kernels_, out, in, packing);
   for_each(in.count, in, [&](std::size_t i) {
     if (packing.dropped_bits() == 0)
-      return pack_residues(out.subspan(i * size, size), in.slice(i, 1), packing);
+      return pack_residues(kernels_, out.subspan(i * size, size), in.slice(i, 1), packing);
     pack_rounded(kernels_, pool_, out.subspan(i * size, size), in.slice(i, 1), packing);
   });
 }
 
 bool HostBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   const std::size_t size = packing.bytes();
-  constexpr std::size_t kShortElementBytes = 256;
-  if (packing.dropped_bits() == 0 && size < kShortElementBytes) return unpack_residues(out, in, packing);
+  if (packing.dropped_bits() == 0 && size < kShortElementBytes)
+    return unpack_residues(kernels_, out, in, packing);
   std::atomic<std::size_t> valid = 0;
   for_each(out.count, out, [&](std::size_t i) {
     const ByteView bytes = in.subspan(i * size, size);
-    valid += packing.dropped_bits() == 0 ? unpack_residues(out.slice(i, 1), bytes, packing)
+    valid += packing.dropped_bits() == 0 ? unpack_residues(kernels_, out.slice(i, 1), bytes, packing)
                                          : unpack_rounded(kernels_, pool_, out.slice(i, 1), bytes, packing);
   });
   return valid == out.count;

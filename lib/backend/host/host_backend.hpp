@@ -5,6 +5,9 @@
 
 namespace latcrypt::host {
 
+/// Fewer positions of each element than this fill no register, so loops run across the elements instead.
+inline constexpr std::size_t kShortLength = 16;
+
 /// A Backend in host memory. It spreads a batch over threads, and leaves each polynomial to its kernels.
 class HostBackend final : public Backend {
  public:
@@ -13,6 +16,7 @@ class HostBackend final : public Backend {
   [[nodiscard]] std::string_view name() const override { return name_; }
   [[nodiscard]] std::string hardware() const override { return kernels_.instruction_set; }
   [[nodiscard]] std::size_t slice_bytes() const override;
+  [[nodiscard]] unsigned slices_at_once() const override { return threads_.size(); }
   ThreadPool& threads() override { return threads_; }
 
   // memory.cpp
@@ -28,6 +32,7 @@ class HostBackend final : public Backend {
   void inverse(Batch batch) override;
   void add(Batch out, Batch in, bool negate) override;
   void multiply(Batch out, std::span<const Product> products) override;
+  void add_constant_terms(Batch out, Batch left, Batch right) override;
   void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
 
   // gadget.cpp

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <span>
 
+#include "latcrypt/bytes.hpp"
 #include "ring/gadget.hpp"
+#include "ring/packing.hpp"
 #include "ring/prime.hpp"
 
 namespace latcrypt::host {
@@ -12,7 +14,7 @@ namespace latcrypt::host {
 /// Eight products of 30-bit residues leave a 64-bit sum room for its reduction.
 inline constexpr std::size_t kMaxTerms = 8;
 /// The samplers make whole groups of this many values.
-inline constexpr std::size_t kSampleGroup = 32;
+inline constexpr std::size_t kSampleGroup = 64;
 /// Added to each sample, so that it is a positive word.
 inline constexpr std::uint32_t kSampleBias = 1U << 24U;
 
@@ -26,6 +28,10 @@ struct ScaledTerm {
   std::uint32_t scalar;  ///< A residue.
 };
 
+/// A field with dropped bits can be wider than a word, so it is unpacked in halves. This is the lower's
+/// width.
+inline unsigned low_field_bits(const Packing& packing) { return (packing.field_bits(0) + 1) / 2; }
+
 /// The loops over one polynomial modulo one prime p: all that differs between the reference and the cpu back
 /// end. Unless a line says otherwise, they take and leave n residues in [0, p). No pointer needs alignment.
 struct Kernels {
@@ -37,6 +43,8 @@ struct Kernels {
 
   /// out += the sum of left * right, for at most kMaxTerms terms.
   void (*dot)(const Prime& prime, std::uint32_t* out, std::span<const Term> terms);
+  /// The sum of left * right over all n positions.
+  std::uint32_t (*inner_product)(const Prime& prime, Term term);
   /// out += offset + the sum of scalar * words, at `length` positions: for at most kMaxTerms terms whose
   /// words are below 2^30, or two terms of any words.
   void (*scaled_sum)(const Prime& prime, std::uint32_t* out, std::span<const ScaledTerm> terms,
@@ -49,6 +57,14 @@ struct Kernels {
   void (*uniform)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t p, std::size_t count);
   void (*binomial)(std::uint32_t* out, const std::uint64_t* random, std::size_t count);
   void (*gaussian)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t scale, std::size_t count);
+
+  /// One run of a Packing. Unpacking returns whether no field is too large and the padding is zero.
+  void (*pack)(ByteSpan run, const std::uint32_t* residues, std::size_t count, unsigned bits);
+  bool (*unpack)(std::uint32_t* residues, ByteView run, std::size_t count, std::uint32_t largest);
+  /// The same with dropped bits, from the coefficients low + p_0 high, and to the halves of the fields.
+  void (*pack_rounded)(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high,
+                       const Packing& packing);
+  bool (*unpack_rounded)(std::uint32_t* low, std::uint32_t* high, ByteView run, const Packing& packing);
 };
 
 }  // namespace latcrypt::host

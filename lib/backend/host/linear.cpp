@@ -51,6 +51,26 @@ void combine_tile(const Kernels& kernels, Batch out, std::span<const std::int64_
   }
 }
 
+// The same for a few positions, each of which is one long sum of integers, reduced once.
+void combine_short(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t j,
+                   std::size_t length) {
+  __extension__ using Int128 = __int128;
+  const Prime& prime = out.ring->primes()[j];
+  const std::size_t stride = in.ring->words();
+  const std::uint32_t wrap = prime.multiply(prime.word, prime.word);
+  for (std::size_t i = 0; i < out.count; ++i) {
+    const std::int64_t* row = &scalars[i * in.count];
+    for (std::size_t position = 0; position < length; ++position) {
+      const std::uint32_t* words = in.residues(0, j) + position;
+      std::uint32_t& result = out.residues(i, j)[position];
+      Int128 sum = result;
+      for (std::size_t m = 0; m < in.count; ++m) sum += Int128{row[m]} * std::int64_t{words[m * stride]};
+      result = prime.add(prime.multiply(prime.reduce_signed(static_cast<std::int64_t>(sum >> 64U)), wrap),
+                         prime.reduce(static_cast<std::uint64_t>(sum)));
+    }
+  }
+}
+
 }  // namespace
 
 void HostBackend::forward(Batch batch) {
@@ -87,6 +107,15 @@ void HostBackend::multiply(Batch out, std::span<const Product> products) {
   });
 }
 
+// A constant coefficient is the mean of the slots.
+void HostBackend::add_constant_terms(Batch out, Batch left, Batch right) {
+  for_each_polynomial(left, [&](std::size_t i, std::size_t j, const Prime& prime) {
+    const std::uint32_t sum = kernels_.inner_product(prime, {left.residues(i, j), right.residues(0, j)});
+    std::uint32_t& result = *out.residues(i, j);
+    result = prime.add(result, prime.multiply(sum, prime.n_inverse));
+  });
+}
+
 void HostBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
   const std::vector<Prime>& primes = out.ring->primes();
   const std::size_t tiles = (out.count + kTile - 1) / kTile;
@@ -94,6 +123,7 @@ void HostBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batc
     const std::size_t j = task % primes.size();
     const std::size_t first = task / primes.size() * kTile;
     const Batch tile = out.slice(first, std::min(kTile, out.count - first));
+    if (length < kShortLength) return combine_short(tile, scalars.subspan(first * in.count), in, j, length);
     combine_tile(kernels_, tile, scalars.subspan(first * in.count), in, j, length);
   });
 }

@@ -14,10 +14,20 @@ class Chunk {
  public:
   /// Samples `first` to `first + count`, where `first` is a multiple of kChunk.
   Chunk(const Stream& stream, std::size_t part, std::size_t first, std::size_t count, std::size_t bytes_each)
-      : count_((count + kSampleGroup - 1) / kSampleGroup * kSampleGroup) {
-    stream.fill({reinterpret_cast<std::uint8_t*>(random_.data()), count_ * bytes_each},
-                static_cast<std::uint32_t>(part),
+      : count_(whole_groups(count)) {
+    stream.fill(random_bytes(count_ * bytes_each), static_cast<std::uint32_t>(part),
                 static_cast<std::uint32_t>(first * bytes_each / kBlockBytes));
+  }
+  /// The first few samples of each of some adjacent streams. Samples come in pairs, so `count` is even.
+  struct Starts {
+    std::size_t streams;
+    std::size_t count;
+  };
+  Chunk(const Stream& stream, std::size_t part, Starts starts, std::size_t bytes_each)
+      : count_(whole_groups(starts.streams * starts.count)) {
+    std::fill_n(random_.begin(), count_, 0);
+    stream.fill_starts(random_bytes(starts.streams * starts.count * bytes_each), starts.count * bytes_each,
+                       static_cast<std::uint32_t>(part));
   }
   Chunk(const Chunk&) = delete;
   Chunk& operator=(const Chunk&) = delete;
@@ -41,10 +51,49 @@ class Chunk {
   }
 
  private:
+  static std::size_t whole_groups(std::size_t count) {
+    return (count + kSampleGroup - 1) / kSampleGroup * kSampleGroup;
+  }
+  ByteSpan random_bytes(std::size_t size) { return {reinterpret_cast<std::uint8_t*>(random_.data()), size}; }
+
   std::size_t count_;
   alignas(64) std::array<std::uint64_t, kChunk> random_;
   alignas(64) std::array<std::uint32_t, kChunk> samples_;
 };
+
+std::size_t bytes_each(const Noise& noise) { return noise.kind == Noise::Kind::binomial ? 6 : 8; }
+
+/// What one level's samples are multiplied by, and the offset that takes their bias off.
+struct Weight {
+  Weight(const Prime& prime, const Noise& noise, std::size_t level)
+      : scalar(prime.power(2, level * noise.shift)),
+        unbias(prime.subtract(0, prime.multiply(scalar, kSampleBias))) {}
+
+  std::uint32_t scalar;
+  std::uint32_t unbias;
+};
+
+constexpr std::size_t kShortElements = kChunk / kShortLength;
+
+// One run of the sampler serves up to kShortElements elements.
+void add_short_noise(const Kernels& kernels, Batch out, const Noise& noise, const Stream& stream,
+                     std::size_t length) {
+  const std::size_t stride = length + length % 2;
+  for (std::size_t level = 0; level < noise.levels; ++level) {
+    Chunk chunk(stream, level, {out.count, stride}, bytes_each(noise));
+    const std::uint32_t* samples = chunk.noise(kernels, noise);
+    for (std::size_t j = 0; j < out.ring->primes().size(); ++j) {
+      const Prime& prime = out.ring->primes()[j];
+      const Weight weight(prime, noise, level);
+      for (std::size_t i = 0; i < out.count; ++i) {
+        for (std::size_t m = 0; m < length; ++m) {
+          std::uint32_t& sum = out.residues(i, j)[m];
+          sum = prime.reduce(std::uint64_t{samples[i * stride + m]} * weight.scalar + weight.unbias + sum);
+        }
+      }
+    }
+  }
+}
 
 }  // namespace
 
@@ -59,6 +108,14 @@ void HostBackend::uniform(Batch out, const Stream& stream) {
 }
 
 void HostBackend::add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) {
+  if (length == 0) return;
+  if (length < kShortLength) {
+    return threads_.for_each((out.count + kShortElements - 1) / kShortElements, [&](std::size_t task) {
+      const std::size_t first = task * kShortElements;
+      add_short_noise(kernels_, out.slice(first, std::min(kShortElements, out.count - first)), noise,
+                      stream.at(first), length);
+    });
+  }
   const std::vector<Prime>& primes = out.ring->primes();
   const std::size_t chunks = (length + kChunk - 1) / kChunk;
   for_each(out.count * chunks, out, [&](std::size_t task) {
@@ -66,12 +123,12 @@ void HostBackend::add_noise(Batch out, const Noise& noise, const Stream& stream,
     const std::size_t first = task % chunks * kChunk;
     const std::size_t count = std::min(kChunk, length - first);
     for (std::size_t level = 0; level < noise.levels; ++level) {
-      Chunk chunk(stream.at(i), level, first, count, noise.kind == Noise::Kind::binomial ? 6 : 8);
+      Chunk chunk(stream.at(i), level, first, count, bytes_each(noise));
       const std::uint32_t* samples = chunk.noise(kernels_, noise);
       for (std::size_t j = 0; j < primes.size(); ++j) {
-        const ScaledTerm term{samples, primes[j].power(2, level * noise.shift)};
-        const std::uint32_t unbias = primes[j].subtract(0, primes[j].multiply(term.scalar, kSampleBias));
-        kernels_.scaled_sum(primes[j], out.residues(i, j) + first, {&term, 1}, unbias, count);
+        const Weight weight(primes[j], noise, level);
+        const ScaledTerm term{samples, weight.scalar};
+        kernels_.scaled_sum(primes[j], out.residues(i, j) + first, {&term, 1}, weight.unbias, count);
       }
     }
   });

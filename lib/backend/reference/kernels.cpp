@@ -1,8 +1,10 @@
 #include "backend/reference/kernels.hpp"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
+#include "backend/host/bit_fields.hpp"
 #include "backend/samplers.hpp"
 
 namespace latcrypt::reference {
@@ -46,6 +48,13 @@ void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> ter
   }
 }
 
+std::uint32_t inner_product(const Prime& prime, host::Term term) {
+  std::uint32_t sum = 0;
+  for (std::size_t i = 0; i < prime.n; ++i)
+    sum = prime.reduce(sum + std::uint64_t{term.left[i]} * term.right[i]);
+  return sum;
+}
+
 void scaled_sum(const Prime& prime, std::uint32_t* out, std::span<const host::ScaledTerm> terms,
                 std::uint32_t offset, std::size_t length) {
   for (std::size_t i = 0; i < length; ++i) {
@@ -84,11 +93,39 @@ void gaussian(std::uint32_t* out, const std::uint64_t* random, std::uint32_t sca
     store(out + i, samplers::gaussian(random[i], random[i + 1], scale));
 }
 
+void pack(ByteSpan run, const std::uint32_t* residues, std::size_t count, unsigned bits) {
+  host::write_fields(run, count, bits, [residues](std::size_t i) { return residues[i]; });
+}
+
+bool unpack(std::uint32_t* residues, ByteView run, std::size_t count, std::uint32_t largest) {
+  return host::read_fields(
+      run, count, static_cast<unsigned>(std::bit_width(largest)), largest,
+      [residues](std::size_t i, std::uint64_t field) { residues[i] = static_cast<std::uint32_t>(field); });
+}
+
+void pack_rounded(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high, const Packing& packing) {
+  const std::uint64_t p = packing.ring().primes()[0].p;
+  const unsigned dropped = packing.dropped_bits();
+  const std::uint64_t half = std::uint64_t{1} << (dropped - 1);
+  host::write_fields(run, packing.length(), packing.field_bits(0),
+                     [=](std::size_t i) { return (low[i] + p * high[i] + half) >> dropped; });
+}
+
+bool unpack_rounded(std::uint32_t* low, std::uint32_t* high, ByteView run, const Packing& packing) {
+  const unsigned low_bits = host::low_field_bits(packing);
+  return host::read_fields(run, packing.length(), packing.field_bits(0), packing.largest(0),
+                           [=](std::size_t i, std::uint64_t field) {
+                             low[i] = static_cast<std::uint32_t>(field) & ((1U << low_bits) - 1);
+                             high[i] = static_cast<std::uint32_t>(field >> low_bits);
+                           });
+}
+
 }  // namespace
 
 const host::Kernels& kernels() {
-  static constexpr host::Kernels kTable{"scalar",  forward, inverse,  dot,     scaled_sum,
-                                        cut_digit, uniform, binomial, gaussian};
+  static constexpr host::Kernels kTable{"scalar",   forward,   inverse,      dot,           inner_product,
+                                        scaled_sum, cut_digit, uniform,      binomial,      gaussian,
+                                        pack,       unpack,    pack_rounded, unpack_rounded};
   return kTable;
 }
 

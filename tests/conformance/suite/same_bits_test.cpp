@@ -109,12 +109,29 @@ TEST_CASE("matrix products") {
   });
 }
 
+TEST_CASE("constant terms, which are those of the whole products") {
+  check_same_bits([](const Algebra& algebra, Results& results) {
+    const Ntt left = slots(algebra, "a", 3);
+    const Ring& small = Ring::get(kMinDegree, algebra.ring().prime_values());
+    for (const NttView right : {left[0], left[2]}) {
+      const Coeffs constants = constant_terms(left, right, small);
+      Bytes quick(Packing(small, 1).bytes(3));
+      Bytes plain(quick.size());
+      pack(quick, constants, {small, 1});
+      pack(plain, to_coeff(left * right), {algebra.ring(), 1});
+      CHECK(quick == plain);
+      results.add(constants);
+    }
+  });
+}
+
 TEST_CASE("integer combinations") {
   check_same_bits([](const Algebra& algebra, Results& results) {
     const Coeffs in = coeffs(algebra, "a", 10);
     std::vector<std::int64_t> scalars{0, 1, -1, kLeast, kMost, 32767, -32767, 1LL << 32, 5, -1};
     scalars.resize(20, -1);
-    for (const std::size_t length : {std::size_t{1}, algebra.ring().n() - 3, algebra.ring().n()}) {
+    for (const std::size_t length :
+         {std::size_t{1}, std::size_t{7}, algebra.ring().n() - 3, algebra.ring().n()}) {
       results.add(combine(scalars, in, length));
     }
   });
@@ -160,6 +177,23 @@ TEST_CASE("samplers") {
   });
 }
 
+TEST_CASE("noise on a few coefficients is the start of the noise on all") {
+  for (const auto& backend : test::subjects().backends) {
+    const Algebra algebra(*backend, *test::ring_of(64, 30, 2));
+    for (const Noise noise : {Noise::binomial(), Noise::gaussian(kSigma), Noise::gaussian(0x1p41)}) {
+      for (const std::size_t length : {1U, 6U, 15U}) {
+        constexpr std::size_t kCount = 131;
+        const Packing packing(algebra.ring(), length);
+        Bytes few(packing.bytes(kCount));
+        Bytes all(few.size());
+        pack(few, coeffs(algebra, "a", kCount).add_noise(noise, stream("e"), length), packing);
+        pack(all, coeffs(algebra, "a", kCount).add_noise(noise, stream("e")), packing);
+        CHECK(same_bytes(few, all));
+      }
+    }
+  }
+}
+
 TEST_CASE("integers in and out") {
   check_same_bits([](const Algebra& algebra, Results& results) {
     std::vector<std::int64_t> values{0, 1, -1, kLeast, kMost, 1LL << 32, -(1LL << 32), 12345, -77, 3};
@@ -177,7 +211,8 @@ TEST_CASE("packing") {
     const Ring& ring = algebra.ring();
     std::vector<Packing> packings{Packing(ring), {ring, 1}, {ring, ring.n() - 1}};
     if (ring.narrow())
-      packings.insert(packings.end(), {{ring, ring.n(), 15}, {ring, 5, 1}, {ring, ring.n(), 1}});
+      packings.insert(packings.end(),
+                      {{ring, ring.n(), 15}, {ring, 5, 1}, {ring, ring.n(), 1}, {ring, ring.n(), 4}});
     for (const Packing& packing : packings) {
       Bytes bytes(packing.bytes(3), 0xff);
       pack(bytes, coeffs(algebra, "a", 3), packing);
@@ -208,6 +243,28 @@ TEST_CASE("unpacking refuses a field one too large, and padding that is not zero
         CHECK_FALSE(refused(packing, packing.largest(run)));
         CHECK(refused(packing, packing.largest(run) + 1));
         CHECK(refused(packing, std::uint64_t{1} << packing.field_bits(run)));
+      }
+    }
+  }
+}
+
+TEST_CASE("unpacking finds a field that is too large at any place of a long run") {
+  for (const auto& backend : test::subjects().backends) {
+    const Algebra algebra(*backend, *test::ring_of(64, 28, 2));
+    for (const Packing packing : {Packing(algebra.ring()), Packing(algebra.ring(), 64, 8)}) {
+      const unsigned bits = packing.field_bits(0);
+      const auto refused = [&](std::size_t place, std::uint64_t field) {
+        Bytes bytes(packing.bytes());
+        for (std::size_t bit = 0, at = place * bits; bit < bits; ++bit, ++at)
+          bytes[at / 8] |= static_cast<std::uint8_t>(((field >> bit) & 1U) << (at % 8));
+        return test::failure_of([&] { return algebra.unpack<Form::coeff>(bytes, packing); }) ==
+               Cause::damaged;
+      };
+      for (const std::size_t place : {0U, 1U, 15U, 16U, 37U, 63U}) {
+        CHECK_FALSE(refused(place, packing.largest(0)));
+        CHECK_FALSE(refused(place, (std::uint64_t{1} << (bits - 1)) - 1));
+        CHECK(refused(place, packing.largest(0) + 1));
+        CHECK(refused(place, std::uint64_t{0xffffff} << (bits - 24)));
       }
     }
   }
