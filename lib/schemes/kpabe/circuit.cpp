@@ -19,7 +19,7 @@ class PathSum {
           const WireSource& source)
       : values_(values),
         source_(source),
-        stretches_(stretches(wires, diagram, values)),
+        stretches_(stretches(wires, diagram, diagram.walk(values).nodes)),
         sum_(wires.algebra().zeros<Form::ntt>(wires.params().k())) {}
 
   /// If the path visits one of these nodes, moves it to the front and gives the edge that leaves it.
@@ -94,6 +94,7 @@ Ntt policy_row(const Wires& wires, const Diagram& diagram) {
 
 Ntt policy_ciphertext(const Wires& wires, const Diagram& diagram, const policy::WireValues& values,
                       const WireSource& source) {
+  require_shape(values.size() == wires.params().wires());
   PathSum path(wires, diagram, values, source);
   pass(wires, diagram, Keep::live_rows, &path);
   return path.take();

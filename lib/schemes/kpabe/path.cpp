@@ -15,10 +15,9 @@ WireSource wires_of(const Wires& wires, const Ciphertext& whole) {
 }
 
 std::vector<Stretch> stretches(const Wires& wires, const policy::Diagram& diagram,
-                               const policy::WireValues& values) {
-  require_shape(values.size() == wires.params().wires());
+                               std::span<const policy::NodeId> path) {
   std::vector<Stretch> all;
-  for (const policy::NodeId id : diagram.walk(values).nodes) {
+  for (const policy::NodeId id : path) {
     const std::size_t wire = diagram.node(id).wire;
     const bool continues = !all.empty() && all.back().first_wire + all.back().nodes.size() == wire &&
                            all.back().nodes.size() < wires.slice();

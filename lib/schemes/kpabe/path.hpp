@@ -22,8 +22,8 @@ struct Stretch {
   std::vector<policy::NodeId> nodes;
 };
 
-/// The path that the values take, from the root down, in stretches of at most one slice.
+/// The nodes of a path, or of a part of one, in stretches of at most one slice.
 std::vector<Stretch> stretches(const Wires& wires, const policy::Diagram& diagram,
-                               const policy::WireValues& values);
+                               std::span<const policy::NodeId> path);
 
 }  // namespace latcrypt::kpabe

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "backend/slices.hpp"
 #include "base/progress.hpp"
 #include "kpabe/circuit.hpp"
 #include "latcrypt/error.hpp"
@@ -58,25 +59,37 @@ void Plan::cache_edges(std::size_t limit_bytes) {
 }
 
 Ntt Plan::evaluate(const policy::WireValues& values, const WireSource& source) {
-  const std::size_t k = wires_->params().k();
+  const Params& params = wires_->params();
+  const std::size_t k = params.k();
+  require_shape(values.size() == params.wires());
   ++evaluations_;
-  Ntt c_f = wires_->algebra().zeros<Form::ntt>(k);
-  for (const Stretch& stretch : stretches(*wires_, diagram_, values)) {
-    ProgressScope::report(stretch.first_wire, values.size());
+  const std::vector<NodeId> path = diagram_.walk(values).nodes;
+  std::vector<const Ntt*> matrices(values.size());  // By wire.
+  for (const NodeId id : path) {
+    const std::size_t wire = diagram_.node(id).wire;
+    if (most_edges_ != 0) ProgressScope::report(wire, values.size());
+    matrices[wire] = edge_matrix(id, values[wire]);
+  }
+
+  const auto add_stretch = [&](Ntt& c_f, const Stretch& stretch) {
     const Ntt c = source(stretch.first_wire, stretch.nodes.size());
     std::vector<Factors> products;
     for (std::size_t step = 0; step < stretch.nodes.size(); ++step) {
-      const std::uint8_t value = values[stretch.first_wire + step];
-      const NodeRows::Edge edge{value, c.slice(step * k, k), &c_f};
-      if (const Ntt* matrix = edge_matrix(stretch.nodes[step], value)) {
-        products.push_back({edge.probe, *matrix, k});
+      const std::size_t wire = stretch.first_wire + step;
+      if (matrices[wire] != nullptr) {
+        products.push_back({c.slice(step * k, k), *matrices[wire], k});
       } else {
-        rows_.follow(diagram_, stretch.nodes[step], edge);
+        ProgressScope::report(wire, values.size());
+        rows_.follow(diagram_, stretch.nodes[step], {values[wire], c.slice(step * k, k), &c_f});
       }
     }
     c_f.add_products(products);
-  }
-  return c_f;
+  };
+  return Slices(wires_->algebra().backend(), path.size(), k * params.ring().element_bytes())
+      .sum<Form::ntt>(params.ring(), k, [&](Ntt& c_f, std::size_t first, std::size_t count) {
+        for (const Stretch& stretch : stretches(*wires_, diagram_, std::span(path).subspan(first, count)))
+          add_stretch(c_f, stretch);
+      });
 }
 
 const Ntt* Plan::edge_matrix(NodeId id, std::uint8_t value) {
