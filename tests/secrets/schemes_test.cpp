@@ -131,11 +131,12 @@ TEST_CASE("inner products, from setup on, for one row and for several") {
   Bytes public_key(params.key_bytes(params.length()));
   make_public_key(public_key, backend, params, master);
   ipfe::Encryptor encryptor(backend, params, ipfe::public_seed_of(master), revealed(public_key));
-  encryptor.expect_single_rows();
 
   using Integers = Secret<std::int64_t>;
   const Integers y{2, -1};
-  const Ntt key = make_vector_keys(backend, params, master, y);
+  Bytes packed_key(params.key_bytes(1));
+  make_vector_keys(packed_key, backend, params, master, y);
+  const Ntt key = Algebra(backend, params.ring()).unpack<Form::ntt>(packed_key);
   const auto products_of = [&](const Integers& columns) {
     const std::size_t rows = columns.size() / params.length();
     Bytes ciphertext(params.ciphertext_bytes(rows));

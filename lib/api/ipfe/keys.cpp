@@ -7,9 +7,6 @@
 namespace latcrypt::api::ipfe {
 namespace {
 
-// Preparing for single rows costs about as much as it saves on this many.
-constexpr std::size_t kSingleRowsToPrepare = 4;
-
 Error edited() { return {Cause::damaged, "damaged: the key does not match its fingerprint"}; }
 
 Bytes stored_form(const Authority& authority) {
@@ -66,13 +63,13 @@ void Public::describe(file::Value& report) const {
 
 Buffer Public::encrypt(const std::shared_ptr<Backend>& backend, std::span<const std::int64_t> columns) const {
   const math::Params& lattice = params().lattice;
-  const auto sender = expanded_.on(backend, [&] {
-    return about(origin, [&] { return Sender{{*backend, lattice, authority_.public_seed, packed_key_}}; });
+  const auto encryptor = expanded_.on(backend, [&] {
+    return about(origin,
+                 [&] { return math::Encryptor(*backend, lattice, authority_.public_seed, packed_key_); });
   });
   const std::size_t rows = columns.size() / lattice.length();
-  if (rows == 1 && ++sender->single_rows == kSingleRowsToPrepare) sender->encryptor.expect_single_rows();
   Buffer out = backend->allocate_host(lattice.ciphertext_bytes(rows));
-  sender->encryptor.encrypt(out.bytes(), columns, Seed::random());
+  encryptor->encrypt(out.bytes(), columns, Seed::random());
   return out;
 }
 

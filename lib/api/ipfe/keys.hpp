@@ -34,14 +34,9 @@ class Public final : public PublicKeyState {
                                std::span<const std::int64_t> columns) const;
 
  private:
-  struct Sender {
-    math::Encryptor encryptor;
-    std::size_t single_rows = 0;
-  };
-
   Authority authority_;
   Bytes packed_key_;
-  Expanded<Sender> expanded_;
+  Expanded<math::Encryptor> expanded_;
 };
 
 /// Its secret is the master seed.

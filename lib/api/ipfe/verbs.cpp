@@ -38,7 +38,7 @@ SecretKey issue(api::Engine& engine, const Master& master, std::vector<std::int6
   const auto user =
       std::make_shared<User>(master.authority(), std::move(vectors), rank, std::move(classifier));
   user->secret.resize(user->secret_size());
-  pack(user->secret, make_vector_keys(*backend, params.lattice, master.seed(), user->lattice_vectors()));
+  make_vector_keys(user->secret, *backend, params.lattice, master.seed(), user->lattice_vectors());
   return SecretKey(user);
 }
 

@@ -75,16 +75,16 @@ class IpfeCase {
   void choose_vectors(std::size_t count) {
     vectors_.resize(count * params_.length());
     fill_within(vectors_, params_.bounds().y);
+    packed_keys_ = backend_.allocate_host(params_.key_bytes(count));
     make_keys();
+    open_keys();
   }
 
-  void make_keys() { keys_ = ipfe::make_vector_keys(backend_, params_, seed_, vectors_); }
+  void make_keys() { ipfe::make_vector_keys(packed_keys_.bytes(), backend_, params_, seed_, vectors_); }
+  void open_keys() { keys_ = Algebra(backend_, params_.ring()).unpack<Form::ntt>(packed_keys_.bytes()); }
 
   void choose_rows(std::size_t rows) {
-    if (!encryptor_) {
-      encryptor_.emplace(backend_, params_, ipfe::public_seed_of(seed_), public_key_.bytes())
-          .expect_single_rows();
-    }
+    if (!encryptor_) encryptor_.emplace(backend_, params_, ipfe::public_seed_of(seed_), public_key_.bytes());
     rows_ = rows;
     memory_ = backend_.allocate_host(rows * params_.length() * sizeof(std::int64_t));
     columns_ = {memory_.as<std::int64_t>(), rows * params_.length()};
@@ -116,7 +116,7 @@ class IpfeCase {
 
   void measure_keygen(const char* op) {
     runner_.measure(spec(op, params_.key_bytes(keys_.size())),
-                    {.run = [&] { make_keys(), packed(keys_); }, .check = [&] { return round_trip(); }});
+                    {.run = [&] { make_keys(); }, .check = [&] { return open_keys(), round_trip(); }});
   }
 
   void measure_encrypt(const char* op, std::size_t rows) {
@@ -143,6 +143,7 @@ class IpfeCase {
   Buffer public_key_;
   std::optional<ipfe::Encryptor> encryptor_;
   std::vector<std::int64_t> vectors_;
+  Buffer packed_keys_;
   Ntt keys_;
   std::size_t rows_ = 0;
   Buffer memory_;

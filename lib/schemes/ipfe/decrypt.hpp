@@ -14,10 +14,10 @@ struct VectorKeys {
   NttView keys;
 };
 
-/// A ciphertext on a back end.
+/// A ciphertext for a back end. It stays packed but for a slice at a time, so its bytes must outlive it.
 class Ciphertext {
  public:
-  /// Throws Cause::damaged unless `bytes` are valid.
+  /// This and the others throw Cause::damaged unless `bytes` are valid.
   Ciphertext(Backend& backend, const Params& params, ByteView bytes, std::size_t rows);
 
   /// The exact products of the first vector with every row, then those of the second, and so on.
@@ -30,8 +30,7 @@ class Ciphertext {
   Params params_;
   std::size_t rows_;
   Ntt head_;
-  /// In the smallest ring with room for the rows: it is never multiplied, so its degree does not matter.
-  Coeffs body_;
+  ByteView body_;
 };
 
 }  // namespace latcrypt::ipfe

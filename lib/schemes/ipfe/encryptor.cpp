@@ -1,7 +1,7 @@
 #include "ipfe/encryptor.hpp"
 
+#include "backend/slices.hpp"
 #include "ipfe/keys.hpp"
-#include "ipfe/slices.hpp"
 
 namespace latcrypt::ipfe {
 
@@ -12,10 +12,6 @@ Encryptor::Encryptor(Backend& backend, const Params& params, const Seed& public_
       a_(public_element(algebra_, public_seed)),
       pk_(algebra_.unpack<Form::ntt>(packed_key)) {
   require_shape(pk_.size() == params.length());
-}
-
-void Encryptor::expect_single_rows() {
-  if (!single_row_) single_row_.emplace(pk_);
 }
 
 // ct_0 = a r + f_0, and ct_i = pk_i r + f_i + floor(q / K) x_i.
@@ -34,10 +30,10 @@ void Encryptor::encrypt(ByteSpan out, std::span<const std::int64_t> columns, con
     const Packing packing(ct.ring(), rows);
     pack(out.subspan(head_bytes + packing.bytes(first), packing.bytes(ct.size())), ct, packing);
   };
-  if (rows == 1 && single_row_) return send(single_row_->times(r), 0);
-  for_each_slice(pk_.size(), slice_size(algebra_), [&](std::size_t first, std::size_t count) {
-    send(to_coeff(pk_.slice(first, count) * r), first);
-  });
+  if (rows == 1) return send(constant_terms(pk_, r, params_.ring_for(1)), 0);
+  Slices(algebra_.backend(), pk_.size(), algebra_.ring().element_bytes())
+      .for_each(
+          [&](std::size_t first, std::size_t count) { send(to_coeff(pk_.slice(first, count) * r), first); });
 }
 
 }  // namespace latcrypt::ipfe

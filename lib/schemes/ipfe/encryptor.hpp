@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 
-#include "ipfe/constant_terms.hpp"
+#include "backend/algebra.hpp"
 #include "ipfe/params.hpp"
 
 namespace latcrypt::ipfe {
@@ -14,9 +13,6 @@ class Encryptor {
  public:
   /// Throws Cause::damaged unless `packed_key` is valid.
   Encryptor(Backend& backend, const Params& params, const Seed& public_seed, ByteView packed_key);
-
-  /// Makes each later encryption of a single row quicker, for the price of a second copy of the key.
-  void expect_single_rows();
 
   /// A packed ciphertext of 1 to n rows, row t in coefficient t. `columns` has entry 0 of every row, then
   /// entry 1 of every row, and so on, all within the bound. `seed` must be fresh.
@@ -28,7 +24,6 @@ class Encryptor {
   Residues scale_;
   Ntt a_;
   Ntt pk_;
-  std::optional<ConstantTerms> single_row_;
 };
 
 }  // namespace latcrypt::ipfe

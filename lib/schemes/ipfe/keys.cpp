@@ -1,7 +1,6 @@
 #include "ipfe/keys.hpp"
 
-#include <vector>
-
+#include "backend/slices.hpp"
 #include "ipfe/slices.hpp"
 
 namespace latcrypt::ipfe {
@@ -33,32 +32,37 @@ void make_public_key(ByteSpan out, Backend& backend, const Params& params, const
   const Ntt a = public_element(algebra, public_seed_of(master));
   const Stream s_stream = Coins(master).stream("s");
   const Stream e_stream = Coins(master).stream("e");
-  for_each_slice(params.length(), slice_size(algebra), [&](std::size_t first, std::size_t count) {
-    const Ntt s = to_ntt(algebra.noise(params.key_noise(), s_stream.at(first), count));
-    Ntt pk = to_ntt(algebra.noise(params.key_noise(), e_stream.at(first), count));
-    const Factors a_times_s{s, a};
-    pk.add_products({&a_times_s, 1});
-    pack(out.subspan(params.key_bytes(first), params.key_bytes(count)), pk);
-  });
+  Slices(backend, params.length(), 2 * params.ring().element_bytes())
+      .for_each([&](std::size_t first, std::size_t count) {
+        const Ntt s = to_ntt(algebra.noise(params.key_noise(), s_stream.at(first), count));
+        Ntt pk = to_ntt(algebra.noise(params.key_noise(), e_stream.at(first), count));
+        const Factors a_times_s{s, a};
+        pk.add_products({&a_times_s, 1});
+        pack(out.subspan(params.key_bytes(first), params.key_bytes(count)), pk);
+      });
 }
 
-Ntt make_vector_keys(Backend& backend, const Params& params, const Seed& master,
-                     std::span<const std::int64_t> vectors) {
+void make_vector_keys(ByteSpan out, Backend& backend, const Params& params, const Seed& master,
+                      std::span<const std::int64_t> vectors) {
   const std::size_t length = params.length();
   require_shape(!vectors.empty() && vectors.size() % length == 0);
   const Algebra algebra(backend, ring_for_sums(params));
   const Stream s_stream = Coins(master).stream("s");
   Coeffs keys = algebra.zeros<Form::coeff>(vectors.size() / length);
-  const std::size_t size = std::max(slice_size(algebra), std::min(keys.size(), kSliceForManyKeys));
+  const std::size_t size = std::max(backend.slice_bytes() / algebra.ring().element_bytes(),
+                                    std::min(keys.size(), kSliceForManyKeys));
   for_each_slice(length, size, [&](std::size_t first, std::size_t count) {
-    std::vector<std::int64_t> entries(keys.size() * count);
-    for (std::size_t k = 0; k < keys.size(); ++k)
-      std::copy_n(&vectors[k * length + first], count, &entries[k * count]);
-    const Coeffs s = algebra.noise(params.key_noise(), s_stream.at(first), count);
-    backend.combine(keys.batch(), entries, s.batch(), params.ring().n());
+    add_weighted(keys, vectors, first, algebra.noise(params.key_noise(), s_stream.at(first), count),
+                 params.ring().n());
   });
-  if (&keys.ring() != &params.ring()) keys = Algebra(backend, params.ring()).embed(lift(keys), keys.size());
-  return to_ntt(std::move(keys));
+
+  const Algebra whole(backend, params.ring());
+  Slices(backend, keys.size(), 2 * params.ring().element_bytes())
+      .for_each([&](std::size_t first, std::size_t count) {
+        const CoeffsView sums = keys.slice(first, count);
+        pack(out.subspan(params.key_bytes(first), params.key_bytes(count)),
+             to_ntt(&sums.ring() == &whole.ring() ? Coeffs(sums) : whole.embed(lift(sums), count)));
+      });
 }
 
 }  // namespace latcrypt::ipfe

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,6 +38,11 @@ class Params {
   [[nodiscard]] bool decrypts_exactly() const;
 
   [[nodiscard]] const Ring& ring() const { return *ring_; }
+  /// The smallest ring over the same primes with room for so many rows. The ct_i are never multiplied, so
+  /// their degree does not matter.
+  [[nodiscard]] const Ring& ring_for(std::size_t rows) const {
+    return Ring::get(std::max(std::bit_ceil(rows), kMinDegree), ring().prime_values());
+  }
   [[nodiscard]] const Bounds& bounds() const { return bounds_; }
   [[nodiscard]] std::size_t length() const { return bounds_.length; }
   /// K, the number of values that a product can take.

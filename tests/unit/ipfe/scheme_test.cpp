@@ -40,10 +40,17 @@ struct Lab {
     return bytes;
   }
 
+  [[nodiscard]] Ntt keys_for(const Integers& vectors, unsigned master = 1) const {
+    Bytes bytes(params.key_bytes(vectors.size() / params.length()));
+    make_vector_keys(bytes, *backend, params, seed(master), vectors);
+    return Algebra(*backend, params.ring()).unpack<Form::ntt>(bytes);
+  }
+
   [[nodiscard]] Integers products(const Integers& columns, const Integers& vectors,
                                   unsigned master = 1) const {
-    const Ntt keys = make_vector_keys(*backend, params, seed(master), vectors);
-    const Ciphertext ciphertext(*backend, params, encrypt(columns), columns.size() / params.length());
+    const Ntt keys = keys_for(vectors, master);
+    const Bytes bytes = encrypt(columns);
+    const Ciphertext ciphertext(*backend, params, bytes, columns.size() / params.length());
     const Secret<std::int64_t> found = ciphertext.products({vectors, keys});
     return {found.begin(), found.end()};
   }
@@ -135,14 +142,11 @@ TEST_CASE("every key meets every row, for any number of rows") {
   CHECK(lab.products(row, vectors, /*master=*/3) != lab.clear_products(row, vectors));
 }
 
-TEST_CASE("the quick way with one row, and every back end, give the same bits") {
-  Lab cpu({20, 5, 9});
+TEST_CASE("every back end gives the same bits for one row") {
+  const Lab cpu({20, 5, 9});
   const Lab reference({20, 5, 9}, open_reference());
   const Integers row = random_within(20, 5);
-  const Bytes plain_way = cpu.encrypt(row);
-  cpu.encryptor->expect_single_rows();
-  const bool same = cpu.public_key == reference.public_key && plain_way == reference.encrypt(row) &&
-                    plain_way == cpu.encrypt(row);
+  const bool same = cpu.public_key == reference.public_key && cpu.encrypt(row) == reference.encrypt(row);
   CHECK(same);
   CHECK(reference.products(row, row) == cpu.clear_products(row, row));
 }
@@ -159,8 +163,9 @@ TEST_CASE("the noise has the width of its formula, and leaves a margin of 14") {
       std::sqrt(length) * static_cast<double>(bounds.y) * head * std::sqrt(2 * n * key * key + 2);
 
   const Integers vector(bounds.length, static_cast<std::int64_t>(bounds.y));
-  const Ntt keys = make_vector_keys(*lab.backend, lab.params, seed(1), vector);
-  const Ciphertext zeros(*lab.backend, lab.params, lab.encrypt(Integers(rows * bounds.length)), rows);
+  const Ntt keys = lab.keys_for(vector);
+  const Bytes bytes = lab.encrypt(Integers(rows * bounds.length));
+  const Ciphertext zeros(*lab.backend, lab.params, bytes, rows);
   const double measured = lab.width_of(zeros.phases({vector, keys}));
   // Without e_i or without f_0, it would be 29% less.
   CHECK(measured == Approx(expected).epsilon(0.06));
