@@ -45,14 +45,15 @@ printf '41,3,1\n29,2,0\n' | latcrypt encrypt -p shop.pub | latcrypt decrypt -k s
 )";
 
 ipfe::TableOptions table_options(const Arguments& args) {
-  ipfe::TableOptions options{.header = args.has(kHeader),
-                             .label_column = args.number(kLabelColumn, 0, UINT32_MAX)};
+  ipfe::TableOptions options{.header = args.has(kHeader)};
   if (!args.has(kFormat)) return options;
   const std::string& name = args.value(kFormat);
   if (name != "csv" && name != "libsvm") args.misused("--format is csv or libsvm, not '" + name + "'");
   options.format = name == "csv" ? ipfe::Format::csv : ipfe::Format::libsvm;
   return options;
 }
+
+ipfe::LabelColumn label_column(const Arguments& args) { return args.number(kLabelColumn, 0, UINT32_MAX); }
 
 KeyPair setup(Session& session) {
   const Arguments& args = session.args();
@@ -89,18 +90,18 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   args.at_most_one({kModel, kFormat});
   args.at_most_one({kModel, kHeader});
   args.at_most_one({kModel, kLabelColumn});
-  SecretKey key = for_model
-                      ? ipfe::keygen(session.context(), master, ipfe::Model::load(session.open(kModel)))
-                      : ipfe::keygen(session.context(), master, session.open(kVectors), table_options(args));
+  SecretKey key = for_model ? ipfe::keygen(session.context(), master, ipfe::Model::load(session.open(kModel)))
+                            : ipfe::keygen(session.context(), master, session.open(kVectors),
+                                           table_options(args), label_column(args));
   report(ipfe::disclosure(key));
   return key;
 }
 
 Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
   session.insist_on_warnings();
-  return [&session, key, options, table = table_options(session.args())](Source& in, Sink& out) {
-    ipfe::encrypt(session.context(), key, in, out, table, options);
-  };
+  return
+      [&session, key, options, table = table_options(session.args()), label = label_column(session.args())](
+          Source& in, Sink& out) { ipfe::encrypt(session.context(), key, in, out, table, options, label); };
 }
 
 Transform decryptor(Session& session, const SecretKey& key) {

@@ -7,12 +7,11 @@ namespace latcrypt::api::ipfe {
 namespace {
 
 rows::Reader open_table(Source& in, const rows::Grid& grid, const rows::Columns& columns,
-                        const math::TableOptions& options) {
+                        const math::TableOptions& options, math::LabelColumn label) {
   std::optional<rows::Syntax> syntax;
   if (options.format == math::Format::csv) syntax = rows::Syntax::csv;
   if (options.format == math::Format::libsvm) syntax = rows::Syntax::libsvm;
-  return about(in.name(),
-               [&] { return rows::Reader(in, grid, columns, syntax, options.header, options.label_column); });
+  return about(in.name(), [&] { return rows::Reader(in, grid, columns, syntax, options.header, label); });
 }
 
 void warn_about(const Engine& engine, const std::string& name, const std::string& doubt) {
@@ -47,9 +46,10 @@ void warn_of_width(const Engine& engine, const std::string& name, const file::Va
 }
 
 std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
-                                       const math::TableOptions& options, std::size_t most) {
+                                       const math::TableOptions& options, math::LabelColumn label,
+                                       std::size_t most) {
   const std::size_t length = layout.columns.length;
-  rows::Reader reader = open_table(in, layout.y, {length, layout.columns.first_index}, options);
+  rows::Reader reader = open_table(in, layout.y, {length, layout.columns.first_index}, options, label);
   return about(in.name(), [&] {
     std::vector<std::int64_t> vectors;
     for (rows::Row row; reader.next(row);) {
@@ -63,10 +63,11 @@ std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const L
   });
 }
 
-RowBlocks::RowBlocks(Source& in, const Params& params, const math::TableOptions& options)
+RowBlocks::RowBlocks(Source& in, const Params& params, const math::TableOptions& options,
+                     math::LabelColumn label)
     : name_(in.name()),
       params_(params),
-      reader_(open_table(in, params.layout.x, params.layout.columns, options)) {}
+      reader_(open_table(in, params.layout.x, params.layout.columns, options, label)) {}
 
 void RowBlocks::append_norm(rows::Row& row) const {
   const unsigned bits = params_.layout.digit_bits();

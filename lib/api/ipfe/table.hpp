@@ -17,12 +17,13 @@ void warn_of_width(const Engine& engine, const std::string& name, const file::Va
 
 /// The vectors of a table, one after the other: from 1 to `most`.
 std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
-                                       const math::TableOptions& options, std::size_t most);
+                                       const math::TableOptions& options, math::LabelColumn label,
+                                       std::size_t most);
 
 /// The rows of a table, as the scheme takes them.
 class RowBlocks {
  public:
-  RowBlocks(Source& in, const Params& params, const math::TableOptions& options);
+  RowBlocks(Source& in, const Params& params, const math::TableOptions& options, math::LabelColumn label);
 
   /// Up to n rows, norms included, column after column. It is empty at the end.
   Secret<std::int64_t> next();

@@ -66,10 +66,16 @@ KeyPair setup(Context& context, const Model& model, const ModelOptions& options)
 }
 
 SecretKey keygen(Context& context, const SecretKey& master, Source& vectors, const TableOptions& table) {
+  return keygen(context, master, vectors, table, std::nullopt);
+}
+
+SecretKey keygen(Context& context, const SecretKey& master, Source& vectors, const TableOptions& table,
+                 LabelColumn label) {
   const auto& state = state_as<Master>(master, kScheme, Kind::master_key);
   const api::ipfe::Params& params = state.authority().params;
-  return issue(context.engine(), state,
-               read_vectors(context.engine(), vectors, params.layout, table, User::max_vectors(params)), {});
+  return issue(
+      context.engine(), state,
+      read_vectors(context.engine(), vectors, params.layout, table, label, User::max_vectors(params)), {});
 }
 
 SecretKey keygen(Context& context, const SecretKey& master, const Model& model) {
@@ -85,6 +91,11 @@ Disclosure disclosure(const SecretKey& key) {
 
 void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out, const TableOptions& table,
              const EncryptOptions& options) {
+  encrypt(context, key, rows, out, table, options, std::nullopt);
+}
+
+void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out, const TableOptions& table,
+             const EncryptOptions& options, LabelColumn label) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   if (options.compress)
     throw Error(Cause::request, "ipfe encrypts numbers one by one, so --compress does not apply");
@@ -95,7 +106,7 @@ void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out, co
       {.each = static_cast<double>(expected_blocks) * elements_work(state.params())});
 
   api::WatchedSource watched(context.engine(), "encrypting", rows);
-  RowBlocks reader(watched, state.params(), table);
+  RowBlocks reader(watched, state.params(), table, label);
   Secret<std::int64_t> columns = reader.next();
   file::Value header = state.label.as(Kind::ciphertext).header();
   reader.note_width(header);

@@ -60,11 +60,12 @@ struct TableOptions {
   Format format = Format::automatic;
   /// The table is CSV, and has a header even if that looks like numbers.
   bool header = false;
-  /// The CSV column, from 1, that holds labels or names, and is left out; or 0 if every column is data. If
-  /// this is not given, a table wider than a model loses the columns that its header calls label, target or
-  /// id. If it is still wider, encrypt() and classify() log a warning.
-  std::optional<std::size_t> label_column{};
 };
+
+/// The CSV column, from 1, that holds labels or names, and is left out; or 0 if every column is data. If it
+/// is not given, a table wider than a model loses the columns that its header calls label, target or id. If
+/// that is still wider, encrypt() and classify() log a warning.
+using LabelColumn = std::optional<std::size_t>;
 
 struct ClassifyOptions {
   /// Writes decision values in place of labels, between commas and in LIBSVM's order of the pairs of classes.
@@ -91,6 +92,8 @@ LATCRYPT_API KeyPair setup(Context& context, const Model& model, const ModelOpti
 /// A key for the vectors of a table, one in each row.
 LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& master, Source& vectors,
                               const TableOptions& table = {});
+LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& master, Source& vectors,
+                              const TableOptions& table, LabelColumn label);
 /// A key for classify(), which carries what that needs of the model. Throws Cause::request unless the
 /// authority has room for the model, with decision values within 0.0001 of LIBSVM's.
 LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& master, const Model& model);
@@ -101,6 +104,8 @@ LATCRYPT_API Disclosure disclosure(const SecretKey& key);
 /// of the ciphertext was written. `options.compress` is refused.
 LATCRYPT_API void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out,
                           const TableOptions& table = {}, const EncryptOptions& options = {});
+LATCRYPT_API void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out,
+                          const TableOptions& table, const EncryptOptions& options, LabelColumn label);
 
 /// Writes a line for each row, as svm-predict does. It fails as latcrypt::decrypt() does.
 LATCRYPT_API void classify(Context& context, const SecretKey& key, Source& in, Sink& out,

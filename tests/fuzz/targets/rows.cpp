@@ -28,7 +28,8 @@ void run_rows(std::string_view input) {
   const api::ipfe::Params& params = authority_number(choice);
   Trickle in(input);
   api::ipfe::RowBlocks blocks(
-      in, params, {.format = static_cast<ipfe::Format>(choice / 4 % 3), .header = choice / 16 % 2 != 0});
+      in, params, {.format = static_cast<ipfe::Format>(choice / 4 % 3), .header = choice / 16 % 2 != 0},
+      choice < 32 ? ipfe::LabelColumn() : choice / 32 - 1);
   const auto bound = static_cast<std::int64_t>(params.layout.x.bound());
   for (auto block = blocks.next(); !block.empty(); block = blocks.next()) {
     ensure(block.size() % params.lattice.length() == 0, "every row has the authority's length");
