@@ -30,16 +30,15 @@ double margin(const Gadget& gadget, std::size_t key_elements) {
   return gadget.ring().q() / 4 / noise_width(gadget, key_elements);
 }
 
+Coins Address::coins(const Seed& seed) const {
+  return Coins(
+      Transcript("latcrypt coins").add(seed).add(scheme).add(authority).add_number(slot).add(reader).seed());
+}
+
 Encryptor::Encryptor(const Algebra& algebra, const Address& address, const Seed& seed)
     : algebra_(algebra),
       seed_(seed),
-      coins_(Transcript("latcrypt coins")
-                 .add(seed)
-                 .add(address.scheme)
-                 .add(address.authority)
-                 .add_number(address.slot)
-                 .add(address.reader)
-                 .seed()),
+      coins_(address.coins(seed)),
       errors_(coins_.stream("e")),
       s_(algebra.uniform(coins_.stream("s"), 1)) {}
 

@@ -26,7 +26,9 @@ struct Address {
   std::string_view scheme;
   Digest authority;
   std::size_t slot;
-  ByteView reader;  ///< An identity or a clause.
+  ByteView reader;  ///< An identity, a clause or wire values.
+
+  [[nodiscard]] Coins coins(const Seed& seed) const;
 };
 
 /// The one slot that a seed and an address determine, so that decryption can repeat it.

@@ -103,8 +103,8 @@ TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens
   const Params params = Params::for_wires(2);
   const Seed seed = test::seed(3);
   const auto round_trip = [&](Backend& backend) {
-    const Authority authority = setup(backend, params, test::seed(1));
-    const PublicKey public_key(backend, params, authority.public_seed, authority.tail);
+    const lattice::Authority authority = setup(backend, params, test::seed(1));
+    const PublicKey public_key(backend, params, authority.lattice_key);
     const PolicyKey key = keygen(public_key, authority.trapdoor_seed, test::at_least({5, 9}), test::seed(2));
     Ciphertext whole = encrypt(public_key, Digest{}, {5, 12}, seed);
     const Digest hash = sha256(whole.body.bytes());

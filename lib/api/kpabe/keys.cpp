@@ -47,9 +47,7 @@ void Public::explain(const Policy& policy, Value& report) const {
 }
 
 std::shared_ptr<ExpandedKey> Public::on(const std::shared_ptr<Backend>& backend) const {
-  return expanded_.on(backend, [&] {
-    return ExpandedKey{{*backend, params_, public_seed(), ByteView(lattice_key()).subspan(Seed::kSize)}};
-  });
+  return expanded_.on(backend, [&] { return ExpandedKey{{*backend, params_, lattice_key()}}; });
 }
 
 User::User(const std::shared_ptr<const Public>& key, std::string text, policy::Diagram diagram, Bytes b_f)

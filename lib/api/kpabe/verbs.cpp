@@ -60,11 +60,9 @@ void eval_file(api::Engine& engine, const Evaluation& job, Source& in, Sink& out
 
 KeyPair setup(Context& context, const Schema& schema) {
   const Params params = Params::for_wires(schema.state().schema.wires());
-  const Authority made =
+  const lattice::Authority made =
       setup(*context.engine().backend({.each = wires_work(params, 1)}), params, Seed::random());
-  Bytes lattice_key = made.tail;
-  lattice_key.insert(lattice_key.begin(), made.public_seed.bytes.begin(), made.public_seed.bytes.end());
-  return key_pair(params, schema, std::move(lattice_key), made.trapdoor_seed.bytes);
+  return key_pair(params, schema, made.lattice_key, made.trapdoor_seed.bytes);
 }
 
 KeyPair extend(const SecretKey& master, const Schema& schema) {

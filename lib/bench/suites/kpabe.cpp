@@ -50,7 +50,7 @@ class KpabeCase {
         diagram_(policy::Policy::compile(schema, nand_tree(0, schema.bits())).diagram),
         values_(longest_path(diagram_, schema.wires())),
         authority_(kpabe::setup(runner.backend(), params_, seed_)),
-        public_key_(runner.backend(), params_, authority_.public_seed, authority_.tail) {
+        public_key_(runner.backend(), params_, authority_.lattice_key) {
     public_key_.keep_rows(kCacheBytes);
   }
 
@@ -98,10 +98,11 @@ class KpabeCase {
   }
 
   void measure_keys() {
-    kpabe::Authority made;
-    runner_.measure(spec("setup", params_.row_bytes()),
-                    {.run = [&] { made = kpabe::setup(runner_.backend(), params_, seed_); },
-                     .check = [&] { return made.tail == authority_.tail && opens(evaluated()); }});
+    lattice::Authority made;
+    runner_.measure(
+        spec("setup", params_.row_bytes()),
+        {.run = [&] { made = kpabe::setup(runner_.backend(), params_, seed_); },
+         .check = [&] { return made.lattice_key == authority_.lattice_key && opens(evaluated()); }});
     runner_.measure(spec("keygen", params_.alpha_bytes()), {.prepare = [&] { key_.reset(); },
                                                             .run = [&] { packed(key().alpha); },
                                                             .check = [&] { return opens(evaluated()); }});
@@ -162,7 +163,7 @@ class KpabeCase {
   kpabe::Params params_;
   policy::Diagram diagram_;
   policy::WireValues values_;
-  kpabe::Authority authority_;
+  lattice::Authority authority_;
   kpabe::PublicKey public_key_;
   std::optional<kpabe::PolicyKey> key_;
   std::optional<Ciphertext> evaluated_;

@@ -3,15 +3,11 @@
 #include <optional>
 
 #include "kpabe/plan.hpp"
+#include "lattice/dual_regev.hpp"
 
 namespace latcrypt::kpabe {
 
-/// `valid` depends on the secret key: combine it with the caller's own checks without a branch, and report
-/// any failure in one way. Where it is false, the seed means nothing.
-struct Decapsulated {
-  Seed seed;
-  bool valid = false;
-};
+using lattice::dual_regev::Decapsulated;
 
 /// Recovers seeds with one key. One thread at a time may use it, and both keys must outlive it.
 ///

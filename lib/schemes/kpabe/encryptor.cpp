@@ -1,20 +1,15 @@
 #include "kpabe/encryptor.hpp"
 
+#include "lattice/dual_regev.hpp"
+
 namespace latcrypt::kpabe {
 
-// The coins depend on the values: one s under two sets of values would give s away.
 Encryptor::Encryptor(const PublicKey& key, const Digest& authority, const policy::WireValues& values,
                      const Seed& seed)
     : key_(key),
       values_(values),
       seed_(seed),
-      coins_(Transcript("latcrypt coins")
-                 .add(seed)
-                 .add("kpabe")
-                 .add(authority)
-                 .add_number(0)
-                 .add(values)
-                 .seed()),
+      coins_(lattice::dual_regev::Address{"kpabe", authority, 0, values}.coins(seed)),
       s_(key.wires().algebra().uniform(coins_.stream("s"), 1)) {
   require_shape(values.size() == key.params().wires());
 }
@@ -22,7 +17,7 @@ Encryptor::Encryptor(const PublicKey& key, const Digest& authority, const policy
 Buffer Encryptor::head() const {
   const Algebra& algebra = key_.wires().algebra();
   const Packing message = key_.params().message_packing();
-  const NttView a = key_.a_row();
+  const NttView a = key_.row().a();
   const Ntt c_a = a * s_ + to_ntt(algebra.noise(Noise::gaussian(2 * kSigma), coins_.stream("e A"), a.size()));
   Coeffs c_1 = to_coeff(key_.beta() * s_) + algebra.encode(seed_.bytes);
   c_1.add_noise(Noise::gaussian(kSigma), coins_.stream("e 1"), message.length());

@@ -1,20 +1,20 @@
 #pragma once
 
 #include "kpabe/wires.hpp"
+#include "lattice/authority.hpp"
 #include "policy/diagram.hpp"
 
 namespace latcrypt::kpabe {
 
-/// A public key on one back end. What is stored of it is its parameters, its seed and the packed tail of A.
+/// A public key on one back end.
 class PublicKey {
  public:
-  /// `tail` has Params::row_bytes. Throws Cause::damaged if it is out of range.
-  PublicKey(Backend& backend, const Params& params, const Seed& public_seed, ByteView tail);
+  /// Throws Cause::damaged if the lattice key is out of range.
+  PublicKey(Backend& backend, const Params& params, ByteView lattice_key);
 
   [[nodiscard]] const Wires& wires() const { return wires_; }
   [[nodiscard]] const Params& params() const { return wires_.params(); }
-  /// k + 2 wide.
-  [[nodiscard]] NttView a_row() const { return a_row_; }
+  [[nodiscard]] const lattice::PublicRow& row() const { return row_; }
   [[nodiscard]] NttView beta() const { return beta_; }
 
   /// Keeps every B_i if they fit in `limit_bytes`, which pays from the second encryption on.
@@ -24,19 +24,12 @@ class PublicKey {
 
  private:
   Wires wires_;
-  Ntt a_row_;
+  lattice::PublicRow row_;
   Ntt beta_;
   Ntt kept_rows_;
 };
 
-/// What setup makes.
-struct Authority {
-  Seed public_seed;
-  Bytes tail;
-  Seed trapdoor_seed;  ///< The master secret.
-};
-
-Authority setup(Backend& backend, const Params& params, const Seed& coins);
+lattice::Authority setup(Backend& backend, const Params& params, const Seed& coins);
 
 /// A key for one policy f: short (alpha_A, alpha_B) with A alpha_A + B_f alpha_B = beta.
 struct PolicyKey {

@@ -32,7 +32,6 @@ Ntt powers(const Algebra& algebra, std::size_t count, std::uint32_t divisor) {
 Wires::Wires(Backend& backend, const Params& params, const Seed& public_seed)
     : params_(params),
       algebra_(backend, params.ring()),
-      public_seed_(public_seed),
       row_stream_(Coins(public_seed).stream("B")),
       gadget_row_(algebra_.gadget_row(params.gadget())),
       carriers_(powers(algebra_, kRadix, 1)),

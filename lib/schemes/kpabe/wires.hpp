@@ -18,7 +18,6 @@ class Wires {
 
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] const Algebra& algebra() const { return algebra_; }
-  [[nodiscard]] const Seed& public_seed() const { return public_seed_; }
   [[nodiscard]] NttView gadget_row() const { return gadget_row_; }
 
   /// B_first, ..., each k wide, expanded from the seed.
@@ -39,7 +38,6 @@ class Wires {
  private:
   Params params_;
   Algebra algebra_;
-  Seed public_seed_;
   Stream row_stream_;
   Ntt gadget_row_;
   Ntt carriers_;

@@ -28,7 +28,7 @@ struct World {
   World(std::size_t wires, const policy::Diagram& diagram, Backend& backend = cpu())
       : params(Params::for_wires(wires)),
         authority(setup(backend, params, test::seed(1))),
-        public_key(backend, params, authority.public_seed, authority.tail),
+        public_key(backend, params, authority.lattice_key),
         key(keygen(public_key, authority.trapdoor_seed, diagram, test::seed(2))) {}
 
   [[nodiscard]] Ciphertext whole(const WireValues& values) const {
@@ -50,7 +50,7 @@ struct World {
   }
 
   Params params;
-  Authority authority;
+  lattice::Authority authority;
   PublicKey public_key;
   PolicyKey key;
   Seed seed = test::seed(3);
@@ -238,7 +238,7 @@ TEST_CASE("the reference back end makes the same keys and ciphertexts") {
   World fast(2, test::at_least({5}));
   const World plain(2, test::at_least({5}), *reference);
   fast.public_key.keep_rows(1 << 20);
-  CHECK(fast.authority.tail == plain.authority.tail);
+  CHECK(fast.authority.lattice_key == plain.authority.lattice_key);
   CHECK(same_bytes(packed(fast.key.alpha).bytes(), packed(plain.key.alpha).bytes()));
   CHECK(same_bytes(fast.whole({6, 1}).body.bytes(), plain.whole({6, 1}).body.bytes()));
   CHECK(fast.opens(fast.decryptor().decrypt(plain.evaluated({6, 1}))));
