@@ -75,14 +75,18 @@ std::optional<std::size_t> Names::find(std::string_view text) const {
   return found->second;
 }
 
+std::string Names::suggestion(std::string_view text, const std::string& otherwise) const {
+  const std::string* name = nearest(names_, text);
+  return name != nullptr ? "; did you mean " + shown(*name) + "?" : otherwise;
+}
+
 std::string Names::suggestion(std::string_view text) const {
-  if (const std::string* name = nearest(names_, text)) return "; did you mean " + shown(*name) + "?";
   std::vector<std::string> first;
   for (const std::string& name : std::span(names_).first(std::min(names_.size(), kListedNames))) {
     first.push_back(shown(name));
   }
   if (names_.size() > kListedNames) first.emplace_back("...");
-  return first.empty() ? "" : "; it has " + join(first, ", ");
+  return suggestion(text, first.empty() ? "" : "; it has " + join(first, ", "));
 }
 
 }  // namespace latcrypt::policy

@@ -26,6 +26,8 @@ class Names {
   [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const;
   /// The end of a message about a `text` that is not there: the nearest name, or else the first few.
   [[nodiscard]] std::string suggestion(std::string_view text) const;
+  /// The same, with `otherwise` in place of the first few.
+  [[nodiscard]] std::string suggestion(std::string_view text, const std::string& otherwise) const;
   [[nodiscard]] const std::vector<std::string>& list() const { return names_; }
 
  private:

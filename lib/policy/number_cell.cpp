@@ -63,7 +63,8 @@ bool NumberCells::must_check(std::string_view cell) const {
 void NumberCells::note_decimal_comma(std::string_view cell) {
   has_decimal_comma_ = true;
   if (guessed_.empty()) return;
-  refuse(shown(cell) + " has a decimal comma, so the point of " + shown(guessed_) +
+  refuse((secret_ ? "the value" : shown(cell)) + " has a decimal comma, so the point of " +
+         (secret_ ? "one" : shown(guessed_)) +
          " before it may group thousands; save the table without grouping, or with one decimal mark");
 }
 
@@ -89,8 +90,9 @@ std::string NumberCells::plain(std::string_view cell, const Scale& scale) {
     if (in_range && guessed_.empty()) guessed_ = cell;
     return fraction;
   }
-  refuse(shown(cell) + " is ambiguous, as its mark may group thousands or start a fraction; write " +
-         thousand + " or " + fraction + "0");
+  refuse((secret_ ? "the value" : shown(cell)) +
+         " is ambiguous, as its mark may group thousands or start a fraction; write " +
+         (secret_ ? "it without the mark, or with a 0 at its end" : thousand + " or " + fraction + "0"));
 }
 
 }  // namespace latcrypt::policy

@@ -13,7 +13,9 @@ bool spells_number(std::string_view cell);
 /// The numbers of one table, as a spreadsheet may write them: with a decimal comma, or grouped thousands.
 class NumberCells {
  public:
-  explicit NumberCells(char table_separator = ',') : separator_(table_separator) {}
+  /// Errors do not quote the cells of a `secret` table.
+  explicit NumberCells(char table_separator = ',', bool secret = false)
+      : separator_(table_separator), secret_(secret) {}
 
   /// The plain spelling. Other text comes back as it is. Throws Cause::request if the cell can mean two
   /// numbers, or shows that an earlier one could.
@@ -26,6 +28,7 @@ class NumberCells {
   void note_decimal_comma(std::string_view cell);
 
   char separator_;
+  bool secret_;
   bool has_decimal_comma_ = false;
   /// The first cell that was read as a fraction, though its range has room for the thousand.
   std::string guessed_;

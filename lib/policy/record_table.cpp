@@ -83,7 +83,9 @@ void RecordTable::find_header() {
   }
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
-  refuse_header(best->row, name, best->names.suggestion(name));
+  if (best->matches > 0) refuse_header(best->row, name, best->names.suggestion(name));
+  // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
+  refuse_header(best->row, name, best->names.suggestion(name, "; is the header line missing?"));
 }
 
 void RecordTable::bind_columns() {

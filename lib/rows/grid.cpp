@@ -59,16 +59,17 @@ Uint128 Grid::nearest(const Numeral::Units& units) const {
   return below + (up ? 1 : 0);
 }
 
+// The value is about to be encrypted, so no message quotes it.
 std::int64_t Grid::steps(std::string_view text) const {
   const std::optional<Numeral> numeral = Numeral::parse(text);
-  if (!numeral) refuse(text.empty() ? "the value is missing" : shown(text) + " is not a number");
+  if (!numeral) refuse(text.empty() ? "the value is missing" : "the value is not a number");
   const Numeral::Units units = numeral->in_units(unit_);
   if (units.count + (units.exact ? 0 : 1) > max_units_) {
-    refuse(shown(text) + " is past the bound " + max_.text() + ", which setup's --max-" + name_ + " sets");
+    refuse("the value is past the bound " + max_.text() + ", which setup's --max-" + name_ + " sets");
   }
   const Uint128 steps = nearest(units);
   if (!rounds_ && (!units.exact || steps * step_units_ != units.count)) {
-    refuse(shown(text) + " is not a whole number; fractions need --step-" + name_ + " at setup");
+    refuse("the value is not a whole number; fractions need --step-" + name_ + " at setup");
   }
   return numeral->negative() ? -static_cast<std::int64_t>(steps) : static_cast<std::int64_t>(steps);
 }

@@ -47,7 +47,7 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
     return;
   }
   heading_ = take_heading(lines_, columns_.length, header);
-  numbers_ = policy::NumberCells(heading_.separator);
+  numbers_ = policy::NumberCells(heading_.separator, /*secret=*/true);
 }
 
 bool Reader::next(Row& row) {
@@ -145,7 +145,7 @@ bool Reader::read_sparse(Row& row) {
   const bool labelled = is_number(words.front());
   std::optional<std::size_t> index;
   try {
-    for (const Feature& feature : features_of(std::span(words).subspan(labelled ? 1 : 0))) {
+    for (const Feature& feature : features_of(std::span(words).subspan(labelled ? 1 : 0), /*secret=*/true)) {
       index = feature.index;
       const std::int64_t value = grid_.steps(feature.value);
       if (const std::size_t i = feature.index - columns_.first_index; i < columns_.length) {

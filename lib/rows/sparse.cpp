@@ -27,12 +27,15 @@ std::optional<Feature> feature_of(std::string_view word) {
   return Feature{static_cast<std::size_t>(index), {colon + 1, word.end()}};
 }
 
-std::vector<Feature> features_of(std::span<const std::string_view> words) {
+std::vector<Feature> features_of(std::span<const std::string_view> words, bool secret) {
   std::vector<Feature> features;
   features.reserve(words.size());
   for (const std::string_view word : words) {
     const std::optional<Feature> feature = feature_of(word);
-    if (!feature) policy::refuse(policy::shown(word) + " is not a feature such as 3:0.5");
+    if (!feature) {
+      policy::refuse((secret ? "entry " + std::to_string(features.size() + 1) : policy::shown(word)) +
+                     " is not a feature such as 3:0.5");
+    }
     if (!features.empty() && feature->index <= features.back().index) {
       policy::refuse("index " + std::to_string(feature->index) + " follows " +
                      std::to_string(features.back().index) + ", but indices must rise");

@@ -21,7 +21,7 @@ std::vector<std::string_view> words_of(std::string_view line);
 /// Nothing unless the word is an index that fits an int, a colon, and anything else.
 std::optional<Feature> feature_of(std::string_view word);
 
-/// Throws Cause::request unless each word is a feature, and their indices rise.
-std::vector<Feature> features_of(std::span<const std::string_view> words);
+/// Throws Cause::request unless each word is a feature, and their indices rise. It quotes no `secret` word.
+std::vector<Feature> features_of(std::span<const std::string_view> words, bool secret = false);
 
 }  // namespace latcrypt::rows

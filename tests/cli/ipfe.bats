@@ -63,8 +63,8 @@ many_rows() {
 }
 
 @test "a bad row or vector is refused with its place, and nothing is written" {
-  fails 2 'row 2, column 3: *5* is past the bound 4' latcrypt encrypt -p lab.pub -o out <<<$'1,1,1\n1,1,5'
-  fails 2 'row 1, column 2: *nan*' latcrypt encrypt -p lab.pub <<<1,nan,1
+  fails 2 'row 2, column 3: the value is past the bound 4' latcrypt encrypt -p lab.pub -o out <<<$'1,1,1\n1,1,5'
+  fails 2 'row 1, column 2: the value is not a number' latcrypt encrypt -p lab.pub <<<1,nan,1
   fails 2 'row 1, column 3: *length 2, not 3' latcrypt encrypt -p lab.pub <<<1,1
   fails 2 'row 1, column 1: *--step-x' latcrypt encrypt -p lab.pub <<<0.5,1,1
   fails 2 'row 9001, column 1' latcrypt encrypt -p lab.pub -o out <(many_rows 9000 && echo 9,9,9)

@@ -84,6 +84,16 @@ log_is_clean() {
   log_is_clean -f secret-lines
 }
 
+@test "a row that is refused is named by its place, not by its values" {
+  logged setup ipfe --length 2 --max-x 5000 --max-y 1 -o lab
+  for rows in '1,1\n1,73737' '1,1\n1,0.737' '1,1\n1,x737' '1;1\n1;1,737' '2.000\t1\n1\t0,737' \
+    '1 1:1\n1 1:73737' '1 1:1\n1 737'; do
+    run -2 logged encrypt -p lab.pub -o out < <(printf '%b\n' "$rows")
+  done
+  prints 7 grep -c 'row 2' all.log
+  log_is_clean -e 737
+}
+
 @test "a passphrase that is typed after --passphrase is not repeated" {
   run -2 logged setup gpv --passphrase "$PHRASE" -o me
   run -2 logged setup gpv --passphrase="$PHRASE" -o me
@@ -100,6 +110,7 @@ log_is_clean() {
   export LATCRYPT_BROKER=nats://$PHRASE@$host
   start_ready proxy proxy -v
   printf 'a,text\nmaybe,%s\nyes,%s\n' "$PLAIN" "$PLAIN" | logged publish -p org.pub --records - --skip-invalid
+  run -2 logged publish -p org.pub --records - <<<"yes,$PLAIN"
   prints "yes,$PLAIN" logged search -k ana.key
   run -5 logged search -k ana.key --broker "nats://not-$PHRASE@$host"
   run -5 logged search -k ana.key --broker "nats://ana:$PHRASE@$host,nats://ana:$PHRASE@$host"

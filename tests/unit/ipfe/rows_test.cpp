@@ -138,8 +138,8 @@ TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
 
 TEST_CASE("a bad row is refused with its place") {
   const auto [text, complaint] = GENERATE(Catch::Generators::table<std::string, std::string>({
-      {"1,2,3\n1,2,5001\n", "row 2, column 3: '5001' is past the bound 5000"},
-      {"a,b,c\n1,nan,3\n", "row 1 (line 2), column 2: 'nan' is not a number"},
+      {"1,2,3\n1,2,5001\n", "row 2, column 3: the value is past the bound 5000"},
+      {"a,b,c\n1,nan,3\n", "row 1 (line 2), column 2: the value is not a number"},
       {"NaN,NaN,NaN\n1,2,3\n", "row 1, column 1"},
       {"x,2,3\n1,2,3\n", "row 1, column 1"},
       {"a,b,c\n1kg,2kg,3kg\n1,2,3\n", "row 1 (line 2), column 1"},
@@ -148,7 +148,7 @@ TEST_CASE("a bad row is refused with its place") {
       {"1,2,3\n1,2,3,4\n", "row 2, column 4"},
       {"7,1,2,3\n", "--label-column"},
       {"a,b,2012\n1,2,3\n", "add --header"},
-      {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: '2,5' has a decimal comma"},
+      {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: the value has a decimal comma"},
       {"1 1:1 # a, \"b\n1 2:1 # c\"\n", "line 1: a quote is not closed"},
       {"1;2;1,234\n", "ambiguous"},
       {"Dear reader\n", "no row of numbers"},
@@ -156,7 +156,7 @@ TEST_CASE("a bad row is refused with its place") {
       {"1 0:1\n", "row 1, column 0: indices run from 1 to 3"},
       {"1 2:1 2:1\n", "indices must rise"},
       {"1 1:1\n1 2:inf\n", "row 2, column 2"},
-      {"1 1:1\n1,2,3\n", "row 2: '1,2,3' is not a feature"},
+      {"1 1:1\n1,2,3\n", "row 2: entry 1 is not a feature"},
       {"1 1:1 99999999999:1\n", "is not a feature"},
   }));
   CHECK_THAT(Table().complaint(text), Contains(complaint));
