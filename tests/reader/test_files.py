@@ -83,7 +83,7 @@ class Signatures(unittest.TestCase):
         gpv.verify(self.key, self.signature, FROZEN_TEXT)
 
     def test_fresh(self) -> None:
-        command = [BINARY, "sign", "-k", TESTS / "frozen/gpv/me.key"]
+        command: list[str | Path] = [BINARY, "sign", "-k", TESTS / "frozen/gpv/me.key"]
         signature = subprocess.run(command, input=TWO_CHUNKS, stdout=subprocess.PIPE, check=True).stdout
         gpv.verify(self.key, parse(signature), TWO_CHUNKS)
 
