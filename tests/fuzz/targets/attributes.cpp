@@ -53,8 +53,7 @@ Inputs policy_seeds() {
                "\xEF\xBB\xBFwind in (1, 2.5)\r\nAND tags has \"or\"\r\n"};
   const std::string& table = test_file("data/weather/policies.tsv");
   for (std::size_t at = table.find('\n') + 1; at < table.size(); at = table.find('\n', at) + 1) {
-    const std::string text = table.substr(at, table.find('\t', at) - at);
-    seeds.push_back(text);
+    seeds.push_back(table.substr(at, table.find('\t', at) - at));
   }
   return seeds;
 }
@@ -67,7 +66,7 @@ void run_policy(std::string_view input) {
   const policy::Policy compiled = policy::Policy::compile(schema, input);
   const Bytes stored = compiled.diagram.encode();
   ensure(succeeds([&] { policy::Diagram::decode(stored, schema.wires()); }), "a stored diagram is read back");
-  // Written out, a text has at most a parenthesis for each three bytes that were typed.
+  // Written out in full, a long text may pass the limit on nesting.
   const bool read_back = succeeds([&] {
     ensure(policy::Policy::compile(schema, compiled.understood).diagram.encode() == stored,
            "a policy means what it is shown as");

@@ -44,6 +44,11 @@ void pass_on(const SecretKey& key, const std::string& file) {
   test::piped(file, [&](Source& in, Sink& out) { pre::reencrypt(context(), key, in, out); });
 }
 
+void open_polynomials(const SecretKey& key, const std::string& file) {
+  MemorySource in(bytes_of(file));
+  pre::decrypt(context(), key, pre::Polynomials::load(context(), in));
+}
+
 void evaluate(const Plan& plan, const std::string& file) {
   test::piped(file, [&](Source& in, Sink& out) { kpabe::eval(context(), plan, in, out); });
 }
@@ -127,6 +132,8 @@ std::vector<Specimen> specimens() {
   add_pair(all, "ibe/user.key", "ibe/memo.lc", open_frozen_text, "ibe/org.pub");
   add_pair(all, "pre/compact.key", "pre/compact.lc", open_frozen_text, "pre/compact.pub");
   add_pair(all, "pre/gsw.key", "pre/gsw.lc", open_frozen_text);
+  add_pair(all, "pre/compact.key", "pre/compact.polynomials", open_polynomials);
+  add_pair(all, "pre/gsw.key", "pre/gsw.polynomials", open_polynomials);
   add_pair(all, "pre/compact.rekey", "pre/compact-fresh.lc", pass_on);
   add_pair(all, "ipfe/vectors.key", "ipfe/rows.lc",
            [](const SecretKey& key, const std::string& file) { opened(key, file); });
@@ -140,22 +147,9 @@ struct Original {
   test::Parts parts;
 };
 
-// No frozen file holds polynomials.
-Original polynomials() {
-  const auto& key = frozen_handle<SecretKey>("pre/compact.key");
-  const Bytes plain(pre::plaintext_bytes(key.public_key()));
-  const auto use = [&key](const std::string& file) {
-    MemorySource in(bytes_of(file));
-    pre::decrypt(context(), key, pre::Polynomials::load(context(), in));
-  };
-  return {{"", "", use}, test::Parts(test::written_by([&](Sink& out) {
-            pre::encrypt(context(), key.public_key(), plain).save(out);
-          }))};
-}
-
 const std::vector<Original>& originals() {
   static const std::vector<Original> all = [] {
-    std::vector<Original> made{polynomials()};
+    std::vector<Original> made;
     for (const Specimen& specimen : specimens())
       made.push_back({specimen, test::Parts(frozen(specimen.path))});
     return made;
