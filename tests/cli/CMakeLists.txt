@@ -1,6 +1,10 @@
 find_program(BATS bats REQUIRED)
 
 file(GLOB suites CONFIGURE_DEPENDS *.bats)
+if(LATCRYPT_SANITIZE)
+  # No one installs such a build.
+  list(FILTER suites EXCLUDE REGEX "/install\\.bats$")
+endif()
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)
   add_test(NAME cli_${name} COMMAND ${BATS} --print-output-on-failure ${suite})

@@ -55,7 +55,7 @@ part_of_long() {
   size=$(((4 << 30) + 70000))
   head -c $size /dev/zero | command time -o encrypt.kib -f %M latcrypt encrypt -p org.pub -A legal |
     command time -o decrypt.kib -f %M latcrypt decrypt -k ana.key | cmp -n $size - /dev/zero
-  (($(<encrypt.kib) < 65536 && $(<decrypt.kib) < 65536))
+  sanitized || (($(<encrypt.kib) < 65536 && $(<decrypt.kib) < 65536))
 }
 
 @test "an output that is an input is refused, under any name" {

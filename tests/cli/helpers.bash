@@ -10,6 +10,11 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 export DATA=$ROOT/tests/data
 PATH=${LATCRYPT_BUILD:-$ROOT/build}:$PATH
 
+# A sanitizer's own memory is in every measurement, and fits under no cap.
+sanitized() {
+  grep -q '^LATCRYPT_SANITIZE:STRING=.' "${LATCRYPT_BUILD:-$ROOT/build}/CMakeCache.txt"
+}
+
 enter_fixtures() {
   mkdir -p "$BATS_FILE_TMPDIR/fixtures"
   cd "$BATS_FILE_TMPDIR/fixtures" || return

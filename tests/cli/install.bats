@@ -12,7 +12,6 @@ setting() {
 # It is installed under one name, through DESTDIR, and used under another. Naming the component keeps the build's
 # install_manifest.txt, the record of a real installation, as it is.
 setup_file() {
-  [[ -z $(setting LATCRYPT_SANITIZE) ]] || skip 'no one installs a build under sanitizers'
   export PREFIX="$BATS_FILE_TMPDIR/moved here"
   DESTDIR=$BATS_FILE_TMPDIR/stage cmake --install "$BUILD" --component latcrypt --prefix '/opt/first place'
   mv "$BATS_FILE_TMPDIR/stage/opt/first place" "$PREFIX"

@@ -46,7 +46,7 @@ many_rows() {
       command time -o "decrypt.$rows" -f %M latcrypt decrypt -k y.key | wc -l | grep -x "$rows"
   done
   for verb in encrypt decrypt; do
-    (($(<"$verb.1000000") < $(<"$verb.20000") + 4096))
+    sanitized || (($(<"$verb.1000000") < $(<"$verb.20000") + 4096))
   done
 }
 

@@ -11,10 +11,10 @@ setup_file() {
   export FROZEN=$ROOT/tests/frozen
 }
 
-# capped VERB WORD... allows 128 MiB of data. A sanitizer's shadow memory fits under no cap.
+# capped VERB WORD... allows 128 MiB of data.
 capped() {
   local cap=$((128 << 20))
-  [[ -z ${LATCRYPT_SANITIZE:-} ]] || cap=unlimited
+  if sanitized; then cap=unlimited; fi
   timeout 120 prlimit --data="$cap" latcrypt "$1" --backend cpu --threads 1 "${@:2}"
 }
 
@@ -78,8 +78,7 @@ schema_of() {
     fails 4 '"log_n" has a wrong value' capped keygen -k "factor-$factor.key" --passphrase-file phrase --policy urgent
   done
   capped inspect factor-20.key | grep -x 'protected: yes'
-  [[ -n ${LATCRYPT_SANITIZE:-} ]] ||
-    fails 1 'memory' capped keygen -k factor-20.key --passphrase-file phrase --policy urgent -o out
+  sanitized || fails 1 'memory' capped keygen -k factor-20.key --passphrase-file phrase --policy urgent -o out
 }
 
 @test "a schema's limits" {

@@ -27,6 +27,7 @@ agrees() {
 @test "a CPU without AVX2" {
   [[ $(uname -m) == x86_64 ]] || skip 'not an x86 machine'
   command -v qemu-x86_64 || skip 'qemu-user is not installed'
+  if sanitized; then skip "qemu cannot map a sanitizer's shadow memory"; fi
   agrees qemu-x86_64 -cpu qemu64 "$(command -v latcrypt)"
 }
 

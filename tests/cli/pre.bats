@@ -148,7 +148,7 @@ setup_file() {
   head -c $size /dev/zero | latcrypt encrypt -p ana.pub |
     /usr/bin/time -o peak -f %M latcrypt reencrypt -k ana-bo.rekey | latcrypt decrypt -k bo.key | wc -c >count
   prints $size cat count
-  (($(<peak) < 50 * 1024))
+  sanitized || (($(<peak) < 50 * 1024))
 }
 
 @test "the example pipeline passes a folder on, and turns an unsigned file away" {

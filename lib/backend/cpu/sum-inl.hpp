@@ -55,7 +55,7 @@ HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Su
         tile[v] = sum;
       }
     }
-    tile += kPerLine;
+    if constexpr (!kFirst || !kLast) tile += kPerLine;  // Otherwise there is none.
   }
 }
 

@@ -72,7 +72,9 @@ TEST_CASE("the longest clauses are found on a small stack") {
   };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
+#ifndef LATCRYPT_ASAN  // It pads every frame.
   pthread_attr_setstacksize(&attributes, std::size_t{512} * 1024);
+#endif
   pthread_t thread{};
   std::size_t count = 0;
   REQUIRE(pthread_create(&thread, &attributes, count_clauses, &count) == 0);
