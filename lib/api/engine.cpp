@@ -1,5 +1,7 @@
 #include "api/engine.hpp"
 
+#include <cstdlib>
+
 #include "backend/open.hpp"
 #include "cuda/open.hpp"
 #include "latcrypt/error.hpp"
@@ -24,7 +26,8 @@ std::shared_ptr<Backend> Engine::backend(const Work& work) {
   } else if (options_.backend == BackendChoice::reference) {
     use(open_reference(options_.threads));
   } else {
-    use(open_cpu(options_.threads));
+    const char* instruction_set = secure_getenv("LATCRYPT_INSTRUCTION_SET");
+    use(open_cpu(options_.threads, instruction_set != nullptr ? instruction_set : ""));
   }
   return backend_;
 }

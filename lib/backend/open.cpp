@@ -17,7 +17,9 @@ std::unique_ptr<Backend> open_cpu(unsigned threads, std::string_view instruction
       return std::make_unique<host::HostBackend>("cpu", kernels, threads);
     }
   }
-  throw Error(Cause::unavailable, "this processor has no " + std::string(instruction_set));
+  std::string known;
+  for (const std::string& name : instruction_sets()) known += (known.empty() ? "" : ", ") + name;
+  throw Error(Cause::unavailable, "the instruction set must be one that this processor has: " + known);
 }
 
 std::vector<std::string> instruction_sets() {

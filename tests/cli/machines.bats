@@ -3,6 +3,8 @@
 
 load helpers
 
+day=(-A weather=snow -A wind=2.6 -A date=2012-01-01 -A precipitation=0.3 -A temp_max=-1.5)
+
 setup_file() {
   enter_fixtures
   latcrypt setup kpabe --schema "$DATA/weather/schema.json" -o org
@@ -14,7 +16,6 @@ setup_file() {
 # Runs the job with the given words in place of `latcrypt`. Decryption repeats the encryption exactly, so a file
 # that crosses between the two machines opens only if they agree on every bit.
 agrees() {
-  local day=(-A weather=snow -A wind=2.6 -A date=2012-01-01 -A precipitation=0.3 -A temp_max=-1.5)
   "$@" policy -p org.pub --policy-file policy | diff - expected.text
   "$@" policy -p org.pub --policy-file policy -o actual.plan
   cmp actual.plan expected.plan
@@ -29,6 +30,14 @@ agrees() {
   command -v qemu-x86_64 || skip 'qemu-user is not installed'
   if sanitized; then skip "qemu cannot map a sanitizer's shadow memory"; fi
   agrees qemu-x86_64 -cpu qemu64 "$(command -v latcrypt)"
+}
+
+@test "a chosen instruction set" {
+  scalar=(env LATCRYPT_INSTRUCTION_SET=scalar latcrypt)
+  agrees "${scalar[@]}"
+  "${scalar[@]}" bench ring --quick --op ntt --json | jq -e '.machine.instruction_set == "scalar"'
+  run -5 env LATCRYPT_INSTRUCTION_SET=MMX latcrypt encrypt -p org.pub -o out "${day[@]}" policy
+  [[ $output == *'must be one that this processor has: '*scalar ]]
 }
 
 @test "a stack of 512 KiB" {
