@@ -8,7 +8,7 @@ namespace latcrypt::file {
 namespace {
 
 // It stands in the header, also for a secret.
-Digest section_hash(ByteView content) { return declassified(sha256(content)); }
+Digest section_hash(const Digest& sha256) { return declassified(sha256); }
 
 Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
   return Value::object({{"name", name}, {"size", size}, {"sha256", digest}});
@@ -23,7 +23,11 @@ Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
 Writer::Writer(Value fields) : header_(std::move(fields)) { header_.set("sections", Value::list()); }
 
 Digest Writer::add(std::string_view name, ByteView content) {
-  const Digest digest = section_hash(content);
+  return add_hashed(name, content, sha256(content));
+}
+
+Digest Writer::add_hashed(std::string_view name, ByteView content, const Digest& sha256) {
+  const Digest digest = section_hash(sha256);
   list_section(entry_of(name, content.size(), digest));
   sections_.push_back({content, false});
   return digest;
@@ -81,9 +85,17 @@ void Reader::expect(std::string_view name, std::size_t size) const {
 }
 
 Digest Reader::read_into(std::string_view name, ByteSpan content) {
+  read_unchecked(name, content);
+  return check(name, content);
+}
+
+void Reader::read_unchecked(std::string_view name, ByteSpan content) {
   expect(name, content.size());
   read_raw_frame(in_, content);
-  const Digest digest = section_hash(content);
+}
+
+Digest Reader::check(std::string_view name, ByteView content) {
+  const Digest digest = section_hash(sha256(content));
   accept(entry_of(name, content.size(), digest));
   return digest;
 }

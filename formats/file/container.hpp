@@ -26,6 +26,8 @@ class Writer {
 
   /// Adds raw blocks, for residues and secrets, and returns their SHA-256. `content` must outlive write().
   Digest add(std::string_view name, ByteView content);
+  /// The same for content whose SHA-256 the caller has made.
+  Digest add_hashed(std::string_view name, ByteView content, const Digest& sha256);
   /// The same for bytes that the caller does not keep.
   Digest add_copy(std::string_view name, ByteView content);
   /// The same for content that is too large to keep. make() runs now, and again in write(), with the same
@@ -76,6 +78,10 @@ class Reader {
   void expect(std::string_view name, std::size_t size) const;
   /// Reads raw blocks straight into `content`, and returns their SHA-256.
   Digest read_into(std::string_view name, ByteSpan content);
+  /// Its two steps, for a caller that has other work while the hash is made. Until check() returns, nothing
+  /// that comes of `content` may be let out, and the next section cannot be read.
+  void read_unchecked(std::string_view name, ByteSpan content);
+  Digest check(std::string_view name, ByteView content);
   Bytes read(std::string_view name, std::size_t size);
   Frame read_frame(std::string_view name, std::size_t max_size);
   Bytes read_compressed(std::string_view name, std::size_t max_size) {

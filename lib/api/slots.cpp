@@ -45,18 +45,16 @@ Transcript binding_of(const Readers& readers) {
   return binding;
 }
 
-// Copies slot `wanted`, if there is one, and returns the binding.
-Digest read_slots(const Readers& readers, file::Reader& reader, std::size_t wanted, Bytes& slot) {
+// Gives each section to check(section, content), which returns its hash. Returns the binding.
+template <class Check>
+Digest read_slots(const Readers& readers, file::Reader& reader, const Check& check) {
   Transcript binding = binding_of(readers);
   Bytes content;
   for (const Section& section : sections_of(readers)) {
     reader.expect(section.name, section.size());
     content.resize(section.size());
-    binding.add(reader.read_into(section.name, content));
-    if (wanted >= section.first && wanted < section.first + section.slot_bytes.size()) {
-      const ByteSpan found = section.slot(content, wanted - section.first);
-      slot.assign(found.begin(), found.end());
-    }
+    reader.read_unchecked(section.name, content);
+    binding.add(check(section, content));
   }
   return binding.digest();
 }
@@ -67,13 +65,11 @@ void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, con
                    const FillSlot& fill, Source& in, Sink& out, const EncryptOptions& options) {
   const Seed seed = Seed::random();
   const std::vector<Section> sections = sections_of(readers);
-  const auto make = [&](const Section& section) {
+  const auto make = [&](const Section& section, ByteSpan content, const OnWritten& written) {
     engine.progress({"encapsulating", section.first, readers.slot_bytes.size()});
-    Buffer content = backend.allocate_host(section.size());
     backend.threads().for_each(section.slot_bytes.size(), [&](std::size_t i) {
-      fill(section.first + i, seed, section.slot(content.bytes(), i));
+      fill(section.first + i, seed, section.slot(content, i), written);
     });
-    return content;
   };
 
   file::Writer writer(key.as(Kind::ciphertext).header());
@@ -85,30 +81,39 @@ void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, con
   for (const Section& section : sections) {
     total += section.size();
     if (total <= kKeptBytes || kept.empty()) {
-      binding.add(writer.add(section.name, kept.emplace_back(make(section)).bytes()));
+      const ByteSpan content = kept.emplace_back(backend.allocate_host(section.size())).bytes();
+      TrailingHash hash(content);
+      make(section, content, hash.listener());
+      binding.add(writer.add_hashed(section.name, content, hash.finish()));
       continue;
     }
     binding.add(writer.add_remade(section.name, [&] {
       latest = Buffer();
-      latest = make(section);
+      latest = backend.allocate_host(section.size());
+      make(section, latest.bytes(), [](ByteView) {});
       return ByteView(latest.bytes());
     }));
   }
   write_ciphertext(engine, {{seed, binding.digest()}, {}}, writer, in, out, options);
 }
 
-void decrypt_slots(const Readers& readers, std::size_t index,
+void decrypt_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
                    const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
                    file::Reader& reader, Sink& out) {
-  Bytes slot;
-  const Digest binding = read_slots(readers, reader, index, slot);
-  const lattice::dual_regev::Decapsulated opened = open(slot);
+  lattice::dual_regev::Decapsulated opened{};
+  const Digest binding = read_slots(readers, reader, [&](const Section& section, ByteSpan content) {
+    if (index - section.first >= section.slot_bytes.size()) return reader.check(section.name, content);
+    Digest hash{};
+    threads.beside([&] { hash = reader.check(section.name, content); },
+                   [&] { opened = open(section.slot(content, index - section.first)); });
+    return hash;
+  });
   open_ciphertext({{opened.seed, binding}, {}}, opened.valid, reader, out);
 }
 
 void skip_slots(const Readers& readers, file::Reader& reader) {
-  Bytes none;
-  read_slots(readers, reader, readers.slot_bytes.size(), none);
+  read_slots(readers, reader,
+             [&](const Section& section, ByteView content) { return reader.check(section.name, content); });
 }
 
 }  // namespace latcrypt::api

@@ -6,6 +6,7 @@
 
 #include "api/ciphertext.hpp"
 #include "api/label.hpp"
+#include "base/trailing_hash.hpp"
 #include "lattice/dual_regev.hpp"
 
 // A ciphertext that holds one seed several times: in a slot for each identity, or for each clause. However
@@ -19,14 +20,15 @@ struct Readers {
   std::vector<std::size_t> slot_bytes;
 };
 
-/// Must give the same bytes whenever it is called, on any thread.
-using FillSlot = std::function<void(std::size_t index, const Seed& seed, ByteSpan slot)>;
+/// Must give the same bytes whenever it is called, on any thread. It may report parts early.
+using FillSlot =
+    std::function<void(std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& written)>;
 
 void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, const Readers& readers,
                    const FillSlot& fill, Source& in, Sink& out, const EncryptOptions& options);
 
 /// After the readers' section. Opens slot `index`; the MAC covers all of them.
-void decrypt_slots(const Readers& readers, std::size_t index,
+void decrypt_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
                    const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
                    file::Reader& reader, Sink& out);
 

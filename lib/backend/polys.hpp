@@ -64,7 +64,7 @@ class Polys : public View<F> {
   Polys() = default;
   /// Zeros.
   Polys(Backend& backend, const Ring& ring, std::size_t count)
-      : Polys(backend, ring, count, backend.allocate(count * ring.words() * sizeof(std::uint32_t))) {}
+      : Polys(backend, ring, count, backend.allocate(count * ring.element_bytes())) {}
   /// A copy.
   explicit Polys(View<F> other) : Polys(other.backend(), other.ring(), other.size()) { assign(0, other); }
   explicit Polys(const Polys& other) : Polys(static_cast<View<F>>(other)) {}

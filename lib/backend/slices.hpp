@@ -25,13 +25,17 @@ class Slices {
     size_ = std::max(size_ - size_ % least, least);
   }
 
-  /// Calls body(first, count) for each slice, in any order and on any thread.
+  /// Calls body(first, count) for each slice, on any thread. They start in order.
   template <class Body>
   void for_each(const Body& body) const {
     const std::size_t count = (items_ + size_ - 1) / size_;
-    const auto slice = [&](std::size_t i) { body(i * size_, std::min(size_, items_ - i * size_)); };
-    if (side_by_side_) return backend_->threads().for_each(count, slice);
-    for (std::size_t i = 0; i < count; ++i) slice(i);
+    std::atomic<std::size_t> next = 0;
+    const auto take_next = [&](std::size_t /*turn*/) {
+      const std::size_t first = next.fetch_add(size_);
+      body(first, std::min(size_, items_ - first));
+    };
+    if (side_by_side_) return backend_->threads().for_each(count, take_next);
+    for (std::size_t turn = 0; turn < count; ++turn) take_next(turn);
   }
 
   /// `size` elements, to which add(sum, first, count) has added each slice's share.

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <chrono>
 #include <csignal>
 #include <utility>
@@ -105,6 +106,7 @@ void ThreadPool::take_errand() {
 }
 
 void ThreadPool::serve() {
+  std::fesetenv(FE_DFL_ENV);  // A thread inherits its rounding mode, and the trapdoor's bits depend on it.
   for (unsigned seen = generation_; !stopping_; seen = generation_) {
     take_errand();
     ++helping_;

@@ -9,6 +9,7 @@ namespace latcrypt::bench {
 void Counter::start() {
   tally::hashed_bytes = 0;
   tally::shifted_samples = 0;
+  tally::real_coefficients = 0;
   counting_ = true;
 }
 
@@ -16,6 +17,7 @@ Work Counter::stop() {
   counting_ = false;
   work_[{Kernel::hashed_byte, nullptr}] = static_cast<double>(tally::hashed_bytes);
   work_[{Kernel::shifted_sample, nullptr}] = static_cast<double>(tally::shifted_samples);
+  work_[{Kernel::real_coefficient, nullptr}] = static_cast<double>(tally::real_coefficients);
   std::erase_if(work_, [](const auto& entry) { return entry.second == 0; });
   return std::exchange(work_, {});
 }

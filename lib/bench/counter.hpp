@@ -9,7 +9,7 @@
 
 namespace latcrypt::bench {
 
-/// The kinds of work that a floor counts. The unit is one ring element, but for the last two.
+/// The kinds of work that a floor counts. The unit is one ring element, but for the last three.
 enum class Kernel {
   transform,
   product,       ///< A product that is reduced: the first of a sum.
@@ -21,11 +21,12 @@ enum class Kernel {
   packing,
   unpacking,
   rounding,
+  real_coefficient,  ///< One coefficient's share of a floating-point transform.
   shifted_sample,
   hashed_byte,
 };
 
-/// How much of each, in each ring. The last two kernels have no ring.
+/// How much of each, in each ring. The last three kernels have no ring.
 using Work = std::map<std::pair<Kernel, const Ring*>, double>;
 
 /// A back end that passes everything on to another, and can count it on the way.

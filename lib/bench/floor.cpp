@@ -4,6 +4,7 @@
 
 #include "backend/algebra.hpp"
 #include "bench/stopwatch.hpp"
+#include "lattice/fft.hpp"
 #include "lattice/integer_sampler.hpp"
 #include "lattice/widths.hpp"
 
@@ -25,6 +26,19 @@ double hashing_rate(Backend& backend) {
   const std::size_t threads = backend.threads().size();
   return seconds_each(backend, threads * block.size(),
                       [&] { backend.threads().for_each(threads, [&](std::size_t) { sha256(block); }); });
+}
+
+double real_transform_rate(Backend& backend) {
+  constexpr std::size_t kDegree = 2048;
+  const lattice::Fft fft(kDegree);
+  const std::size_t count = kTerms * backend.threads().size();
+  const std::vector<std::int64_t> coefficients(kDegree, 3);
+  std::vector<lattice::Complex> slots(count * kDegree / 2);
+  return seconds_each(backend, count * kDegree, [&] {
+    backend.threads().for_each(count, [&](std::size_t i) {
+      fft.to_slots(coefficients, std::span(slots).subspan(i * kDegree / 2, kDegree / 2));
+    });
+  });
 }
 
 // One preimage draws these in order, so the rate is that of one thread. The wide sample behind each is
@@ -51,16 +65,17 @@ double Floor::seconds(const Work& work) {
 double Floor::rate(Kernel kernel, const Ring* ring) {
   if (const auto known = seconds_each_.find({kernel, ring}); known != seconds_each_.end())
     return known->second;
-  const double measured = ring != nullptr                 ? measure(kernel, *ring)
-                          : kernel == Kernel::hashed_byte ? hashing_rate(backend_)
-                                                          : shifted_sample_rate(backend_);
+  const double measured = ring != nullptr                      ? measure(kernel, *ring)
+                          : kernel == Kernel::hashed_byte      ? hashing_rate(backend_)
+                          : kernel == Kernel::real_coefficient ? real_transform_rate(backend_)
+                                                               : shifted_sample_rate(backend_);
   return seconds_each_[{kernel, ring}] = measured;
 }
 
 double Floor::measure(Kernel kernel, const Ring& ring) {
   const Algebra algebra(backend_, ring);
   const std::size_t count =
-      std::max<std::size_t>(kTerms, backend_.slice_bytes() / 4 / (ring.words() * sizeof(std::uint32_t)));
+      std::max<std::size_t>(kTerms, backend_.slice_bytes() / 4 / (ring.element_bytes()));
   const Ntt in = algebra.uniform(Stream(), count);
   const Ntt out(in);
   const Batch batch = out.batch();

@@ -18,7 +18,7 @@ std::size_t lattice_key_bytes(const Gadget& gadget) {
 Authority make_authority(Backend& backend, const Gadget& gadget, const Widths& widths, const Seed& coins) {
   const Algebra algebra(backend, gadget.ring());
   const Coins own(coins);
-  Authority authority{Bytes(lattice_key_bytes(gadget)), Trapdoor::choose(gadget, own, widths)};
+  Authority authority{Bytes(lattice_key_bytes(gadget)), Trapdoor::choose(algebra, gadget, own, widths)};
   const ByteSpan key = authority.lattice_key;
   own.stream("public seed").fill(key.first(Seed::kSize));
   const Ntt a = uniform_a(algebra, coins_in(key));

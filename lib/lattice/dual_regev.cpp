@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backend/slices.hpp"
 #include "lattice/widths.hpp"
 
 namespace latcrypt::lattice::dual_regev {
@@ -42,13 +43,15 @@ Encryptor::Encryptor(const Algebra& algebra, const Address& address, const Seed&
       errors_(coins_.stream("e")),
       s_(algebra.uniform(coins_.stream("s"), 1)) {}
 
-void Encryptor::mask(ByteSpan slot, std::size_t first, NttView row) const {
+ByteView Encryptor::mask(ByteSpan slot, std::size_t first, NttView row) const {
   const Packing packing(algebra_.ring());
   require_shape(slot_bytes(algebra_.ring(), first + row.size()) <= slot.size());
   Ntt c = to_ntt(algebra_.noise(Noise::binomial(), errors_.at(first), row.size()));
   const Factors product{row, s_};
   c.add_products({&product, 1});
-  pack(slot.subspan(packing.bytes(first), packing.bytes(row.size())), c, packing);
+  const ByteSpan part = slot.subspan(packing.bytes(first), packing.bytes(row.size()));
+  pack(part, c, packing);
+  return part;
 }
 
 void Encryptor::seal(ByteSpan slot, NttView target) const {
@@ -61,8 +64,17 @@ void Encryptor::seal(ByteSpan slot, NttView target) const {
 Coeffs phase(NttView key, ByteView masked, ByteView slot) {
   const Algebra algebra(key.backend(), key.ring());
   const Packing packing = seed_packing(key.ring());
-  return algebra.unpack<Form::coeff>(slot.last(packing.bytes()), packing) -
-         to_coeff(dot(key, algebra.unpack<Form::ntt>(masked)));
+  const Packing whole(key.ring());
+  require_shape(masked.size() == whole.bytes(key.size()));
+  constexpr std::size_t kLeastTerms = 8;
+  Ntt mask = Slices(key.backend(), key.size(), key.ring().element_bytes(), kLeastTerms)
+                 .sum<Form::ntt>(key.ring(), 1, [&](Ntt& sum, std::size_t first, std::size_t count) {
+                   const Ntt c =
+                       algebra.unpack<Form::ntt>(masked.subspan(whole.bytes(first), whole.bytes(count)));
+                   const Factors product{c, key.slice(first, count), count};
+                   sum.add_products({&product, 1});
+                 });
+  return algebra.unpack<Form::coeff>(slot.last(packing.bytes()), packing) - to_coeff(std::move(mask));
 }
 
 }  // namespace latcrypt::lattice::dual_regev

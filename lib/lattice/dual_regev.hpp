@@ -36,8 +36,8 @@ class Encryptor {
  public:
   Encryptor(const Algebra& algebra, const Address& address, const Seed& seed);
 
-  /// Writes the elements of C from `first` on, for these elements of A.
-  void mask(ByteSpan slot, std::size_t first, NttView row) const;
+  /// Writes the elements of C from `first` on, for these elements of A, and returns their bytes.
+  ByteView mask(ByteSpan slot, std::size_t first, NttView row) const;
   /// Writes c.
   void seal(ByteSpan slot, NttView target) const;
 

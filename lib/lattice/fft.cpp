@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/tally.hpp"
+
 namespace latcrypt::lattice {
 namespace {
 
@@ -28,6 +30,7 @@ Fft::Fft(std::size_t n) : roots_(n / 2) {
 
 void Fft::to_slots(std::span<const std::int64_t> coefficients, std::span<Complex> slots) const {
   const std::size_t size = slots.size();
+  tally::real_coefficients += coefficients.size();
   for (std::size_t j = 0; j < size; ++j) {
     slots[j] = {static_cast<double>(coefficients[j]), static_cast<double>(coefficients[size + j])};
   }

@@ -2,11 +2,11 @@
 
 namespace latcrypt::lattice {
 
-ShortMatrix::ShortMatrix(std::size_t n, std::span<const std::int64_t> coefficients)
-    : n_(n), fft_(n), slots_(coefficients.size() / 2), gram_(n / 2) {
-  for (std::size_t at = 0; at < coefficients.size(); at += n) {
-    fft_.to_slots(coefficients.subspan(at, n), std::span(slots_).subspan(at / 2, n / 2));
-  }
+ShortMatrix::ShortMatrix(const Algebra& algebra, std::span<const std::int64_t> coefficients)
+    : n_(algebra.ring().n()), fft_(n_), slots_(coefficients.size() / 2), gram_(n_ / 2) {
+  algebra.backend().threads().for_each(coefficients.size() / n_, [&](std::size_t i) {
+    fft_.to_slots(coefficients.subspan(i * n_, n_), std::span(slots_).subspan(i * n_ / 2, n_ / 2));
+  });
   const std::size_t row = slots_.size() / 2;
   for (std::size_t at = 0; at < row; at += gram_.size()) {
     for (std::size_t j = 0; j < gram_.size(); ++j) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "latcrypt/bytes.hpp"
+#include "backend/algebra.hpp"
 #include "lattice/fft.hpp"
 
 namespace latcrypt::lattice {
@@ -18,7 +18,7 @@ class ShortMatrix {
   };
 
   /// The coefficients of e, then those of r.
-  ShortMatrix(std::size_t n, std::span<const std::int64_t> coefficients);
+  ShortMatrix(const Algebra& algebra, std::span<const std::int64_t> coefficients);
 
   [[nodiscard]] const Fft& fft() const { return fft_; }
   [[nodiscard]] const Secret<Gram>& gram() const { return gram_; }

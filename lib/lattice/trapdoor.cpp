@@ -3,7 +3,6 @@
 #include <mutex>
 #include <optional>
 
-#include "backend/open.hpp"
 #include "latcrypt/error.hpp"
 #include "lattice/gadget_sampler.hpp"
 #include "lattice/perturbation_sampler.hpp"
@@ -42,7 +41,7 @@ struct Trapdoor::State {
   const Samplers& samplers() {
     const std::scoped_lock lock(mutex);
     if (!built) {
-      built.emplace(Samplers{{algebra, gadget, ShortMatrix(algebra.ring().n(), coefficients), widths},
+      built.emplace(Samplers{{algebra, gadget, ShortMatrix(algebra, coefficients), widths},
                              {algebra, gadget, widths.smoothing}});
     }
     return *built;
@@ -59,14 +58,13 @@ struct Trapdoor::State {
   std::optional<Samplers> built;
 };
 
-Seed Trapdoor::choose(const Gadget& gadget, const Coins& coins, const Widths& widths) {
-  const std::unique_ptr<Backend> host = open_cpu(1);
-  const Algebra algebra(*host, gadget.ring());
+Seed Trapdoor::choose(const Algebra& algebra, const Gadget& gadget, const Coins& coins,
+                      const Widths& widths) {
   const Stream candidates = coins.stream("trapdoor seeds");
   for (std::uint64_t attempt = 0;; ++attempt) {
     Seed seed;
     candidates.at(attempt).fill(seed.bytes);
-    if (ShortMatrix(gadget.ring().n(), expand(algebra, gadget, seed)).within(widths.bound)) return seed;
+    if (ShortMatrix(algebra, expand(algebra, gadget, seed)).within(widths.bound)) return seed;
   }
 }
 
@@ -79,6 +77,13 @@ Trapdoor::~Trapdoor() = default;
 NttView Trapdoor::tail() const { return state_->row.slice(2, state_->gadget.k()); }
 
 Coeffs Trapdoor::preimage(NttView u, const Coins& coins) const { return preimage(u, perturb(coins)); }
+
+Coeffs Trapdoor::preimage_of(const std::function<Ntt()>& target, const Coins& coins) const {
+  std::optional<Perturbation> perturbation;
+  Ntt u;
+  state_->algebra.backend().threads().beside([&] { perturbation = perturb(coins); }, [&] { u = target(); });
+  return preimage(u, std::move(perturbation).value());
+}
 
 Perturbation Trapdoor::perturb(const Coins& coins) const { return offline(coins, nullptr); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "backend/algebra.hpp"
@@ -35,10 +36,10 @@ class Perturbation {
 class Trapdoor {
  public:
   /// A seed whose T is within the bound. It is all that a master key stores of the trapdoor.
-  static Seed choose(const Gadget& gadget, const Coins& coins) {
-    return choose(gadget, coins, Widths::of(gadget));
+  static Seed choose(const Algebra& algebra, const Gadget& gadget, const Coins& coins) {
+    return choose(algebra, gadget, coins, Widths::of(gadget));
   }
-  static Seed choose(const Gadget& gadget, const Coins& coins, const Widths& widths);
+  static Seed choose(const Algebra& algebra, const Gadget& gadget, const Coins& coins, const Widths& widths);
 
   Trapdoor(const Algebra& algebra, const Gadget& gadget, const Seed& seed, NttView a)
       : Trapdoor(algebra, gadget, seed, a, Widths::of(gadget)) {}
@@ -52,6 +53,9 @@ class Trapdoor {
   /// A spherical y of the preimage width, k + 2 wide, with A y = u for the one element u.
   /// The same coins must never meet two different u: the two results would reveal T.
   [[nodiscard]] Coeffs preimage(NttView u, const Coins& coins) const;
+
+  /// The same for a target that takes long to compute: the half that does not need it runs meanwhile.
+  [[nodiscard]] Coeffs preimage_of(const std::function<Ntt()>& target, const Coins& coins) const;
 
   /// The same in two steps, with the same result. The second throws Cause::request for a perturbation that is
   /// used up or another trapdoor's.

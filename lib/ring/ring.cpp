@@ -89,11 +89,15 @@ void Ring::lift(std::span<const std::uint32_t> element, std::span<std::int64_t> 
   const std::uint64_t low_prime = primes_[0].p;
   const Modulus high = primes_.back();
   const std::uint64_t inverse = garner(0, 1);
-  const bool two = primes_.size() == 2;
   const std::size_t degree = n();
+  if (primes_.size() == 1) {
+    for (std::size_t i = 0; i < out.size(); ++i)
+      out[i] = static_cast<std::int32_t>(element[i] - (high.p & (0 - ((high.p / 2 - element[i]) >> 31U))));
+    return;
+  }
   for (std::size_t i = 0; i < out.size(); ++i) {
     std::uint64_t x = element[i];
-    if (two) x += low_prime * high.reduce(element[degree + i] * inverse + x * (high.p - inverse));
+    x += low_prime * high.reduce(element[degree + i] * inverse + x * (high.p - inverse));
     out[i] = static_cast<std::int64_t>(x - (q & (0 - ((q / 2 - x) >> 63U))));
   }
 }

@@ -26,7 +26,7 @@ struct Fixture {
       : backend(std::move(on)),
         algebra(*backend, ring),
         gadget(ring, base_bits),
-        seed(Trapdoor::choose(gadget, coins_for("trapdoor"))),
+        seed(Trapdoor::choose(algebra, gadget, coins_for("trapdoor"))),
         a(algebra.uniform(coins_for("a").stream("a"), 1)),
         trapdoor(algebra, gadget, seed, a) {}
 
@@ -105,8 +105,8 @@ TEST_CASE("the covariance scores accept the sampler and reject broken ones") {
   SECTION("broken ones") {
     Integers swapped = t;
     std::rotate(swapped.begin(), swapped.begin() + std::ssize(t) / 2, swapped.end());
-    const PerturbationSampler right(toy.algebra, toy.gadget, {n, t}, Widths::of(toy.gadget));
-    const PerturbationSampler wrong(toy.algebra, toy.gadget, {n, swapped}, Widths::of(toy.gadget));
+    const PerturbationSampler right(toy.algebra, toy.gadget, {toy.algebra, t}, Widths::of(toy.gadget));
+    const PerturbationSampler wrong(toy.algebra, toy.gadget, {toy.algebra, swapped}, Widths::of(toy.gadget));
     const GadgetSampler gadget(toy.algebra, toy.gadget, kSmoothing);
 
     test::Covariance unperturbed = scores();
@@ -170,7 +170,7 @@ TEST_CASE("a perturbation serves once, and only its own trapdoor") {
   CHECK(lift(use()) == lift(toy.trapdoor.preimage(u, coins)));
   CHECK_THROWS_AS(use(), Error);
 
-  const Trapdoor other(toy.algebra, toy.gadget, Trapdoor::choose(toy.gadget, coins), toy.a);
+  const Trapdoor other(toy.algebra, toy.gadget, Trapdoor::choose(toy.algebra, toy.gadget, coins), toy.a);
   CHECK_THROWS_AS(other.preimage(u, toy.trapdoor.perturb(coins)), Error);
 }
 
@@ -178,7 +178,7 @@ TEST_CASE("a trapdoor beyond the bound is refused") {
   const Fixture toy(open_cpu(1), toy_ring(), 5);
   Integers t = test::trapdoor_coefficients(toy.algebra, toy.gadget, toy.seed);
   t[0] = static_cast<std::int64_t>(2 * trapdoor_bound(toy.gadget));
-  CHECK_THROWS_AS(PerturbationSampler(toy.algebra, toy.gadget, {toy_ring().n(), t}, Widths::of(toy.gadget)),
+  CHECK_THROWS_AS(PerturbationSampler(toy.algebra, toy.gadget, {toy.algebra, t}, Widths::of(toy.gadget)),
                   Error);
 }
 

@@ -91,7 +91,7 @@ void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& re
     return math::UserKey{own, public_key->row().algebra().unpack<Form::ntt>(secret)};
   });
   const auto open = [&](ByteView slot) { return math::decrypt(*public_key, *user, index, *clause, slot); };
-  decrypt_slots(readers_of(params, clauses), index, open, reader, out);
+  decrypt_slots(backend->threads(), readers_of(params, clauses), index, open, reader, out);
 }
 
 }  // namespace latcrypt::api::cpabe

@@ -56,8 +56,8 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& pol
   }
   const auto backend = context.engine().backend(clauses_work(state.params(), clauses->size()));
   const auto expanded = state.on(backend);
-  const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot) {
-    encrypt(*expanded, index, (*clauses)[index], seed, slot);
+  const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& written) {
+    encrypt(*expanded, index, (*clauses)[index], seed, slot, written);
   };
   api::encrypt_slots(context.engine(), *backend, state.label, readers_of(state.params(), *clauses), fill, in,
                      out, options);

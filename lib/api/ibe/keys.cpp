@@ -54,7 +54,7 @@ void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& re
   const auto public_key = key()->on(backend);
   const auto y = expanded_.on(backend, [&] { return public_key->row().algebra().unpack<Form::ntt>(secret); });
   const auto open = [&](ByteView slot) { return math::decrypt(*public_key, *y, index, identity_, slot); };
-  decrypt_slots(recipients.readers(), index, open, reader, out);
+  decrypt_slots(backend->threads(), recipients.readers(), index, open, reader, out);
 }
 
 }  // namespace latcrypt::api::ibe

@@ -39,7 +39,7 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const std::vector
   const Recipients recipients = Recipients::of(identities);
   const auto backend = context.engine().backend(slots_work(recipients.identities.size()));
   const auto expanded = state.on(backend);
-  const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot) {
+  const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& /*written*/) {
     encrypt(*expanded, index, recipients.identities[index], seed, slot);
   };
   api::encrypt_slots(context.engine(), *backend, state.label, recipients.readers(), fill, in, out, options);

@@ -17,11 +17,18 @@ Digest digest_of(const policy::WireValues& values, const Digest& head, const Dig
   return Transcript("latcrypt kpabe ciphertext").add(values).add(head).add(body).digest();
 }
 
-Digest read_section(file::Reader& reader, std::string_view name, std::size_t size, Backend& backend,
-                    Buffer& into) {
-  reader.expect(name, size);
-  into = backend.allocate_host(size);
-  return reader.read_into(name, into.bytes());
+/// Returns the head's hash, and leaves the body to be checked.
+Digest read_sections(file::Reader& reader, Backend& backend, const math::Params& params,
+                     math::Ciphertext& into) {
+  const auto room_for = [&](std::string_view name, std::size_t size) {
+    reader.expect(name, size);
+    return backend.allocate_host(size);
+  };
+  into.head = room_for("head", params.head_bytes());
+  const Digest head = reader.read_into("head", into.head.bytes());
+  into.body = room_for("body", body_size(params, into.evaluated));
+  reader.read_unchecked("body", into.body.bytes());
+  return head;
 }
 
 }  // namespace
@@ -44,20 +51,31 @@ Received read_lattice(file::Reader& reader, const Label& label, Backend& backend
                       const math::Params& params) {
   math::Ciphertext lattice{
       read_values(reader.header(), params), {}, {}, label.kind == Kind::evaluated_ciphertext};
-  const Digest head = read_section(reader, "head", params.head_bytes(), backend, lattice.head);
-  const Digest body =
-      read_section(reader, "body", body_size(params, lattice.evaluated), backend, lattice.body);
+  const Digest head = read_sections(reader, backend, params, lattice);
+  const Digest body = reader.check("body", lattice.body.bytes());
   const Digest digest =
       lattice.evaluated ? reader.header()["digest"].digest() : digest_of(lattice.values, head, body);
   return {std::move(lattice), digest};
 }
 
-Digest add_whole(file::Writer& writer, const math::Ciphertext& whole) {
+Received read_evaluated(file::Reader& reader, Backend& backend, const math::Params& params,
+                        const std::function<math::Ciphertext(math::Ciphertext&&)>& evaluate) {
+  const policy::WireValues values = read_values(reader.header(), params);
+  math::Ciphertext whole{values, {}, {}};
+  const Digest head = read_sections(reader, backend, params, whole);
+  const ByteView body = whole.body.bytes();  // Evaluation takes over the rest, and only reads this.
+  Received received{};
+  backend.threads().beside([&] { received.digest = digest_of(values, head, reader.check("body", body)); },
+                           [&] { received.lattice = evaluate(std::move(whole)); });
+  return received;
+}
+
+Digest add_whole(file::Writer& writer, const math::Ciphertext& whole, const Digest& body_hash) {
   std::string text;
   for (const std::uint8_t value : whole.values) text += kDigits[value];
   writer.header().set("wires", text);
   const Digest head = writer.add("head", whole.head.bytes());
-  return digest_of(whole.values, head, writer.add("body", whole.body.bytes()));
+  return digest_of(whole.values, head, writer.add_hashed("body", whole.body.bytes(), body_hash));
 }
 
 Digest digest_in(const file::Value& header) {

@@ -22,8 +22,13 @@ std::size_t body_size(const math::Params& params, bool evaluated);
 /// Reads both sections into the back end's host memory.
 Received read_lattice(file::Reader& reader, const Label& label, Backend& backend, const math::Params& params);
 
+/// Reads a whole ciphertext, and gives what `evaluate` makes of it. The body is hashed on another thread
+/// meanwhile, which takes as long as a warm plan does.
+Received read_evaluated(file::Reader& reader, Backend& backend, const math::Params& params,
+                        const std::function<math::Ciphertext(math::Ciphertext&&)>& evaluate);
+
 /// Adds the wire values and both sections, and returns the hash. `whole` must outlive the writer.
-Digest add_whole(file::Writer& writer, const math::Ciphertext& whole);
+Digest add_whole(file::Writer& writer, const math::Ciphertext& whole, const Digest& body_hash);
 
 /// The hash of the whole ciphertext, as the header of either form states it. Only decrypting confirms it.
 Digest digest_in(const file::Value& header);

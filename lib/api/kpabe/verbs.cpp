@@ -48,8 +48,8 @@ void eval_file(api::Engine& engine, const Evaluation& job, Source& in, Sink& out
     const auto backend =
         engine.backend(job.planned ? api::Work{nodes_work(job.params, steps), wires_work(job.params, steps)}
                                    : api::Work{0, nodes_work(job.params, job.diagram.nodes.size())});
-    Received received = read_lattice(reader, label, *backend, job.params);
-    received.lattice = job.evaluate(backend, std::move(received.lattice));
+    const Received received =
+        read_evaluated(reader, *backend, job.params, std::bind_front(job.evaluate, backend));
     file::Writer writer(reader.header());
     add_evaluated(writer, received, job.diagram);
     api::rewrite_ciphertext(writer, reader, out, options.armor);

@@ -77,7 +77,7 @@ void HostBackend::horner(const Horner& chains) {
       return chains.terms.slice((group * (chains.steps + 1) + t) * chains.columns + column, 1);
     };
 
-    const Buffer scratch = pool_.take((1 + rows) * ring.words() * sizeof(std::uint32_t));
+    const Buffer scratch = pool_.take((1 + rows) * ring.element_bytes());
     const Batch previous{&ring, scratch.as<std::uint32_t>(), 1};
     const Batch trace = previous.slice(1, rows);
     const Batch value = chains.values.slice(chain, 1);

@@ -47,7 +47,7 @@ void repeat_set(Runner& runner, const Set& set) {
   const std::size_t length = set.bounds.length;
   // Each row needs a public key, which costs more than the row itself.
   const Work work = work_in(ring, {{Kernel::gaussian, 2 * length}, {Kernel::transform, 2 * length}});
-  Experiment experiment{set.name, ring, set.log_q, {}, 6 * length * ring.words() * sizeof(std::uint32_t)};
+  Experiment experiment{set.name, ring, set.log_q, {}, 6 * length * ring.element_bytes()};
   for (const IpfeLine& line : kTable6) {
     Row row{.op = line.op, .work = work, .published = ipfe_times(line.op, set.bounds), .passes = 3};
     if (row.op == "decrypt-591") {

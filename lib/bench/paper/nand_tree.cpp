@@ -56,7 +56,7 @@ double TreeParams::margin() const {
 }
 
 std::size_t TreeParams::memory_bytes() const {
-  return (2 * (attributes + 1) + leaves) * gadget.k() * gadget.ring().words() * sizeof(std::uint32_t);
+  return (2 * (attributes + 1) + leaves) * gadget.k() * gadget.ring().element_bytes();
 }
 
 NandTree::NandTree(Backend& backend, const TreeParams& params)
@@ -64,7 +64,7 @@ NandTree::NandTree(Backend& backend, const TreeParams& params)
       k_(params.gadget.k()),
       algebra_(backend, params.gadget.ring()),
       a_(algebra_.uniform(coins_.stream("a"), 1)),
-      trapdoor_(algebra_, params.gadget, lattice::Trapdoor::choose(params.gadget, coins_), a_),
+      trapdoor_(algebra_, params.gadget, lattice::Trapdoor::choose(algebra_, params.gadget, coins_), a_),
       a_row_(lattice::public_row(a_, trapdoor_.tail())),
       beta_(algebra_.uniform(coins_.stream("beta"), 1)),
       gadget_row_(algebra_.gadget_row(params.gadget)),

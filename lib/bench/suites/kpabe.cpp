@@ -73,11 +73,12 @@ class KpabeCase {
   [[nodiscard]] Ciphertext encrypt() const { return kpabe::encrypt(public_key_, Digest{}, values_, seed_); }
 
   /// Times on a GPU leave out the host's hashing.
-  void hash(const Ciphertext& whole) const {
+  void hash(ByteView head, ByteView body) const {
     if (runner_.on_gpu()) return;
-    sha256(whole.head.bytes());
-    sha256(whole.body.bytes());
+    sha256(head);
+    sha256(body);
   }
+  void hash(const Ciphertext& whole) const { hash(whole.head.bytes(), whole.body.bytes()); }
 
   const kpabe::PolicyKey& key() {
     if (!key_) key_ = kpabe::keygen(public_key_, authority_.trapdoor_seed, diagram_, Seed::random());
@@ -110,11 +111,21 @@ class KpabeCase {
 
   void measure_encrypt() {
     Ciphertext whole;
-    runner_.measure(
-        spec("encrypt", params_.head_bytes() + params_.wires() * params_.wire_bytes()),
-        {.prepare = [&] { whole = {}; },
-         .run = [&] { hash(whole = encrypt()); },
-         .check = [&] { return opens(kpabe::evaluate(public_key_.wires(), diagram_, std::move(whole))); }});
+    Digest body_hash{};
+    const auto run = [&] {
+      if (runner_.on_gpu()) {
+        whole = encrypt();
+        return;
+      }
+      std::tie(whole, body_hash) = kpabe::encrypt_and_hash(public_key_, Digest{}, values_, seed_);
+      sha256(whole.head.bytes());
+    };
+    const auto check = [&] {
+      return (runner_.on_gpu() || body_hash == sha256(whole.body.bytes())) &&
+             opens(kpabe::evaluate(public_key_.wires(), diagram_, std::move(whole)));
+    };
+    runner_.measure(spec("encrypt", params_.head_bytes() + params_.wires() * params_.wire_bytes()),
+                    {.prepare = [&] { whole = {}; }, .run = run, .check = check});
   }
 
   template <class... Policy>
@@ -126,13 +137,13 @@ class KpabeCase {
       if (small) whole.head = std::move(small->head), whole.values = std::move(small->values);
       small.reset();
     };
-    runner_.measure(spec(op, evaluated_bytes()), {.prepare = restore,
-                                                  .run =
-                                                      [&] {
-                                                        hash(whole);
-                                                        small = kpabe::evaluate(policy..., std::move(whole));
-                                                      },
-                                                  .check = [&] { return opens(*small); }});
+    const auto run = [&] {
+      const ByteView head = whole.head.bytes();
+      runner_.backend().threads().beside([&] { hash(head, whole.body.bytes()); },
+                                         [&] { small = kpabe::evaluate(policy..., std::move(whole)); });
+    };
+    runner_.measure(spec(op, evaluated_bytes()),
+                    {.prepare = restore, .run = run, .check = [&] { return opens(*small); }});
   }
 
   void measure_eval() {

@@ -30,7 +30,7 @@ void measure_ring(Runner& runner, std::size_t n, std::size_t primes, bool slow) 
 
   // A CPU works in its cache. A GPU needs a batch that fills it, and one far larger than its cache.
   const std::size_t bytes = runner.on_gpu() ? std::size_t{512} << 20U : runner.backend().slice_bytes() / 8;
-  const std::size_t count = std::max<std::size_t>(1, bytes / (ring.words() * sizeof(std::uint32_t)));
+  const std::size_t count = std::max<std::size_t>(1, bytes / (ring.element_bytes()));
   const Coeffs a = operand(algebra, "a", 0, count);
   const Coeffs b = operand(algebra, "b", 0, 1);
   const auto last_a = [&] { return operand(reference, "a", count - 1, 1); };

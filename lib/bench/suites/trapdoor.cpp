@@ -33,8 +33,8 @@ void measure_setup(Runner& runner, const std::string& name, const Gadget& gadget
        .check = solves});
 }
 
-/// encrypt(seed, slot) and decrypt(slot), each with the hash of the slot that a file needs. Times on a GPU
-/// leave out that hash.
+/// encrypt(seed, slot, written) and decrypt(slot), each with the hash of the slot that a file needs. Times on
+/// a GPU leave out that hash.
 template <class Encrypt, class Decrypt>
 struct Encapsulation {
   Runner& runner;
@@ -46,8 +46,17 @@ struct Encapsulation {
   [[nodiscard]] bool is_right(const Decapsulated& result) const {
     return result.valid && result.seed.bytes == seed.bytes;
   }
+  void fill() {
+    encrypt(seed, slot.bytes(), [](ByteView) {});
+  }
+  void fill_and_hash() {
+    if (runner.on_gpu()) return fill();
+    TrailingHash hash(slot.bytes());
+    encrypt(seed, slot.bytes(), hash.listener());
+    hash.finish();
+  }
   bool works() {
-    encrypt(seed, slot.bytes());
+    fill();
     return is_right(decrypt(slot.bytes()));
   }
   void hash() const {
@@ -55,13 +64,15 @@ struct Encapsulation {
   }
 
   void measure(const std::string& name, const Gadget& gadget) {
-    runner.measure(spec("encrypt", name, gadget, slot.size()),
-                   {.run = [&] { encrypt(seed, slot.bytes()), hash(); },
-                    .check = [&] { return is_right(decrypt(slot.bytes())); }});
-    encrypt(seed, slot.bytes());
+    runner.measure(
+        spec("encrypt", name, gadget, slot.size()),
+        {.run = [&] { fill_and_hash(); }, .check = [&] { return is_right(decrypt(slot.bytes())); }});
+    fill();
     Decapsulated result;
-    runner.measure(spec("decrypt", name, gadget), {.run = [&] { hash(), result = decrypt(slot.bytes()); },
-                                                   .check = [&] { return is_right(result); }});
+    const auto run = [&] {
+      runner.backend().threads().beside([&] { hash(); }, [&] { result = decrypt(slot.bytes()); });
+    };
+    runner.measure(spec("decrypt", name, gadget), {.run = run, .check = [&] { return is_right(result); }});
   }
 };
 
@@ -85,7 +96,9 @@ void cpabe_case(Runner& runner, const std::string& name, const cpabe::Params& pa
   cpabe::UserKey user = cpabe::keygen(key, trapdoor, all, Seed::random());
   auto slot = encapsulation(
       runner, params.slot_bytes(all),
-      [&](const Seed& seed, ByteSpan out) { cpabe::encrypt(key, 0, all, seed, out); },
+      [&](const Seed& seed, ByteSpan out, const OnWritten& written) {
+        cpabe::encrypt(key, 0, all, seed, out, written);
+      },
       [&](ByteView in) { return cpabe::decrypt(key, user, 0, all, in); });
 
   runner.measure(spec("keygen", name, params.gadget, packed(user.omega).size()),
@@ -146,7 +159,7 @@ void ibe_case(Runner& runner, const std::string& name, const Gadget& gadget) {
   Ntt user = issuer.keygen(identity);
   auto slot = encapsulation(
       runner, ibe::slot_bytes(gadget),
-      [&](const Seed& seed, ByteSpan out) { ibe::encrypt(key, 0, identity, seed, out); },
+      [&](const Seed& seed, ByteSpan out, const OnWritten&) { ibe::encrypt(key, 0, identity, seed, out); },
       [&](ByteView in) { return ibe::decrypt(key, user, 0, identity, in); });
 
   // With one identity, the processor would learn the sampler's rejections by heart.

@@ -145,7 +145,7 @@ Bytes Evaluator::run(const RegisteredPolicy& policy, const Digest& envelope, con
 
 std::shared_ptr<Evaluator::Planned> Evaluator::plan(const RegisteredPolicy& policy) {
   const std::size_t nodes = policy.diagram.nodes.size();
-  const std::size_t row = policy.params.k() * policy.params.ring().words() * sizeof(std::uint32_t);
+  const std::size_t row = policy.params.k() * policy.params.ring().element_bytes();
   const std::size_t edges =
       std::min(plan_bytes_ / kEdgeShare, nodes * policy::kRadix * policy.params.k() * row);
   if (auto known = plans_.find(policy.id)) {

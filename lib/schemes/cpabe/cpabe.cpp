@@ -1,7 +1,8 @@
 #include "cpabe/cpabe.hpp"
 
-#include <algorithm>
 #include <vector>
+
+#include "backend/slices.hpp"
 
 namespace latcrypt::cpabe {
 namespace {
@@ -19,20 +20,30 @@ std::vector<std::size_t> allowed_rows(const policy::Clause& clause) {
   return numbers;
 }
 
-// Calls use(first, B) for a few rows at a time. `first` counts the elements of (A, B...) before them.
-template <class Use>
-void for_each_slice(const PublicKey& key, const policy::Clause& clause, const Use& use) {
-  require_shape(clause.size() == key.params().bits);
-  const std::vector<std::size_t> numbers = allowed_rows(clause);
-  const Algebra& algebra = key.row().algebra();
-  const std::size_t k = key.params().gadget.k();
-  const std::size_t row_bytes = k * algebra.ring().words() * sizeof(std::uint32_t);
-  const std::size_t slice = std::max<std::size_t>(1, algebra.backend().slice_bytes() / row_bytes);
-  for (std::size_t done = 0; done < numbers.size(); done += slice) {
-    const Ntt b = key.rows(std::span(numbers).subspan(done, std::min(slice, numbers.size() - done)));
-    use(key.row().a().size() + done * k, NttView(b));
+/// The rows B that a clause allows, a few at a time.
+class AllowedRows {
+ public:
+  AllowedRows(const PublicKey& key, const policy::Clause& clause)
+      : key_(key), numbers_(allowed_rows(clause)) {
+    require_shape(clause.size() == key.params().bits);
   }
-}
+
+  [[nodiscard]] Slices slices() const {
+    const Gadget& gadget = key_.params().gadget;
+    return {key_.row().algebra().backend(), numbers_.size(), 2 * gadget.k() * gadget.ring().element_bytes()};
+  }
+  [[nodiscard]] Ntt expand(std::size_t first, std::size_t count) const {
+    return key_.rows(std::span(numbers_).subspan(first, count));
+  }
+  /// How many elements of (A, B...) come before a row.
+  [[nodiscard]] std::size_t place(std::size_t row) const {
+    return key_.row().a().size() + row * key_.params().gadget.k();
+  }
+
+ private:
+  const PublicKey& key_;
+  std::vector<std::size_t> numbers_;
+};
 
 // C_A, and for each bit the part that meets the key.
 Bytes parts_for(const Params& params, const policy::Bits& bits, const policy::Clause& clause, ByteView slot) {
@@ -79,23 +90,28 @@ UserKey keygen(const PublicKey& key, const lattice::Trapdoor& trapdoor, const po
   const Stream stream = own.stream("omega");
 
   UserKey user{bits, algebra.zeros<Form::ntt>(key.params().key_elements())};
-  Ntt rest(key.beta());
-  for_each_slice(key, bits, [&](std::size_t first, NttView b) {
-    const Ntt omega = to_ntt(algebra.noise(spherical, stream.at(first), b.size()));
-    rest -= dot(b, omega);
-    user.omega.assign(first, omega);
-  });
-  user.omega.assign(0, to_ntt(trapdoor.preimage(rest, own)));
+  const AllowedRows rows(key, bits);
+  const auto draw = [&](Ntt& taken, std::size_t first, std::size_t count) {
+    const Ntt b = rows.expand(first, count);
+    const Ntt omega = to_ntt(algebra.noise(spherical, stream.at(rows.place(first)), b.size()));
+    taken += dot(b, omega);
+    user.omega.assign(rows.place(first), omega);
+  };
+  const auto rest = [&] { return Ntt(key.beta()) - rows.slices().sum<Form::ntt>(algebra.ring(), 1, draw); };
+  user.omega.assign(0, to_ntt(trapdoor.preimage_of(rest, own)));
   return user;
 }
 
 // Algorithm 8: dual-Regev encryption to beta, under A and every row that the clause allows.
 void encrypt(const PublicKey& key, std::size_t index, const policy::Clause& clause, const Seed& seed,
-             ByteSpan slot) {
+             ByteSpan slot, const OnWritten& written) {
   require_shape(slot.size() == key.params().slot_bytes(clause));
   const dual_regev::Encryptor encryptor(key.row().algebra(), {kScheme, key.authority(), index, clause}, seed);
-  encryptor.mask(slot, 0, key.row().a());
-  for_each_slice(key, clause, [&](std::size_t first, NttView b) { encryptor.mask(slot, first, b); });
+  written(encryptor.mask(slot, 0, key.row().a()));
+  const AllowedRows rows(key, clause);
+  rows.slices().for_each([&](std::size_t first, std::size_t count) {
+    written(encryptor.mask(slot, rows.place(first), rows.expand(first, count)));
+  });
   encryptor.seal(slot, key.beta());
 }
 

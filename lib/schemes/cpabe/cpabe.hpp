@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/trailing_hash.hpp"
 #include "cpabe/params.hpp"
 #include "lattice/authority.hpp"
 #include "lattice/dual_regev.hpp"
@@ -48,8 +49,9 @@ UserKey keygen(const PublicKey& key, const lattice::Trapdoor& trapdoor, const po
 
 /// Fills slot number `index` of a ciphertext, which has Params::slot_bytes. All slots may hold the same fresh
 /// seed. Each has an s of its own: with a shared one, the bits 10 would open "11 or 00".
-void encrypt(const PublicKey& key, std::size_t index, const policy::Clause& clause, const Seed& seed,
-             ByteSpan slot);
+void encrypt(
+    const PublicKey& key, std::size_t index, const policy::Clause& clause, const Seed& seed, ByteSpan slot,
+    const OnWritten& written = [](ByteView) {});
 
 /// The encoded seed and noise.
 Coeffs phase(const Params& params, const UserKey& user, const policy::Clause& clause, ByteView slot);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kpabe/keys.hpp"
 
 namespace latcrypt::kpabe {
@@ -18,5 +20,8 @@ struct Ciphertext {
 /// schema's layout.
 Ciphertext encrypt(const PublicKey& key, const Digest& authority, const policy::WireValues& values,
                    const Seed& seed);
+/// The same, and the SHA-256 of the body, which is made along the way.
+std::pair<Ciphertext, Digest> encrypt_and_hash(const PublicKey& key, const Digest& authority,
+                                               const policy::WireValues& values, const Seed& seed);
 
 }  // namespace latcrypt::kpabe

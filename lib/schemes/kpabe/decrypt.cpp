@@ -35,8 +35,7 @@ Seed Decryptor::recover(const Ciphertext& ciphertext, NttView c_f) const {
 Ntt Decryptor::evaluate(const policy::WireValues& values, const WireSource& source) {
   const Wires& wires = public_key_->wires();
   const Params& params = wires.params();
-  const std::size_t rows_bytes =
-      key_->diagram.nodes.size() * params.k() * params.ring().words() * sizeof(std::uint32_t);
+  const std::size_t rows_bytes = key_->diagram.nodes.size() * params.k() * params.ring().element_bytes();
   if (std::exchange(used_, true) && !plan_ && rows_bytes < cache_bytes_) {
     plan_.emplace(wires, key_->diagram).cache_edges(cache_bytes_ - rows_bytes);
   }
@@ -54,11 +53,10 @@ Decapsulated Decryptor::decrypt_whole(const Ciphertext& ciphertext) {
   const Encryptor again(*public_key_, authority_, ciphertext.values, seed);
   bool valid = same_bytes(again.head().bytes(), ciphertext.head.bytes());
   const std::size_t wire_bytes = wires.params().wire_bytes();
-  for (std::size_t first = 0; first < ciphertext.values.size(); first += wires.slice()) {
-    const Buffer expected = again.wires(first, std::min(wires.slice(), ciphertext.values.size() - first));
-    valid &=
-        same_bytes(expected.bytes(), ciphertext.body.bytes().subspan(first * wire_bytes, expected.size()));
-  }
+  valid &= wires.slices(ciphertext.values.size()).all([&](std::size_t first, std::size_t count) {
+    return same_bytes(again.wires(first, count).bytes(),
+                      ciphertext.body.bytes().subspan(first * wire_bytes, count * wire_bytes));
+  });
   return {seed, valid};
 }
 

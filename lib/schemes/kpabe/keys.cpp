@@ -12,7 +12,7 @@ PublicKey::PublicKey(Backend& backend, const Params& params, ByteView lattice_ke
       beta_(row_.algebra().uniform(row_.public_coins().stream("beta"), 1)) {}
 
 void PublicKey::keep_rows(std::size_t limit_bytes) {
-  const std::size_t bytes = params().wires() * params().k() * params().ring().words() * sizeof(std::uint32_t);
+  const std::size_t bytes = params().wires() * params().k() * params().ring().element_bytes();
   if (kept_rows_.size() == 0 && bytes <= limit_bytes) kept_rows_ = wires_.rows(0, params().wires());
 }
 
@@ -26,7 +26,6 @@ PolicyKey keygen(const PublicKey& key, const Seed& trapdoor_seed, policy::Diagra
   const Algebra& algebra = key.wires().algebra();
   const std::size_t k = params.k();
   const lattice::Trapdoor trapdoor = key.row().open(trapdoor_seed, lattice::Widths::of(params.gadget()));
-  Ntt b_f = policy_row(key.wires(), diagram);
 
   // alpha_A is too wide for doubles, so it is a spherical integer sample plus an ordinary preimage.
   const double narrow = lattice::preimage_width(params.gadget());
@@ -34,8 +33,13 @@ PolicyKey keygen(const PublicKey& key, const Seed& trapdoor_seed, policy::Diagra
   const Coins own(Transcript("latcrypt kpabe keygen").add(coins).seed());
   Ntt alpha_a = to_ntt(algebra.noise(Noise::gaussian(wide), own.stream("alpha A"), k + 2));
   const Ntt alpha_b = to_ntt(algebra.noise(Noise::gaussian(params.key_b_width()), own.stream("alpha B"), k));
-  const Ntt rest = Ntt(key.beta()) - sum_of_products({{key.row().a(), alpha_a, k + 2}, {b_f, alpha_b, k}});
-  alpha_a += to_ntt(trapdoor.preimage(rest, Coins(Transcript("latcrypt kpabe preimage").add(coins).seed())));
+  Ntt b_f;
+  const auto rest = [&] {
+    b_f = policy_row(key.wires(), diagram);
+    return Ntt(key.beta()) - sum_of_products({{key.row().a(), alpha_a, k + 2}, {b_f, alpha_b, k}});
+  };
+  alpha_a +=
+      to_ntt(trapdoor.preimage_of(rest, Coins(Transcript("latcrypt kpabe preimage").add(coins).seed())));
   return {std::move(diagram), join<Form::ntt>({alpha_a, alpha_b}), std::move(b_f)};
 }
 

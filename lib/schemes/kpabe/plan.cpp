@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/slices.hpp"
 #include "base/progress.hpp"
 #include "kpabe/circuit.hpp"
 #include "latcrypt/error.hpp"
@@ -54,7 +53,7 @@ Buffer Plan::packed_rows() const {
 
 void Plan::cache_edges(std::size_t limit_bytes) {
   const Params& params = wires_->params();
-  most_edges_ = limit_bytes / (params.k() * params.k() * params.ring().words() * sizeof(std::uint32_t));
+  most_edges_ = limit_bytes / (params.k() * params.k() * params.ring().element_bytes());
   if (edges_.size() > most_edges_) edges_.clear();
 }
 
@@ -85,7 +84,7 @@ Ntt Plan::evaluate(const policy::WireValues& values, const WireSource& source) {
     }
     c_f.add_products(products);
   };
-  return Slices(wires_->algebra().backend(), path.size(), k * params.ring().element_bytes())
+  return wires_->slices(path.size())
       .sum<Form::ntt>(params.ring(), k, [&](Ntt& c_f, std::size_t first, std::size_t count) {
         for (const Stretch& stretch : stretches(*wires_, diagram_, std::span(path).subspan(first, count)))
           add_stretch(c_f, stretch);

@@ -60,7 +60,7 @@ Ntt Wires::indicators(std::span<const std::uint16_t> sets) const {
 }
 
 std::size_t Wires::slice(std::size_t rows_each) const {
-  const std::size_t bytes_each = rows_each * params_.k() * params_.ring().words() * sizeof(std::uint32_t);
+  const std::size_t bytes_each = rows_each * params_.k() * params_.ring().element_bytes();
   return std::max<std::size_t>(1, algebra_.backend().slice_bytes() / bytes_each);
 }
 

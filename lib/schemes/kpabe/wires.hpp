@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "backend/algebra.hpp"
+#include "backend/slices.hpp"
 #include "kpabe/params.hpp"
 
 namespace latcrypt::kpabe {
@@ -32,7 +32,11 @@ class Wires {
   /// at omega^j for j in the set and 0 at the other powers.
   [[nodiscard]] Ntt indicators(std::span<const std::uint16_t> sets) const;
 
-  /// How many items of so many rows to work on at a time.
+  /// A job on so many wires, which do not depend on each other.
+  [[nodiscard]] Slices slices(std::size_t count) const {
+    return {algebra_.backend(), count, params_.k() * params_.ring().element_bytes()};
+  }
+  /// How many items of so many rows fit one operation.
   [[nodiscard]] std::size_t slice(std::size_t rows_each = 1) const;
 
  private:

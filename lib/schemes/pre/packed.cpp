@@ -1,7 +1,6 @@
 #include "pre/packed.hpp"
 
-#include <algorithm>
-
+#include "backend/slices.hpp"
 #include "pre/bv.hpp"
 #include "pre/gsw.hpp"
 
@@ -19,12 +18,8 @@ void pack_rows(const Packed& out, const Params& params, const Rows<F>& rows) {
   pack(out.c1, rows.c1);
 }
 
-/// Calls body(first, size) for slices that suit the back end.
-template <class Body>
-void for_each_slice(const Backend& backend, const Params& params, std::size_t count, const Body& body) {
-  const std::size_t bytes_each = 2 * params.rows() * params.ring().words() * sizeof(std::uint32_t);
-  const std::size_t slice = std::max<std::size_t>(1, backend.slice_bytes() / bytes_each);
-  for (std::size_t first = 0; first < count; first += slice) body(first, std::min(slice, count - first));
+Slices slices_of(Backend& backend, const Params& params, std::size_t count) {
+  return {backend, count, 2 * params.rows() * params.ring().element_bytes()};
 }
 
 void reencrypt_slice(const Packed& out, const SwitchKey& key, const Packed& in, const Coins& coins,
@@ -64,7 +59,7 @@ void encrypt(const Packed& out, const EncryptionKey& key, ByteView plaintexts, c
   const std::size_t each = out.length / 8;
   require_shape(plaintexts.size() == out.count * each);
   const RowCoins all = RowCoins::from(Coins(coins));
-  for_each_slice(key.algebra().backend(), params, out.count, [&](std::size_t first, std::size_t size) {
+  slices_of(key.algebra().backend(), params, out.count).for_each([&](std::size_t first, std::size_t size) {
     Coeffs encoded = key.algebra().encode(plaintexts.subspan(first * each, size * each), size);
     const RowCoins own = all.at(first * params.rows());
     if (params.family() == Family::bv) {
@@ -85,7 +80,7 @@ Coeffs phase(const DecryptionKey& key, const Packed& in) {
 void decrypt(ByteSpan plaintexts, const DecryptionKey& key, const Packed& in) {
   const std::size_t each = in.length / 8;
   require_shape(plaintexts.size() == in.count * each);
-  for_each_slice(key.s().backend(), key.params(), in.count, [&](std::size_t first, std::size_t size) {
+  slices_of(key.s().backend(), key.params(), in.count).for_each([&](std::size_t first, std::size_t size) {
     decode(plaintexts.subspan(first * each, size * each), phase(key, in.slice(first, size)));
   });
 }
@@ -97,15 +92,15 @@ Ntt switch_matrix(const DecryptionKey& delegator, const EncryptionKey& recipient
 
 void reencrypt(const Packed& out, const SwitchKey& key, const Packed& in, const Seed& coins) {
   require_shape(out.count == in.count && out.length == in.length);
-  for_each_slice(key.matrix.backend(), key.recipient.params(), in.count,
-                 [&](std::size_t first, std::size_t size) {
-                   reencrypt_slice(out.slice(first, size), key, in.slice(first, size), Coins(coins), first);
-                 });
+  slices_of(key.matrix.backend(), key.recipient.params(), in.count)
+      .for_each([&](std::size_t first, std::size_t size) {
+        reencrypt_slice(out.slice(first, size), key, in.slice(first, size), Coins(coins), first);
+      });
 }
 
 void add(const Packed& out, Backend& backend, const Params& params, const Packed& left, const Packed& right) {
   const Algebra algebra(backend, params.ring());
-  for_each_slice(backend, params, out.count, [&](std::size_t first, std::size_t size) {
+  slices_of(backend, params, out.count).for_each([&](std::size_t first, std::size_t size) {
     const auto rows = [&](const Packed& in) {
       return unpack_rows<Form::ntt>(algebra, params, in.slice(first, size));
     };

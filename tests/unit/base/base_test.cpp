@@ -5,6 +5,7 @@
 
 #include "base/coins.hpp"
 #include "base/thread_pool.hpp"
+#include "base/trailing_hash.hpp"
 #include "support/checks.hpp"
 
 using namespace latcrypt;
@@ -79,4 +80,18 @@ TEST_CASE("work beside a loop runs once, also inside another, and its failure co
   }
   CHECK(sides == 200);
   CHECK(items == 1000);
+}
+
+TEST_CASE("a trailing hash is that of the whole, whichever parts it is told of, in any order") {
+  Bytes bytes(4000);
+  Stream().fill(bytes);
+  ThreadPool pool(4);
+  for (const std::size_t untold : {0U, 17U, 39U, 40U}) {
+    TrailingHash hash(bytes);
+    pool.for_each(40, [&](std::size_t turn) {
+      if (const std::size_t i = turn * 7 % 40; i != untold)
+        hash.written(ByteView(bytes).subspan(100 * i, 100));
+    });
+    CHECK(hash.finish() == sha256(bytes));
+  }
 }
