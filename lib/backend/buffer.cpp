@@ -1,5 +1,6 @@
 #include "backend/buffer.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <string>
 
@@ -9,13 +10,22 @@ namespace latcrypt {
 
 void Buffer::GiveBack::operator()(void* data) const noexcept { pool->give_back(data, size); }
 
+std::size_t BufferPool::own_shelf() {
+  static std::atomic<std::size_t> threads = 0;
+  thread_local const std::size_t own = threads++ % kShelves;
+  return own;
+}
+
 Buffer BufferPool::take(std::size_t size) {
   if (size == 0) return {};
-  std::unique_lock lock(mutex_);
-  if (const auto [first, end] = idle_.equal_range(size); first != end) {
-    const auto newest = std::prev(end);  // The likeliest to be in a cache still.
-    void* data = newest->second;
-    idle_.erase(newest);
+  for (std::size_t i = 0, own = own_shelf(); i < kShelves; ++i) {
+    Shelf& shelf = shelves_[(own + i) % kShelves];
+    const std::lock_guard lock(shelf.mutex);
+    // The newest is the likeliest to be in a cache still.
+    const auto block = std::ranges::find(shelf.idle.rbegin(), shelf.idle.rend(), size, &Block::size);
+    if (block == shelf.idle.rend()) continue;
+    void* data = block->data;
+    shelf.idle.erase(std::next(block).base());
     idle_bytes_ -= size;
     return {*this, data, size};
   }
@@ -24,7 +34,6 @@ Buffer BufferPool::take(std::size_t size) {
     release_idle();
     data = memory_->obtain(size);
   }
-  lock.unlock();
   if (data == nullptr)
     throw Error(Cause::system, "out of memory for " + std::to_string(size) + " more bytes");
   memory_->clear(data, size);
@@ -34,10 +43,11 @@ Buffer BufferPool::take(std::size_t size) {
 void BufferPool::give_back(void* data, std::size_t size) noexcept {
   memory_->clear(data, size);
   if (size > idle_limit_) return memory_->release(data);
-  const std::lock_guard lock(mutex_);
   if (idle_bytes_ + size > idle_limit_) release_idle();
+  Shelf& shelf = shelves_[own_shelf()];
+  const std::lock_guard lock(shelf.mutex);
   try {
-    idle_.emplace(size, data);
+    shelf.idle.push_back({data, size});
     idle_bytes_ += size;
   } catch (const std::bad_alloc&) {
     memory_->release(data);
@@ -45,9 +55,14 @@ void BufferPool::give_back(void* data, std::size_t size) noexcept {
 }
 
 void BufferPool::release_idle() noexcept {
-  for (const auto& [size, data] : idle_) memory_->release(data);
-  idle_.clear();
-  idle_bytes_ = 0;
+  for (Shelf& shelf : shelves_) {
+    const std::lock_guard lock(shelf.mutex);
+    for (const Block& block : shelf.idle) {
+      memory_->release(block.data);
+      idle_bytes_ -= block.size;
+    }
+    shelf.idle.clear();
+  }
 }
 
 }  // namespace latcrypt

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "latcrypt/bytes.hpp"
 
@@ -60,14 +61,26 @@ class BufferPool {
  private:
   friend class Buffer;
 
+  struct Block {
+    void* data;
+    std::size_t size;
+  };
+  /// A thread gives back to a shelf of its own, and looks there first. So it seldom waits for a lock, or
+  /// takes a block out of another core's cache.
+  struct alignas(64) Shelf {
+    std::mutex mutex;
+    std::vector<Block> idle;
+  };
+  static constexpr std::size_t kShelves = 16;
+
+  static std::size_t own_shelf();
   void give_back(void* data, std::size_t size) noexcept;
   void release_idle() noexcept;
 
   std::unique_ptr<Memory> memory_;
   std::size_t idle_limit_;
-  std::mutex mutex_;
-  std::multimap<std::size_t, void*> idle_;
-  std::size_t idle_bytes_ = 0;
+  std::atomic<std::size_t> idle_bytes_ = 0;
+  std::vector<Shelf> shelves_{kShelves};
 };
 
 }  // namespace latcrypt

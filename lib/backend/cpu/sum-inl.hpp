@@ -79,7 +79,7 @@ inline void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Te
       dot_tile<kSideBySide, false, false>(prime, out, tile.data(), rest.data(), first, end);
     last_dot_tile<false>(prime, out, tile.data(), rest, first, end);
   }
-  wipe(tile.data(), sizeof tile);
+  wipe(tile.data(), std::min(prime.n, kTileWords) / kLanes * sizeof(Sum));
 }
 
 inline std::uint32_t inner_product(const Prime& prime, host::Term term) {

@@ -9,6 +9,8 @@ namespace latcrypt::host {
 namespace {
 
 constexpr std::size_t kAlignment = 64;
+constexpr std::size_t kPage = 4096;
+constexpr std::size_t kManyPages = 8 * kPage;
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 #ifdef LATCRYPT_ASAN
 // A reused block would hide a use after free from the sanitizer, and a padded one an overrun.
@@ -22,12 +24,13 @@ constexpr bool kPadded = true;
 class HostMemory final : public Memory {
  public:
   void* obtain(std::size_t size) override {
-    const std::size_t alignment = size < kHugePage ? kAlignment : kHugePage;
+    const std::size_t alignment = size < kManyPages ? kAlignment : size < kHugePage ? kPage : kHugePage;
     const std::size_t whole = kPadded ? (size + alignment - 1) / alignment * alignment : size;
     void* data = nullptr;
     if (posix_memalign(&data, alignment, whole) != 0) return nullptr;
-    // Faulting in small pages takes longer than most operations on them. It is only a hint.
-    if (size >= kHugePage) madvise(data, size, MADV_HUGEPAGE);
+    // Faulting in small pages one by one takes longer than most operations on them. These are only hints.
+    if (size >= kHugePage) madvise(data, whole, MADV_HUGEPAGE);
+    if (size >= kManyPages) madvise(data, size, MADV_POPULATE_WRITE);
     return data;
   }
   void clear(void* data, std::size_t size) noexcept override { wipe(data, size); }
