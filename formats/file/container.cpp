@@ -7,6 +7,9 @@
 namespace latcrypt::file {
 namespace {
 
+// zstd takes at least four bytes for a block, of at most 128 KiB.
+constexpr std::size_t kLargestRatio = 32768;
+
 // It stands in the header, also for a secret.
 Digest section_hash(const Digest& sha256) { return declassified(sha256); }
 
@@ -110,6 +113,7 @@ Bytes Reader::read(std::string_view name, std::size_t size) {
 Frame Reader::read_frame(std::string_view name, std::size_t max_size) {
   const std::size_t size = next(name)["size"].number(0, max_size);
   const std::size_t compressed = next(name)["compressed"].number(0, max_compressed_size(size));
+  if (size / kLargestRatio > compressed) bad_section(name, "has the wrong size");
   in_.expect_more(compressed);
   Frame frame{Bytes(compressed), size};
   in_.read_exactly(frame.stored);

@@ -15,6 +15,7 @@ using file::Value;
 namespace {
 
 constexpr std::size_t kMostRingsOnTrust = 16;
+constexpr std::size_t kLargestSetupDegree = 8192;
 
 std::vector<std::uint32_t> stored_primes(const Value& params) {
   std::vector<std::uint32_t> primes;
@@ -31,7 +32,8 @@ const Ring& ring_within_budget(std::size_t n, const std::vector<std::uint32_t>& 
   static std::mutex mutex;
   static Rings& met = *new Rings;  // Never destroyed, like the rings.
   const std::lock_guard lock(mutex);
-  if (met.size() >= kMostRingsOnTrust && !met.contains({n, primes}) && primes != modulus_primes(n, bits)) {
+  if (met.size() >= kMostRingsOnTrust && !met.contains({n, primes}) &&
+      (n > kLargestSetupDegree || primes != modulus_primes(n, bits))) {
     throw Error(Cause::system,
                 "a file names a ring that setup does not make, and this process has met over 16 rings",
                 ENOMEM);

@@ -50,6 +50,7 @@ schema_of() {
 @test "a short file cannot claim gigabytes" {
   fails 4 'cut short' capped encrypt -p bluff.pub memo
   fails 4 'cut short' capped decrypt -k long.key bluff.lc
+  fails 4 'has the wrong size' capped inspect bluff-model.key
   for key in bluff-frame.key bluff-secret.key; do
     fails 4 'cut short' capped inspect "$key"
     fails 4 'cut short' capped decrypt -k "$key" bluff.lc

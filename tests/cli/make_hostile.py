@@ -99,6 +99,7 @@ def write_bombs() -> None:
         write_changed(f"bomb-understated-{name}.key", user, claiming(bomb, size=100_000))
     model = frozen("ipfe/linear.key")
     write_changed("bomb-model.key", model, compressed("model", bytes(MIB), 257))
+    write_changed("bluff-model.key", model, claiming(compressed("model", b""), size=256 * MIB))
     write_changed("bomb-lines.key", model, compressed("model", model.sections["model"] + b"\n" * MIB))
 
 

@@ -17,6 +17,7 @@ TEST_CASE("files cannot fill a process with rings, nor lock out those that setup
   for (const std::uint32_t prime : strange) made += refusal(1024, {prime}) ? 0U : 1U;
   CHECK(made <= 16);
   CHECK(refusal(1024, {strange.back()}) == Cause::system);
+  CHECK(refusal(16384, modulus_primes(16384, 124)) == Cause::system);
 
   for (const std::size_t n : {2048U, 4096U, 8192U}) CHECK_FALSE(refusal(n, modulus_primes(n, 53)));
   CHECK_FALSE(refusal(8192, modulus_primes(8192, 124)));
