@@ -65,7 +65,7 @@ SecretKey Session::secret_key(const Flag& flag) {
   const auto passphrase = [&] {
     opened_protected_key_ = true;
     if (args_.has(kPassphraseFile)) return read_passphrase(open(kPassphraseFile));
-    require_terminal(in.name() + ": needs a passphrase", kPassphraseFile);
+    require_terminal("needs a passphrase", kPassphraseFile);
     return prompt_passphrase("Passphrase for " + in.name());
   };
   try {

@@ -17,7 +17,7 @@ inline constexpr std::size_t kMaxColumns = std::size_t{1} << 20;
 /// Above a header; empty rows are not counted.
 inline constexpr std::size_t kMaxTitleRows = 20;
 /// Comma comes last because it is also a decimal mark.
-inline constexpr std::string_view kSeparators = "\t;|,";
+inline constexpr std::string_view kSeparators = "\t;,";
 
 struct Row {
   /// Without their quotes and the blanks around them.

@@ -14,6 +14,26 @@ constexpr std::size_t kListedDefaults = 6;
 
 std::string line_of(const table::Row& row) { return "line " + std::to_string(row.line); }
 
+/// A column's name, with spaces for its no-break spaces.
+std::string spaced(std::string_view field) {
+  std::string name;
+  for (field = trim(field); !field.empty();) {
+    if (take_prefix(field, "\u00A0")) {
+      name += ' ';
+    } else {
+      name += field.front();
+      field.remove_prefix(1);
+    }
+  }
+  return name;
+}
+
+/// An attribute's own name may hold a no-break space.
+std::optional<std::size_t> attribute_of(const Schema& schema, std::string_view field) {
+  const std::optional<std::size_t> index = schema.names().find(trim(field));
+  return index ? index : schema.names().find(spaced(field));
+}
+
 /// A row, split at one separator, as it would serve for the header.
 struct Candidate {
   table::Row row;
@@ -26,7 +46,9 @@ struct Candidate {
       : row(std::move(text)), separator(split_at) {
     row.fields = table::split(row.text, separator).value_or(std::vector<std::string>());
     for (const std::string& field : row.fields) {
-      if (!field.empty() && field.size() <= kMaxSpellingBytes) names.add(std::string(trim(field)));
+      if (field.empty() || field.size() > kMaxSpellingBytes) continue;
+      const std::optional<std::size_t> index = attribute_of(schema, field);
+      names.add(index ? schema.attributes()[*index].name : std::string(trim(field)));
     }
     for (const Attribute& attribute : schema.attributes()) {
       const bool found = names.find(attribute.name).has_value();
@@ -45,11 +67,16 @@ Codes read_cell(const Attribute& attribute, std::string_view cell, NumberCells& 
   return read_value(attribute, about(attribute.name, [&] { return numbers.plain(cell, *attribute.scale); }));
 }
 
-/// What is the same in unit_price, Unit Price and unitPrice.
+/// What is the same in unit_price, Unit Price and unitPrice. _price is another name than price.
 std::string letters_of(std::string_view name) {
-  std::string letters = ascii_lower(to_nfc(name));
-  std::erase_if(letters,
-                [](char c) { return std::string_view(" \t\r\n_-.").find(c) != std::string_view::npos; });
+  constexpr std::string_view kJoints = " \t\r\n_-";
+  const std::string text = ascii_lower(to_nfc(spaced(name)));
+  const std::size_t first = text.find_first_not_of(kJoints);
+  const std::size_t last = text.find_last_not_of(kJoints);
+  std::string letters;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (i < first || i > last || kJoints.find(text[i]) == std::string_view::npos) letters += text[i];
+  }
   return letters;
 }
 
@@ -84,6 +111,8 @@ void RecordTable::find_header() {
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
   if (best->matches > 0) refuse_header(best->row, name, best->names.suggestion(name));
+  if (best->row.fields.size() == 1 && best->row.text.find('|') != std::string::npos)
+    refuse_header(best->row, name, "; '|' separates no cells, so use commas");
   // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
   refuse_header(best->row, name, best->names.suggestion(name, "; is the header line missing?"));
 }
@@ -91,7 +120,7 @@ void RecordTable::find_header() {
 void RecordTable::bind_columns() {
   columns_.resize(schema_->attributes().size());
   for (std::size_t column = 0; column < header_.fields.size(); ++column) {
-    const std::optional<std::size_t> index = schema_->names().find(trim(header_.fields[column]));
+    const std::optional<std::size_t> index = attribute_of(*schema_, header_.fields[column]);
     if (!index) continue;
     if (columns_[*index]) {
       refuse(line_of(header_) + ": two columns are named " + shown(schema_->attributes()[*index].name));
@@ -105,7 +134,7 @@ void RecordTable::refuse_respelt_columns() const {
   std::map<std::string, std::string_view> unused;
   for (const std::string& field : header_.fields) {
     const std::string_view name = trim(field);
-    if (!name.empty() && name.size() <= kMaxSpellingBytes && !schema_->names().find(name))
+    if (!name.empty() && name.size() <= kMaxSpellingBytes && !attribute_of(*schema_, name))
       unused.emplace(letters_of(name), name);
   }
   for (std::size_t i = 0; i < columns_.size(); ++i) {

@@ -70,8 +70,10 @@ std::string shown(std::string_view text) {
     const std::string_view bytes = text.substr(0, character.size);
     if (bytes == kNoBreakSpace) {
       out += "<no-break space>";
+    } else if (character.printable()) {
+      out += bytes;
     } else {
-      out += character.printable() ? std::string(bytes) : "\\x" + to_hex(bytes_of(bytes));
+      for (std::size_t i = 0; i < bytes.size(); ++i) out += "\\x" + to_hex(bytes_of(bytes.substr(i, 1)));
     }
     text.remove_prefix(character.size);
   }

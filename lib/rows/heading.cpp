@@ -49,9 +49,7 @@ char separator_in(std::string_view text) {
   text = policy::trim(text);
   for (const char separator : table::kSeparators) {
     const auto cells = table::split(text, separator);
-    if (!cells || cells->size() == 1) continue;
-    // A bar also stands in titles, such as "Sales | 2012".
-    if (separator != '|' || std::ranges::count_if(*cells, looks_like_number) > 1) return separator;
+    if (cells && cells->size() > 1) return separator;
   }
   const std::vector<std::string_view> words = words_of(text);
   return words.size() > 1 && std::ranges::all_of(words, is_number) ? kBlanks : ',';
@@ -112,7 +110,9 @@ Heading take_heading(table::CsvReader& lines, std::size_t length, bool header) {
     return {separator, std::move(names)};
   }
   if (seen.size() > 1 || (seen.size() == 1 && width < length)) {
-    policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
+    const bool bars = seen.back().text.find('|') != std::string::npos;
+    policy::refuse(std::string("there is no row of numbers near its start; ") +
+                   (bars ? "'|' separates no cells, so use commas" : "CSV or LIBSVM rows are wanted"));
   }
   return {};
 }

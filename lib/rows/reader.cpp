@@ -9,12 +9,35 @@
 namespace latcrypt::rows {
 namespace {
 
-// Not "class" or "y", which are features too.
-bool names_label(const std::string& name, std::size_t column) {
-  constexpr std::array<std::string_view, 6> kNames{"label", "labels", "target", "id", "index", "unnamed: 0"};
-  // pandas and R write row numbers first, under no name.
-  if (name.empty()) return column == 0;
-  return std::ranges::find(kNames, policy::ascii_lower(name)) != kNames.end();
+// pandas and R write row numbers first, under no name.
+bool numbers_rows(const std::vector<std::string>& names) {
+  return !names.empty() && (names.front().empty() || names.front() == "Unnamed: 0");
+}
+
+bool is_named(const std::vector<std::string>& names, std::size_t column,
+              std::initializer_list<std::string_view> among) {
+  return column < names.size() && std::ranges::find(among, policy::ascii_lower(names[column])) != among.end();
+}
+
+bool names_label(const std::vector<std::string>& names, std::size_t column) {
+  return (column == 0 && numbers_rows(names)) || is_named(names, column, {"label", "labels", "target", "id"});
+}
+
+// Features have these names too.
+bool may_name_label(const std::vector<std::string>& names, std::size_t column) {
+  return is_named(names, column, {"class", "y", "index", "category", "outcome"});
+}
+
+std::string column_named(const std::vector<std::string>& names, std::size_t column) {
+  return "column " + std::to_string(column + 1) + ", " + policy::shown(names[column]);
+}
+
+// As 10% and -$1.50 do.
+bool starts_like_amount(std::string_view cell) {
+  constexpr std::array<std::string_view, 5> kCurrencies{"$", "\u20AC", "\u00A3", "\u00A5", "\u20B9"};
+  policy::take_run(cell, "+-.(");
+  return !policy::take_run(cell, "0123456789").empty() ||
+         std::ranges::any_of(kCurrencies, [&](std::string_view sign) { return cell.starts_with(sign); });
 }
 
 // As pandas names columns that have no names.
@@ -48,6 +71,12 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
   }
   heading_ = take_heading(lines_, columns_.length, header);
   numbers_ = policy::NumberCells(heading_.separator, /*secret=*/true);
+  if (const std::size_t column = label_.value_or(0); column != 0) left_out_.push_back(column - 1);
+  if (!header && !heading_.names.empty() && std::ranges::all_of(heading_.names, starts_like_amount)) {
+    doubts_.emplace_back(
+        "the line that was passed over as the header looks like a row; if it is one, write plain numbers, "
+        "and if not, add --header");
+  }
 }
 
 bool Reader::next(Row& row) {
@@ -64,35 +93,64 @@ std::size_t Reader::unexplained_width() const {
 }
 
 void Reader::start_table(const std::vector<std::string>& cells) {
-  if (const std::size_t label = label_.value_or(0); label != 0) left_out_.push_back(label - 1);
+  if (label_ > 1 && numbers_rows(heading_.names) && cells.size() >= columns_.length + 2)
+    left_out_.insert(left_out_.begin(), 0);
   if (!label_ && columns_.open) leave_out_named_labels(cells.size());
   width_ = std::max(columns_.length + left_out_.size(), columns_.open ? cells.size() : 0);
   if (label_ > width_) refuse("", "--label-column is past the last column, " + std::to_string(width_));
+  if (!label_ && columns_.open && unexplained_width() == 0) doubt_named_features();
   if (heading_.names.empty() && counts_from_zero(cells)) {
     doubts_.emplace_back(
         "row 1 counts 0, 1, 2, ... and was read as data; if it names the columns, add --header");
   }
 }
 
+// Only where the header leaves no doubt: any other table is read from its first column on.
 void Reader::leave_out_named_labels(std::size_t width) {
-  std::vector<std::size_t> named;
-  for (std::size_t i = 0; i < std::min(heading_.names.size(), width); ++i) {
-    if (names_label(heading_.names[i], i)) named.push_back(i);
+  const std::vector<std::string>& names = heading_.names;
+  std::size_t first = 0;
+  std::size_t end = width;
+  while (first < end && names_label(names, first)) ++first;
+  while (first < end && names_label(names, end - 1)) --end;
+  if (width == columns_.length || end - first != columns_.length) return;
+  if ((first == 0 && may_name_label(names, 0)) || (end == width && may_name_label(names, width - 1))) return;
+  for (std::size_t i = 0; i < width; ++i) {
+    if (i < first || i >= end) left_out_.push_back(i);
   }
-  // A model that needs these columns was trained on them.
-  if (named.empty() || width < columns_.length + named.size()) return;
-  left_out_ = named;
-  doubts_.push_back(
-      "column " + std::to_string(named.front() + 1) + ", " + policy::shown(heading_.names[named.front()]) +
-      (named.size() == 1 ? ", is" : ", and " + std::to_string(named.size() - 1) + " more like it are") +
-      " left out as no feature; --label-column 0 keeps every column");
+  doubts_.push_back(column_named(names, left_out_.front()) +
+                    (left_out_.size() == 1
+                         ? ", is"
+                         : ", and " + std::to_string(left_out_.size() - 1) + " more like it are") +
+                    " left out as no feature; --label-column 0 keeps every column");
+}
+
+void Reader::doubt_named_features() {
+  for (std::size_t i = 0; i < width_; ++i) {
+    if (!names_label(heading_.names, i) || std::ranges::binary_search(left_out_, i)) continue;
+    doubts_.push_back(column_named(heading_.names, i) +
+                      ", is read as a feature, since the model needs that many; if it is one, add "
+                      "--label-column 0");
+    return;
+  }
+}
+
+// A label may be empty. Its cell must still be there, or a row that lacks a feature would pass.
+void Reader::restore_empty_labels(std::vector<std::string>& cells) const {
+  const auto next_is_left_out = [&] { return std::ranges::binary_search(left_out_, cells.size()); };
+  if (!next_is_left_out() || heading_.separator == ' ') return;
+  const std::size_t written = table::fields_of(line_, heading_.separator).size();
+  while (cells.size() < written && next_is_left_out()) cells.emplace_back();
 }
 
 void Reader::refuse_width(std::size_t found) const {
   std::string hint;
   if (is_number(line_.text)) hint = "; if it is a label with no features, add --format libsvm";
-  if (rows_ == 1 && found > width_ && !label_)
+  if (width_ == 1 && found == 2 && heading_.separator == ',' &&
+      policy::spells_number(policy::trim(line_.text))) {
+    hint = "; if the comma is a decimal mark, write a point instead, or end each line with ';'";
+  } else if (rows_ == 1 && found > width_ && !label_) {
     hint = "; --label-column N leaves out a column of labels or names";
+  }
   refuse("column " + std::to_string(std::min(found, width_) + 1),
          "the row has length " + std::to_string(found) + ", not " + std::to_string(width_) + hint);
 }
@@ -106,8 +164,9 @@ std::string Reader::hint_on_start(const std::string& cell) const {
 }
 
 bool Reader::read_dense(Row& row) {
-  const std::vector<std::string> cells = cells_of(line_, heading_.separator);
+  std::vector<std::string> cells = cells_of(line_, heading_.separator);
   if (cells.empty()) return false;
+  restore_empty_labels(cells);
   if (++rows_ == 1) start_table(cells);
   if (cells.size() != width_) refuse_width(cells.size());
 

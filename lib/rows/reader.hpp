@@ -54,6 +54,8 @@ class Reader {
  private:
   void start_table(const std::vector<std::string>& cells);
   void leave_out_named_labels(std::size_t width);
+  void doubt_named_features();
+  void restore_empty_labels(std::vector<std::string>& cells) const;
   [[noreturn]] void refuse_width(std::size_t found) const;
   [[nodiscard]] std::string hint_on_start(const std::string& cell) const;
   bool read_dense(Row& row);

@@ -182,6 +182,17 @@ serve() {
   prints $'0,1,0\n0,1,0\n1,1,0' latcrypt search -k ana.key
 }
 
+@test "a default that stands in for a whole column is reported, even with -q" {
+  serve
+  echo '{"attributes": [{"name": "hr", "type": "bool"}, {"name": "secret", "type": "bool", "default": false}]}' >s.json
+  latcrypt setup kpabe --schema s.json -o firm
+  printf 'hr,secert\n1,1\n' >rows.csv
+  for table in rows.csv -; do
+    run -0 latcrypt publish -q -p firm.pub --records "$table" <rows.csv
+    [[ ${#lines[@]} == 1 && $output == *'warning: '*"no column for 'secret'"* ]]
+  done
+}
+
 @test "--retain drops old messages, but not the envelope that a later one needs" {
   serve --retain 1s
   {

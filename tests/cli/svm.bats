@@ -22,10 +22,11 @@ agrees() {
   latcrypt encrypt -p lab.pub "$2" | latcrypt classify -k svm.key | cmp - expected
 }
 
-# Data that may not be passed on is read from beside the checkout.
+# LIBSVM's a1a, a1a.t and heart_scale may not be passed on. LATCRYPT_SVM_DATA names a folder that holds them, by its
+# absolute path; without it, their tests are skipped.
 find_outside_data() {
-  outside=$ROOT/../shared/cases/svm
-  [[ -f $outside/$1 ]] || skip "$1 is not beside the checkout"
+  outside=${LATCRYPT_SVM_DATA:-}
+  [[ $outside ]] || skip "LATCRYPT_SVM_DATA names no folder with $1"
 }
 
 @test "the digits get svm-predict's labels" {
@@ -72,6 +73,15 @@ find_outside_data() {
   [[ $output == $'3\n-8' ]]
   run -0 latcrypt classify -k svm.key <(latcrypt encrypt -p lab.pub --label-column 0 wide)
   [[ $output == "$(latcrypt classify -k svm.key wide.lc)" ]]
+}
+
+@test "a row that may have been taken for a header is reported, even with -q" {
+  printf '1%%,2%%,3%%\n1,0,1\n' >rows
+  run -0 latcrypt encrypt -q -p lab.pub -o rows.lc rows
+  [[ $output == *'warning: rows: '*'looks like a row'* ]]
+  latcrypt setup ipfe --length 3 --max-x 1 --max-y 1 -o plain
+  run -0 latcrypt keygen -q -k plain.key --vectors rows -o rows.key
+  [[ ${#lines[@]} == 1 && $output == *'looks like a row'* ]]
 }
 
 @test "scores, batches and reports" {

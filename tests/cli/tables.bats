@@ -94,9 +94,17 @@ check_real_keys() {
 @test "a default that stands in for a whole column is reported" {
   echo '{"attributes": [{"name": "hr", "type": "bool"}, {"name": "top_secret", "type": "bool", "default": false}]}' >s.json
   latcrypt setup kpabe --schema s.json -o org
-  run -0 latcrypt policy -p org.pub hr --records - <<<$'hr,secret\n1,1'
+  run -0 latcrypt policy -q -p org.pub hr --records - <<<$'hr,secret\n1,1'
   [[ $output == *'warning: '*"no column for 'top_secret'"* ]]
   fails 2 "did you mean 'Top Secret'" latcrypt policy -p org.pub hr --records - <<<$'hr,Top Secret\n1,1'
+  run -0 latcrypt policy -p org.pub hr --records - <<<$'hr,_top_secret,top_secret.\n1,1,1'
+  [[ $output == *'warning: '*"no column for 'top_secret'"* ]]
+}
+
+@test "a no-break space in a column's name is a space" {
+  echo '{"attributes": [{"name": "top secret", "type": "bool"}]}' >s.json
+  latcrypt setup kpabe --schema s.json -o org
+  prints $'top\xC2\xA0secret\nyes' latcrypt policy -p org.pub '"top secret"' --records - <<<$'top\xC2\xA0secret\nno\nyes'
 }
 
 @test "a passphrase file counts byte for byte, and says so where that surprises" {
@@ -104,6 +112,8 @@ check_real_keys() {
   run -0 latcrypt setup gpv --new-passphrase-file spaced -o me
   [[ $output == *'warning: spaced: the blanks'* ]]
   fails 6 'wrong passphrase*its spaces*UTF-8' latcrypt sign -k me.key --passphrase-file <(echo horse) spaced
+  run -2 setsid -w latcrypt sign -k me.key spaced -o sig </dev/null
+  [[ $output == 'latcrypt: me.key: needs a passphrase'* ]]
   printf '\xFF\xFEh\0\r\0\n\0' >utf16
   run -0 latcrypt setup gpv --new-passphrase-file utf16 -o you
   [[ $output == *'warning: utf16: this is not UTF-8'* ]]

@@ -42,6 +42,7 @@ void test_attributes(const Session& session, const Policy& policy) {
 }
 
 void filter_records(Session& session, const Policy& policy) {
+  session.insist_on_warnings();
   FileSource& table = session.open(kRecords);
   Output out(session, Content::plain);
   const std::uint64_t rows = policy.filter(session.context(), table, out);

@@ -40,6 +40,7 @@ void publish(Session& session, FileSource& in, pubsub::Publisher& publisher) {
     publisher.publish(args.values(kAttribute), in);
     return publisher.flush();
   }
+  session.insist_on_warnings();
   if (args.value(kRecords) != kStandardStream && in.size_hint() != 0) {
     FileSource again = session.open_briefly(args.value(kRecords));
     publisher.check_table(again);

@@ -90,9 +90,11 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   args.at_most_one({kModel, kFormat});
   args.at_most_one({kModel, kHeader});
   args.at_most_one({kModel, kLabelColumn});
+  if (!for_model) session.insist_on_warnings();
   SecretKey key = for_model ? ipfe::keygen(session.context(), master, ipfe::Model::load(session.open(kModel)))
                             : ipfe::keygen(session.context(), master, session.open(kVectors),
                                            table_options(args), label_column(args));
+  if (args.has(kQuiet)) console::set_verbosity(console::Verbosity::quiet);
   report(ipfe::disclosure(key));
   return key;
 }

@@ -87,8 +87,8 @@ TEST_CASE("a table reads the same however it was saved") {
       "\xEF\xBB\xBF\r\n1, -2.5, 0\r\n,,\r\n0,0,0\r\n\r\n", "Sales, by day\n\n\"x:1\";b;c\n1;-2,5;0\n0;0;0\n",
       "1\t-2,5\t0\t\n0\t0\t0\t\n", "\"1\",\"-2.5\",\"0\",,\n0,0,0,,\n", "1.0e+00 -2.5e+00 0.0e+00\n0 0 0\n",
       "+1 1:1 2:-2.5\n-1\n", "# made by hand\n7\t1:1  2:-2.5 3:0 # first\r\n\n0.5 \r\n", "1:1 2:-2.5\n3:0\n",
-      "Sales | 2012\na|b|c\n1|-2,5|0\n0|0|0\n", "0-17,18-64,65-\n1,-2.5,0\n0,0,0\n",
-      "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
+      "Sales | 2012 | 03\na,b,c\n1,-2.5,0\n0,0,0\n", "Run 1|2|3\np|0|1,p|0|2,p|1|1\n1,-2.5,0\n0,0,0\n",
+      "1 1:1 2:-2.5 # a|\"b\n1\n", "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
   CAPTURE(text);
   CHECK(Table().read(text) == "2 -5 0 (29) 0 0 0 (0) ");
 }
@@ -123,17 +123,45 @@ TEST_CASE("a column of labels is left out when a flag or the header names it") {
   CHECK_THAT(Table{model}.read("Label,a,b\n7,1,2\n"), StartsWith("2 4 (20) column 1, 'Label', is left out"));
   CHECK_THAT(Table{model}.read(",a,b,target\n0,1,2,7\n"), StartsWith("2 4 (20) column 1, '', and 1 more"));
   CHECK_THAT(Table{model}.complaint("cat,1,2\n"), Contains("add --label-column 1"));
-  CHECK(Table{model}.read("id,a\n1,2\n") == "2 4 (20) ");
+  CHECK(Table{.columns = model, .label = 0}.read("id,a\n1,2\n") == "2 4 (20) ");
   CHECK(Table{model}.read("class,a,b\n1,2,3\n") == "2 4 (56) wide");
   CHECK_THAT((Table{.columns = model, .label = 1}.complaint("1,2\n")), Contains("length 2, not 3"));
   CHECK_THAT((Table{.columns = model, .label = 4}.complaint("1,2,3\n")), Contains("past the last column, 3"));
   CHECK_THAT(Table{.label = 1}.complaint("1 1:1\n"), Contains("is for CSV"));
 }
 
+TEST_CASE("a header leaves columns out only at the ends, and where nothing else may be the label") {
+  const Table model{{2, 1, true}};
+  for (const char* header :
+       {"a,index,class", "a,target,b", "index,a,b", "id,a,class", "id,a,label", "y,a,id"})
+    CHECK(model.read(header + std::string("\n1,2,3\n")) == "2 4 (56) wide");
+  CHECK(model.read("id,a,b,c\n1,2,3,0\n") == "2 4 (56) wide");
+  CHECK_THAT(model.read("label,a\n1,2\n"), StartsWith("2 4 (20) column 1, 'label', is read as a feature"));
+}
+
+TEST_CASE("labels may be empty, and pandas' row numbers are left out beside them") {
+  const Columns model{2, 1, true};
+  const Table last{.columns = model, .label = 3};
+  CHECK(last.read("a,b,target\n1,2,\n1,2,7\n") == "2 4 (20) 2 4 (20) ");
+  CHECK_THAT(last.complaint("1,2,7\n1,7\n"), Contains("length 2, not 3"));
+  CHECK(last.read(",a,class\n1,2,7\n") == "2 4 (20) ");
+  CHECK(Table{.columns = model, .label = 2}.read(",class,a,b\n9,7,1,2\n") == "2 4 (20) ");
+  CHECK(Table{.columns = model, .label = 4}.read(",a,b,class\n9,1,2,\n") == "2 4 (20) ");
+}
+
+TEST_CASE("one column of decimal commas is refused with a way out that keeps the fractions") {
+  CHECK_THAT(Table{{1}}.complaint("1,5\n2,5\n"), Contains("decimal mark") && !Contains("--label-column"));
+  CHECK(Table{{1}}.read("1,5;\n2,5;\n") == "3 (9) 5 (25) ");
+}
+
 TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
   CHECK(Table{{1}}.read("1'234\n5\n") == "2468 (6091024) 10 (100) ");
   CHECK_THAT(Table{{1}}.complaint("#DIV/0!\n5\n"), Contains("row 1, column 1"));
   CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("add --header"));
+  for (const std::string first : {"$1.50,-$2,\u20AC3", "10%,20%,30%", "1O,2O,3O", "0-17,18-64,65-"}) {
+    CHECK_THAT(Table().read(first + "\n1,1,1\n"), StartsWith("2 2 2 (12) ") && Contains("looks like a row"));
+    CHECK(Table{.header = true}.read(first + "\n1,1,1\n") == "2 2 2 (12) ");
+  }
 }
 
 TEST_CASE("a bad row is refused with its place") {
@@ -151,6 +179,7 @@ TEST_CASE("a bad row is refused with its place") {
       {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: the value has a decimal comma"},
       {"1 1:1 # a, \"b\n1 2:1 # c\"\n", "line 1: a quote is not closed"},
       {"1;2;1,234\n", "ambiguous"},
+      {"a|b|c\n1|2|3\n", "'|' separates no cells"},
       {"Dear reader\n", "no row of numbers"},
       {"1 1:1 4:1\n", "row 1, column 4: indices run from 1 to 3"},
       {"1 0:1\n", "row 1, column 0: indices run from 1 to 3"},

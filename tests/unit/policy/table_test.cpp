@@ -136,7 +136,7 @@ TEST_CASE("a table gives the same records however it was saved") {
   for (const char* text : {"id,restricted,tags,size\n1,true,hr;legal,2.5\n2,,,\n",
                            "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
                            "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
-                           "restricted|tags|size\nyes|hr;legal|2,5\nno||\n",
+                           "Report |\"draft\nrestricted,tags,size\nyes,hr;legal,2.5\nno,,\n",
                            "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
     INFO(text);
     CHECK(records_of(schema, text) == expected);
@@ -150,6 +150,10 @@ TEST_CASE("a table that does not fit the schema is refused with the place and th
              {"Title\nrestrcted,tags\n1,hr\n",
               "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
              {"restricted,tags,Si_ze\n", "no column for the attribute 'size'; did you mean 'Si_ze'?"},
+             {"restricted,tags,si\u00A0ze\n", "did you mean 'si<no-break space>ze'?"},
+             {"restricted|tags|size\n", "'|' separates no cells"},
+             {"restricted,tags\n1,a\xE2\x80\xAE\n",
+              R"('a\xe2\x80\xae')"},  // NOLINT(misc-misleading-bidirectional)
              {"restricted,tags,Tags\n", "two columns are named 'tags'"},
              {"restricted,tags\n1,hr\n1,lega\n",
               "line 3, column 2: tags has no value 'lega'; did you mean 'legal'?"},
