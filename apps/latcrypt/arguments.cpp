@@ -98,7 +98,12 @@ void Arguments::restrict_to(std::string_view scheme) const {
   const std::string verb(command_.name);
   const auto own = std::find_if(schemes.begin(), schemes.end(),
                                 [&](const SchemeFlags& entry) { return entry.scheme == scheme; });
-  if (own == schemes.end()) misused(verb + " does not work with " + std::string(scheme) + " keys");
+  if (own == schemes.end()) {
+    std::vector<std::string> wanted;
+    for (const SchemeFlags& entry : schemes) wanted.emplace_back(entry.scheme);
+    refuse(value(has(kKey) ? kKey : kPublicKey) + ": " + verb + " does not work with " + std::string(scheme) +
+           " keys; a key of one of these schemes is wanted: " + join(wanted));
+  }
   for (const SchemeFlags& other : schemes) {
     for (const Flag& flag : other.flags) {
       if (!has(flag) || std::count(own->flags.begin(), own->flags.end(), flag) != 0) continue;

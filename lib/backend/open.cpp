@@ -1,5 +1,7 @@
 #include "backend/open.hpp"
 
+#include <strings.h>
+
 #include "backend/cpu/kernels.hpp"
 #include "backend/host/host_backend.hpp"
 #include "backend/reference/kernels.hpp"
@@ -13,13 +15,14 @@ std::unique_ptr<Backend> open_reference(unsigned threads) {
 
 std::unique_ptr<Backend> open_cpu(unsigned threads, std::string_view instruction_set) {
   for (const host::Kernels& kernels : cpu::supported_kernels()) {
-    if (instruction_set.empty() || instruction_set == kernels.instruction_set) {
+    if (instruction_set.empty() ||
+        strcasecmp(std::string(instruction_set).c_str(), kernels.instruction_set) == 0) {
       return std::make_unique<host::HostBackend>("cpu", kernels, threads);
     }
   }
   std::string known;
   for (const std::string& name : instruction_sets()) known += (known.empty() ? "" : ", ") + name;
-  throw Error(Cause::unavailable, "the instruction set must be one that this processor has: " + known);
+  throw Error(Cause::unavailable, "LATCRYPT_INSTRUCTION_SET must be one that this processor has: " + known);
 }
 
 std::vector<std::string> instruction_sets() {

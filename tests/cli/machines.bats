@@ -33,11 +33,11 @@ agrees() {
 }
 
 @test "a chosen instruction set" {
-  scalar=(env LATCRYPT_INSTRUCTION_SET=scalar latcrypt)
+  scalar=(env LATCRYPT_INSTRUCTION_SET=Scalar latcrypt)
   agrees "${scalar[@]}"
   "${scalar[@]}" bench ring --quick --op ntt --json | jq -e '.machine.instruction_set == "scalar"'
   run -5 env LATCRYPT_INSTRUCTION_SET=MMX latcrypt encrypt -p org.pub -o out "${day[@]}" policy
-  [[ $output == *'must be one that this processor has: '*scalar ]]
+  [[ $output == *'LATCRYPT_INSTRUCTION_SET must be one that this processor has: '*scalar ]]
 }
 
 @test "a stack of 512 KiB" {

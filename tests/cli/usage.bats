@@ -117,3 +117,10 @@ setup_file() {
   prints 6 wc -l < <(sort -u kinds)
   latcrypt inspect -p org.pub <memo.lc | grep 'legal: yes'
 }
+
+@test "a key of a scheme that the verb does not serve is named, with what is wanted" {
+  latcrypt setup gpv -o signer
+  fails 2 'signer.key: decrypt does not work with gpv keys; *wanted: kpabe' latcrypt decrypt -k signer.key signer.pub
+  fails 2 'signer.pub: encrypt *wanted' latcrypt encrypt -p signer.pub -o out signer.pub
+  fails 2 'signer.key: keygen *wanted' latcrypt keygen -k signer.key -o out
+}
