@@ -100,6 +100,7 @@ void Arguments::restrict_to(std::string_view scheme) const {
                                 [&](const SchemeFlags& entry) { return entry.scheme == scheme; });
   if (own == schemes.end()) {
     std::vector<std::string> wanted;
+    wanted.reserve(schemes.size());
     for (const SchemeFlags& entry : schemes) wanted.emplace_back(entry.scheme);
     refuse(value(has(kKey) ? kKey : kPublicKey) + ": " + verb + " does not work with " + std::string(scheme) +
            " keys; a key of one of these schemes is wanted: " + join(wanted));
