@@ -68,7 +68,8 @@ void renew_ids(Parts& key) {
   if (scheme != "gpv") key.header.set("authority", authority);
 }
 
-// An IPFE payload is taken as one block: its count of rows, its content, then its checksum and the last block.
+// An IPFE payload is taken as one block: its count of rows, its content, then its checksum and the last
+// block.
 std::string with_block_checksums(const Parts& parts) {
   constexpr std::size_t kEndBytes = 2 * sizeof(Digest) + sizeof(std::uint32_t);
   std::string_view content = parts.payload;

@@ -11,12 +11,12 @@ namespace {
 
 Inputs model_seeds() {
   return {
-      "svm_type c_svc\nkernel_type linear\nnr_class 3\ntotal_sv 3\nrho 0.5 -1 0\nlabel 2 -1 7\n"
-      "probA 1 2 3\nprobB 1 2 3\nnr_sv 1 1 1\nSV\n1 0.5 1:1 3:-2 \n-1 1 2:0.25 \n-0.5 -1 \n",
-      "svm_type nu_svc\nkernel_type rbf\ngamma 0.5\nnr_class 2\ntotal_sv 2\nrho 0.1\nlabel 1 -1\n"
-      "nr_sv 1 1\nSV\n1 0:1 2:1e-2\n-1 1:-2\n",
-      "svm_type epsilon_svr\r\nkernel_type polynomial\r\ndegree 3\r\ngamma 0.25\r\ncoef0 1\r\n"
-      "nr_class 2\r\ntotal_sv 1\r\nrho -3\r\nSV\r\n+0.5 1:1\r\n",
+      ("svm_type c_svc\nkernel_type linear\nnr_class 3\ntotal_sv 3\nrho 0.5 -1 0\nlabel 2 -1 7\n"
+       "probA 1 2 3\nprobB 1 2 3\nnr_sv 1 1 1\nSV\n1 0.5 1:1 3:-2 \n-1 1 2:0.25 \n-0.5 -1 \n"),
+      ("svm_type nu_svc\nkernel_type rbf\ngamma 0.5\nnr_class 2\ntotal_sv 2\nrho 0.1\nlabel 1 -1\n"
+       "nr_sv 1 1\nSV\n1 0:1 2:1e-2\n-1 1:-2\n"),
+      ("svm_type epsilon_svr\r\nkernel_type polynomial\r\ndegree 3\r\ngamma 0.25\r\ncoef0 1\r\n"
+       "nr_class 2\r\ntotal_sv 1\r\nrho -3\r\nSV\r\n+0.5 1:1\r\n"),
       "svm_type one_class\nkernel_type sigmoid\ngamma 1\ncoef0 0\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n1 1:1\n",
       "svm_type c_svc\nkernel_type linear\nnr_class 1\ntotal_sv 0\nrho\nlabel 4\nnr_sv 0\nSV\n"};
 }
