@@ -128,7 +128,7 @@ void Desk::explain_absence(const Question& question, Page& page) const {
 std::optional<Bytes> Desk::envelope(Question& question) {
   if (!question.evaluation.valid())
     question.evaluation = evaluator_.evaluate(question.policy, *admitted_group(question));
-  if (!is_ready(question.evaluation)) return std::nullopt;
+  if (!question.evaluation.valid() || !is_ready(question.evaluation)) return std::nullopt;
   return question.evaluation.get();
 }
 

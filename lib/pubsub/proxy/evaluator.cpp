@@ -80,6 +80,7 @@ Evaluation Evaluator::evaluate(const std::shared_ptr<const RegisteredPolicy>& po
   const Key key{policy->id, group.envelope, group.pieces};
   const std::lock_guard lock(mutex_);
   if (const auto done = done_.find(key)) return *done;
+  if (under_way_.size() >= kMostUnderWay && !under_way_.contains(key)) return {};
   const auto [entry, is_new] = under_way_.try_emplace(key);
   if (is_new) {
     entry->second = jobs_.emplace_back(Job{key, policy, {}}).result.get_future().share();

@@ -19,6 +19,9 @@ namespace latcrypt::pubsub {
 /// A registration that nobody has used for so long is forgotten, with its plan and its evaluations.
 inline constexpr std::chrono::minutes kRegistrationLife{10};
 
+/// Otherwise a subscriber could queue work, and the memory of its diagrams, without end.
+inline constexpr std::size_t kMostUnderWay = 256;
+
 /// An evaluated envelope, or the Error that it gave.
 using Evaluation = std::shared_future<Bytes>;
 
@@ -32,7 +35,8 @@ class Evaluator {
   /// Waits for the evaluation at hand.
   ~Evaluator();
 
-  /// Starts it, unless it is kept or under way.
+  /// Starts it, unless it is kept or under way. With kMostUnderWay others waiting, the result is not valid():
+  /// ask again later.
   Evaluation evaluate(const std::shared_ptr<const RegisteredPolicy>& policy, const Group& group);
 
  private:

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <mutex>
 
+#include "pubsub/proxy/evaluator.hpp"
 #include "pubsub/proxy/peers.hpp"
 #include "pubsub/publisher/outbox.hpp"
 #include "pubsub/subscriber/link.hpp"
@@ -254,6 +255,31 @@ TEST_CASE_METHOD(Channel, "a proxy that runs out of memory goes on, and has noth
   warnings.starve_plan = true;
   CHECK_THROWS_WITH(found(), "the proxy refuses: out of memory");
   CHECK(found() == Texts{kFirst, kThird});
+}
+
+TEST_CASE_METHOD(Channel, "the queue of evaluations is bounded, and takes more as it drains") {
+  std::promise<void> release;
+  const std::shared_future<void> released = release.get_future().share();
+  Context held({.threads = 1, .log = [&](LogLevel, std::string_view line) {
+                  if (line.starts_with("planned")) released.wait();
+                }});
+  Evaluator evaluator(held.engine(), streams, std::size_t{256} << 20U);
+  const std::string request = frozen("request");
+  const auto policy =
+      std::make_shared<const RegisteredPolicy>(Request::decode(bytes_of(request)).registration);
+  const Evaluation first = evaluator.evaluate(policy, Batch::decode(bytes_of(original)).groups[0]);
+
+  const auto another = [&](std::size_t i) {
+    return evaluator.evaluate(policy, {.envelope = sha256(bytes_of(std::to_string(i)))});
+  };
+  std::vector<Evaluation> queued;
+  for (std::size_t i = 1; i < kMostUnderWay + 10; ++i) queued.push_back(another(i));
+  CHECK(std::ranges::count_if(queued, &Evaluation::valid) == kMostUnderWay - 1);
+  CHECK(another(1).valid());
+  release.set_value();
+  CHECK_FALSE(first.get().empty());
+  queued.front().wait();
+  CHECK(another(0).valid());
 }
 
 TEST_CASE_METHOD(Channel, "a cursor that cannot be read says what to do") {
