@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/cache_line.hpp"
 #include "ring/modular.hpp"
 
 namespace latcrypt {
@@ -18,8 +19,8 @@ struct Twiddles {
 
   /// Twiddles for strides shorter than a SIMD register: for the strides 1, 2, 4 and 8 in turn, n / 2 entries
   /// that repeat each of the level's twiddles `stride` times. One spare entry ends the companions.
-  std::vector<std::uint32_t> spread_values;
-  std::vector<std::uint32_t> spread_companions;
+  AlignedVector<std::uint32_t> spread_values;
+  AlignedVector<std::uint32_t> spread_companions;
 };
 
 /// One prime of a ring, with the tables of its negacyclic transform.

@@ -18,7 +18,7 @@
 
 /// A loop that is always unrolled, so that the arrays that it indexes stay in registers.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared.
-#define LATCRYPT_EACH(i, count) _Pragma("GCC unroll 8") for (std::size_t i = 0; i < (count); ++i)
+#define LATCRYPT_EACH(i, count) _Pragma("GCC unroll 16") for (std::size_t i = 0; i < (count); ++i)
 
 // The kernels need at least 128-bit registers.
 #undef LATCRYPT_VECTORS

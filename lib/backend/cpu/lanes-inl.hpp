@@ -24,11 +24,38 @@ HWY_INLINE void store(std::uint32_t* to, Vec x) { hn::StoreU(x, Tag(), to); }
 HWY_INLINE Vec narrow(Wide x) { return hn::BitCast(Tag(), x); }
 HWY_INLINE Wide wide(Vec x) { return hn::BitCast(WideTag(), x); }
 
+/// Stores even[0], odd[0], even[1], odd[1] and so on.
+HWY_INLINE void store_pairs(std::uint32_t* to, Vec even, Vec odd) {
+#if HWY_TARGET == HWY_AVX3
+  // Highway 1.0 takes six shuffles for these two.
+  const Vec first = hn::Add(hn::ShiftRight<1>(hn::Iota(Tag(), 0)), hn::OddEven(splat(kLanes), splat(0)));
+  store(to, Vec{_mm512_permutex2var_epi32(even.raw, first.raw, odd.raw)});
+  store(to + kLanes,
+        Vec{_mm512_permutex2var_epi32(even.raw, hn::Add(first, splat(kLanes / 2)).raw, odd.raw)});
+#else
+  hn::StoreInterleaved2(even, odd, Tag(), to);
+#endif
+}
+
+HWY_INLINE void load_pairs(const std::uint32_t* from, Vec& even, Vec& odd) {
+  even = hn::ConcatEven(Tag(), load(from + kLanes), load(from));
+  odd = hn::ConcatOdd(Tag(), load(from + kLanes), load(from));
+}
+
 /// The odd lanes, moved to the even places where MulEven reads.
 HWY_INLINE Vec odds(Vec x) { return hn::Shuffle2301(x); }
 
 /// The high halves of the products of the even and of the odd lanes, back in their lanes.
 HWY_INLINE Vec high_halves(Wide even, Wide odd) { return hn::OddEven(narrow(odd), odds(narrow(even))); }
+
+/// Makes the compiler compute x once. g++ would otherwise repeat its load or its last subtraction for each
+/// use.
+HWY_INLINE Vec computed(Vec x) {
+#if HWY_ARCH_X86
+  asm("" : "+v"(x.raw));
+#endif
+  return x;
+}
 
 /// From [0, 2 bound) to [0, bound).
 HWY_INLINE Vec fold(Vec x, Vec bound) { return hn::Min(x, hn::Sub(x, bound)); }
@@ -47,7 +74,7 @@ HWY_INLINE Multiplier multiplier(std::uint32_t value, std::uint32_t companion) {
 /// Takes any words and returns x w in [0, 2p).
 HWY_INLINE Vec shoup(Vec x, const Multiplier& w, Vec p) {
   const Vec quotient = high_halves(hn::MulEven(x, w.even_companion), hn::MulEven(odds(x), w.odd_companion));
-  return hn::Sub(hn::Mul(x, w.value), hn::Mul(quotient, p));
+  return computed(hn::Sub(hn::Mul(x, w.value), hn::Mul(quotient, p)));
 }
 
 }  // namespace latcrypt::cpu::HWY_NAMESPACE

@@ -51,7 +51,7 @@ inline void binomial(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_R
     const Vec first = hn::Add(hn::PopulationCount(a), hn::PopulationCount(hn::And(shared, extra)));
     const Vec second =
         hn::Add(hn::PopulationCount(b), hn::PopulationCount(hn::And(hn::ShiftRight<16>(shared), extra)));
-    hn::StoreInterleaved2(hn::Add(first, centre), hn::Add(second, centre), Tag(), out + i);
+    store_pairs(out + i, hn::Add(first, centre), hn::Add(second, centre));
   }
 }
 

@@ -1,13 +1,13 @@
-// The negacyclic transform, with Harvey's lazy butterflies and three levels in each pass over memory.
+// The negacyclic transform, with Harvey's lazy butterflies and four levels in each pass over memory.
 // A part of kernels.cpp, included once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
 
-/// Eight registers give four independent butterflies at each level, which hides the latency of their
-/// products.
-inline constexpr std::size_t kRegisters = 8;
-/// The pass at the short strides works on this many adjacent words: three levels between its registers, and
+/// Eight independent butterflies at each level hide the latency of their products. That pays even where the
+/// processor has too few registers for them.
+inline constexpr std::size_t kRegisters = 16;
+/// The pass at the short strides works on this many adjacent words: four levels between its registers, and
 /// the rest inside them.
 inline constexpr std::size_t kTail = kRegisters * kLanes;
 
@@ -15,7 +15,8 @@ inline constexpr std::size_t kTail = kRegisters * kLanes;
 /// other. Doing it again undoes it.
 template <std::size_t kStride>
 HWY_INLINE void exchange(Vec& a, Vec& b) {
-  const Vec low = a;
+  const Vec low = computed(a);
+  b = computed(b);
   if constexpr (kStride == 1) {
     a = hn::OddEven(narrow(hn::ShiftLeft<32>(wide(b))), low);
     b = hn::OddEven(b, odds(low));
@@ -179,9 +180,9 @@ HWY_INLINE void last_inverse_pass(const Prime& prime, const Butterflies& butterf
   }
 }
 
-/// The top pass takes the one, two or three levels that the others leave, on this many registers.
+/// The top pass takes the one to four levels that the others leave, on this many registers.
 HWY_INLINE std::size_t top_count(std::size_t n) {
-  return std::size_t{2} << (std::countr_zero(n / kTail) - 1) % 3;
+  return std::size_t{2} << (std::countr_zero(n / kTail) - 1) % std::countr_zero(kRegisters);
 }
 
 inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
@@ -192,6 +193,7 @@ inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   std::size_t groups = top_count(n) == kRegisters ? 1 : top_count(n);
   if (groups == 2) pass<2, true>(butterflies, a, n, 1);
   if (groups == 4) pass<4, true>(butterflies, a, n, 1);
+  if (groups == 8) pass<8, true>(butterflies, a, n, 1);
   for (; groups < n / kTail; groups *= kRegisters) pass<kRegisters, true>(butterflies, a, n, groups);
 
   for (std::size_t at = 0; at < n; at += kTail) {
@@ -199,8 +201,7 @@ inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
     forward_between<kRegisters>(butterflies, x, groups + at / kTail);
     forward_within<kLanes / 2>(butterflies, x, at);
     LATCRYPT_EACH (i, kRegisters / 2) {
-      hn::StoreInterleaved2(butterflies.settle(x[2 * i]), butterflies.settle(x[2 * i + 1]), Tag(),
-                            a + at + 2 * i * kLanes);
+      store_pairs(a + at + 2 * i * kLanes, butterflies.settle(x[2 * i]), butterflies.settle(x[2 * i + 1]));
     }
   }
 }
@@ -212,8 +213,7 @@ inline void inverse(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
 
   for (std::size_t at = 0; at < n; at += kTail) {
     Registers<kRegisters> x;
-    LATCRYPT_EACH (i, kRegisters / 2)
-      hn::LoadInterleaved2(Tag(), a + at + 2 * i * kLanes, x[2 * i], x[2 * i + 1]);
+    LATCRYPT_EACH (i, kRegisters / 2) load_pairs(a + at + 2 * i * kLanes, x[2 * i], x[2 * i + 1]);
     inverse_within<1>(butterflies, x, at);
     inverse_between<kRegisters>(butterflies, x, (n + at) / kTail);
     store_strided(a + at, kLanes, x);
@@ -223,6 +223,7 @@ inline void inverse(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   }
   if (top_count(n) == 2) last_inverse_pass<2>(prime, butterflies, a);
   if (top_count(n) == 4) last_inverse_pass<4>(prime, butterflies, a);
+  if (top_count(n) == 8) last_inverse_pass<8>(prime, butterflies, a);
   if (top_count(n) == kRegisters) last_inverse_pass<kRegisters>(prime, butterflies, a);
 }
 
