@@ -22,64 +22,76 @@ struct Sum {
   }
 };
 
+/// Adds sums of products to residues.
+class Reducer {
+ public:
+  HWY_INLINE Reducer(const Prime& prime, std::size_t terms)
+      : p_(splat(prime.p)),
+        twice_p_(splat(2 * prime.p)),
+        is_short_(terms << prime.bits <= std::size_t{1} << 31U),
+        shift_(splat_wide(prime.bits - 1)),
+        reciprocal_(splat(static_cast<std::uint32_t>(prime.reciprocal >> (33 - prime.bits)))),
+        word_inverse_(splat(prime.word_inverse)),
+        word_(multiplier(prime.word, prime.word_companion)) {}
+
+  [[nodiscard]] HWY_INLINE Vec add(Vec residues, const Sum& sum) const {
+    const Vec reduced = is_short_ ? barrett(sum) : shoup(sum.reduce(p_, word_inverse_), word_, p_);
+    return fold(fold(hn::Add(reduced, residues), twice_p_), p_);
+  }
+
+ private:
+  // For sums that fit a word once bits - 1 low bits are cut off. That cut, the reciprocal's and the
+  // quotient's each take less than 1 off the quotient, so the result is below 3p.
+  [[nodiscard]] HWY_INLINE Vec barrett(const Sum& sum) const {
+    const Vec quotient = high_halves(hn::MulEven(narrow(hn::Shr(sum.even, shift_)), reciprocal_),
+                                     hn::MulEven(narrow(hn::Shr(sum.odd, shift_)), reciprocal_));
+    return hn::Sub(hn::OddEven(odds(narrow(sum.odd)), narrow(sum.even)), hn::Mul(quotient, p_));
+  }
+
+  Vec p_;
+  Vec twice_p_;
+  bool is_short_;
+  Wide shift_;
+  Vec reciprocal_;
+  Vec word_inverse_;
+  Multiplier word_;
+};
+
 inline constexpr std::size_t kLineWords = 16;
 inline constexpr std::size_t kPerLine = kLineWords / kLanes;
 
-// Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets. Reading all the terms side
-// by side takes longer than adding a few at a time to a tile of sums.
-inline constexpr std::size_t kTileWords = 2048;
-inline constexpr std::size_t kSideBySide = 4;
-
-/// The first terms start the tile's sums. The last ones reduce them into `out` instead of storing them.
-template <std::size_t kCount, bool kFirst, bool kLast>
-HWY_INLINE void dot_tile(const Prime& prime, std::uint32_t* HWY_RESTRICT out, Sum* HWY_RESTRICT tile,
-                         const host::Term* next, std::size_t first, std::size_t end) {
-  const Vec p = splat(prime.p);
-  const Vec word_inverse = splat(prime.word_inverse);
-  const Multiplier undo_reduction = multiplier(prime.word, prime.word_companion);
+// Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets, so each line is used whole
+// before the next term's is read.
+template <std::size_t kCount = host::kMaxTerms>
+HWY_INLINE void dot_of(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
+                       std::span<const host::Term> given) {
+  if constexpr (kCount > 1) {
+    if (given.size() < kCount) return dot_of<kCount - 1>(prime, out, start, given);
+  }
+  const Reducer reducer(prime, kCount);
   std::array<host::Term, kCount> terms;
-  LATCRYPT_EACH (t, kCount) terms[t] = next[t];
-  for (std::size_t line = first; line < end; line += kLineWords) {
-    LATCRYPT_EACH (t, kCount) __builtin_prefetch(terms[t].right + line + kWordsAhead / kSideBySide);
-    LATCRYPT_EACH (v, kPerLine) {
-      const std::size_t i = line + v * kLanes;
-      Sum sum = kFirst ? Sum{splat_wide(0), splat_wide(0)} : tile[v];
-      LATCRYPT_EACH (t, kCount) {
-        const Vec right = load(terms[t].right + i);
-        sum.add(load(terms[t].left + i), right, odds(right));
-      }
-      if constexpr (kLast) {
-        const Vec total = fold(shoup(sum.reduce(p, word_inverse), undo_reduction, p), p);
-        store(out + i, fold(hn::Add(total, load(out + i)), p));
-      } else {
-        tile[v] = sum;
+  LATCRYPT_EACH (t, kCount) terms[t] = given[t];
+  for (std::size_t line = 0, n = prime.n; line < n; line += kLineWords) {
+    std::array<Sum, kPerLine> sums;
+    sums.fill({splat_wide(0), splat_wide(0)});
+    LATCRYPT_EACH (t, kCount) {
+      __builtin_prefetch(terms[t].right + line + kWordsAhead / host::kMaxTerms);
+      LATCRYPT_EACH (v, kPerLine) {
+        const Vec right = computed(load(terms[t].right + line + v * kLanes));
+        sums[v].add(computed(load(terms[t].left + line + v * kLanes)), right, odds(right));
       }
     }
-    if constexpr (!kFirst || !kLast) tile += kPerLine;  // Otherwise there is none.
+    LATCRYPT_EACH (v, kPerLine) {
+      const std::size_t i = line + v * kLanes;
+      store(out + i, reducer.add(load(start + i), sums[v]));
+    }
   }
 }
 
-template <bool kFirst, std::size_t kCount = kSideBySide>
-HWY_INLINE void last_dot_tile(const Prime& prime, std::uint32_t* out, Sum* tile,
-                              std::span<const host::Term> terms, std::size_t first, std::size_t end) {
-  if (terms.size() == kCount)
-    return dot_tile<kCount, kFirst, true>(prime, out, tile, terms.data(), first, end);
-  if constexpr (kCount > 1) last_dot_tile<kFirst, kCount - 1>(prime, out, tile, terms, first, end);
-}
-
-inline void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> terms) {
-  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, terms);
-  if (terms.size() <= kSideBySide) return last_dot_tile<true>(prime, out, nullptr, terms, 0, prime.n);
-  std::array<Sum, kTileWords / kLanes> tile;
-  for (std::size_t first = 0; first < prime.n; first += kTileWords) {
-    const std::size_t end = std::min(prime.n, first + kTileWords);
-    dot_tile<kSideBySide, true, false>(prime, out, tile.data(), terms.data(), first, end);
-    std::span rest = terms.subspan(kSideBySide);
-    for (; rest.size() > kSideBySide; rest = rest.subspan(kSideBySide))
-      dot_tile<kSideBySide, false, false>(prime, out, tile.data(), rest.data(), first, end);
-    last_dot_tile<false>(prime, out, tile.data(), rest, first, end);
-  }
-  wipe(tile.data(), std::min(prime.n, kTileWords) / kLanes * sizeof(Sum));
+inline void dot(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
+                std::span<const host::Term> terms) {
+  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, start, terms);
+  dot_of(prime, out, start, terms);
 }
 
 inline std::uint32_t inner_product(const Prime& prime, host::Term term) {
@@ -141,18 +153,18 @@ inline void cut_digit(const Digit& digit, std::uint32_t* HWY_RESTRICT out,
   const Vec p = splat(digit.p);
   const Vec carry = splat(digit.carry);
   const Vec mask = splat(digit.mask);
-  const Vec half = splat(digit.half);
-  // Negating a residue only flips its sign, and the digits of zero are zero under either sign.
-  const Vec flip = splat(negate ? ~0U : 0U);
-  const int shift = static_cast<int>(digit.shift);
+  const Vec shift = splat(digit.shift);
+  const Vec below = splat(bias - digit.half);
+  const Vec above = splat(bias + digit.half);
+  // Negating zero gives p here, whose magnitude is zero too.
   for (std::size_t i = 0; i < n; i += kLanes) {
-    const Vec residue = load(in + i);
-    const Vec mirrored = hn::Sub(p, residue);
-    const auto above_half = hn::BroadcastSignBit(hn::BitCast(signed_tag, hn::Sub(mirrored, residue)));
-    const Vec negative = hn::Xor(hn::BitCast(Tag(), above_half), flip);
-    const Vec field = hn::ShiftRightSame(hn::Add(hn::Min(residue, mirrored), carry), shift);
-    const Vec value = hn::Sub(hn::And(field, mask), half);
-    store(out + i, hn::Add(hn::Sub(hn::Xor(value, negative), negative), splat(bias)));
+    const Vec loaded = load(in + i);
+    const Vec residue = negate ? hn::Sub(p, loaded) : loaded;
+    const Vec mirrored = negate ? loaded : hn::Sub(p, loaded);
+    const auto negative = hn::Lt(hn::BitCast(signed_tag, mirrored), hn::BitCast(signed_tag, residue));
+    const Vec field = hn::And(hn::Shr(hn::Add(hn::Min(residue, mirrored), carry), shift), mask);
+    store(out + i,
+          hn::IfThenElse(hn::RebindMask(Tag(), negative), hn::Sub(above, field), hn::Add(below, field)));
   }
 }
 

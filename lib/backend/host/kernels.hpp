@@ -41,8 +41,9 @@ struct Kernels {
   void (*forward)(const Prime& prime, std::uint32_t* a);
   void (*inverse)(const Prime& prime, std::uint32_t* a);
 
-  /// out += the sum of left * right, for at most kMaxTerms terms.
-  void (*dot)(const Prime& prime, std::uint32_t* out, std::span<const Term> terms);
+  /// out = start + the sum of left * right, for 1 to kMaxTerms terms. `out` may be any of the inputs.
+  void (*dot)(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
+              std::span<const Term> terms);
   /// The sum of left * right over all n positions.
   std::uint32_t (*inner_product)(const Prime& prime, Term term);
   /// out += offset + the sum of scalar * words, at `length` positions: for at most kMaxTerms terms whose

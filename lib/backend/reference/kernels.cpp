@@ -40,9 +40,10 @@ void inverse(const Prime& prime, std::uint32_t* a) {
   for (std::size_t i = 0; i < prime.n; ++i) a[i] = prime.multiply(a[i], prime.n_inverse);
 }
 
-void dot(const Prime& prime, std::uint32_t* out, std::span<const host::Term> terms) {
+void dot(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
+         std::span<const host::Term> terms) {
   for (std::size_t i = 0; i < prime.n; ++i) {
-    std::uint64_t sum = out[i];
+    std::uint64_t sum = start[i];
     for (const host::Term& term : terms) sum += std::uint64_t{term.left[i]} * term.right[i];
     out[i] = prime.reduce(sum);
   }
