@@ -1,6 +1,8 @@
 #include "bench/floor.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <memory>
 
 #include "backend/algebra.hpp"
 #include "bench/stopwatch.hpp"
@@ -13,11 +15,18 @@ namespace {
 
 constexpr std::size_t kTerms = 8;
 
-/// The best of a few runs, for each of so many units.
-double seconds_each(Backend& backend, std::size_t units, const std::function<void()>& action) {
-  constexpr int kRuns = 7;
-  double best = timed(backend, action);
-  for (int run = 1; run < kRuns; ++run) best = std::min(best, timed(backend, action));
+/// The best run, for each of so many units. A kernel takes microseconds, and a few runs would all fall into
+/// one slow spell of the machine, or end before the other threads are awake.
+double seconds_each(Backend& backend, std::size_t units, const std::function<void()>& action,
+                    const std::function<void()>& prepare = {}) {
+  constexpr int kLeastRuns = 7;
+  constexpr double kLeastSeconds = 0.01;
+  const Stopwatch watch;
+  double best = HUGE_VAL;
+  for (int run = 0; run < kLeastRuns || watch.seconds() < kLeastSeconds; ++run) {
+    if (prepare) prepare();
+    best = std::min(best, timed(backend, action));
+  }
   return best / static_cast<double>(units);
 }
 
@@ -47,10 +56,12 @@ double shifted_sample_rate(Backend& backend) {
   const Algebra algebra(backend, Ring::get(2048, transform_primes(2048, 30, 1)));
   const lattice::IntegerSampler sampler(lattice::kSmoothing, 1000);
   const auto width = sampler.width(10000);
-  constexpr std::size_t kElements = 8;
-  lattice::Draws draws(sampler, algebra, Stream(), kElements, nullptr);
-  return seconds_each(backend, algebra.ring().n(), [&] {
-    for (std::size_t i = 0; i < algebra.ring().n(); ++i) draws.next(0.3, width);
+  std::unique_ptr<lattice::Draws> draws;
+  const auto draw = [&] {
+    for (std::size_t i = 0; i < algebra.ring().n(); ++i) draws->next(0.3, width);
+  };
+  return seconds_each(backend, algebra.ring().n(), draw, [&] {
+    draws = std::make_unique<lattice::Draws>(sampler, algebra, Stream(), 1, nullptr);
   });
 }
 
