@@ -74,6 +74,15 @@ schema_of() {
   capped decrypt -k ana.key zeros.lc | wc -c | grep -x $size
 }
 
+@test "--max-mb stops a payload at its size, and a batch goes on" {
+  head -c $((1 << 20)) /dev/zero >fits
+  { cat fits && echo; } >over
+  latcrypt encrypt -p org.pub -A legal --compress --output-dir sealed over fits
+  fails 2 'over.lc: opens to more than the 1 MiB' capped decrypt -k ana.key --max-mb 1 --output-dir opened sealed/{over,fits}.lc
+  prints fits ls -A opened
+  cmp fits opened/fits
+}
+
 @test "a passphrase's work factor" {
   for factor in 9 21 64; do
     fails 4 '"log_n" has a wrong value' capped keygen -k "factor-$factor.key" --passphrase-file phrase --policy urgent

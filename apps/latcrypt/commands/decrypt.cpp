@@ -4,10 +4,36 @@
 namespace latcrypt::cli {
 namespace {
 
+constexpr Flag kMaxMb{"--max-mb", "N", "Refuse a file that opens to more than so many MiB"};
+
+/// Passes on so many MiB, and refuses more.
+class BoundedSink final : public Sink {
+ public:
+  BoundedSink(Sink& out, std::uint64_t megabytes) : out_(out), megabytes_(megabytes) {}
+
+  void write(ByteView bytes) override {
+    written_ += bytes.size();
+    if (written_ > megabytes_ << 20U)
+      refuse("opens to more than the " + std::to_string(megabytes_) + " MiB that --max-mb allows");
+    out_.write(bytes);
+  }
+
+ private:
+  Sink& out_;
+  std::uint64_t megabytes_;
+  std::uint64_t written_ = 0;
+};
+
 void run(Session& session) {
+  constexpr std::uint64_t kMostMegabytes = std::uint64_t{1} << 40U;
+  const std::uint64_t megabytes = session.args().number(kMaxMb, 1, kMostMegabytes).value_or(kMostMegabytes);
   Batch batch(session, {.remove = kCiphertextSuffix});
   const SecretKey key = session.secret_key();
-  batch.run(Content::plain, part_of(key.scheme(), &Scheme::decrypt, session)(session, key));
+  const Transform decrypt = part_of(key.scheme(), &Scheme::decrypt, session)(session, key);
+  batch.run(Content::plain, [&](Source& in, Sink& out) {
+    BoundedSink bounded(out, megabytes);
+    decrypt(in, bounded);
+  });
 }
 
 }  // namespace
@@ -21,7 +47,7 @@ Command decrypt_command() {
            "A file is written whole or not at all. A pipe gets each part once it is authenticated, so\n"
            "check the exit code before you rely on having it all.\n",
        .operands = kInputFiles,
-       .flags = {kKey, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"),
+       .flags = {kKey, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kMaxMb,
                  kPassphraseFile},
        .run = run});
 }
