@@ -18,6 +18,8 @@ inline constexpr std::size_t kMaxColumns = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxTitleRows = 20;
 /// Comma comes last because it is also a decimal mark.
 inline constexpr std::string_view kSeparators = "\t;,";
+/// Titles and names hold bars too, so one separates cells only where those do not serve.
+inline constexpr char kBar = '|';
 
 struct Row {
   /// Without their quotes and the blanks around them.

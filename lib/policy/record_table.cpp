@@ -61,6 +61,21 @@ struct Candidate {
   [[nodiscard]] auto merit() const { return std::tuple(complete(), matches, row.fields.size()); }
 };
 
+// A row that no separator splits counts as having commas, which leaves `hr;legal` in one cell.
+Candidate best_split(const Schema& schema, const table::Row& row) {
+  Candidate best(schema, row, table::kSeparators.back());
+  for (auto separator = table::kSeparators.rbegin() + 1; separator != table::kSeparators.rend();
+       ++separator) {
+    Candidate candidate(schema, row, *separator);
+    if (candidate.merit() > best.merit()) best = std::move(candidate);
+  }
+  // "Weather | Seattle" is a title.
+  const std::size_t least_matches = row.text.find(" | ") == std::string::npos ? 1 : 2;
+  Candidate barred(schema, row, table::kBar);
+  return barred.matches >= least_matches && barred.merit() > best.merit() ? std::move(barred)
+                                                                          : std::move(best);
+}
+
 Codes read_cell(const Attribute& attribute, std::string_view cell, NumberCells& numbers) {
   if (cell.empty()) return omitted_value(attribute);
   if (attribute.type != Type::number) return read_value(attribute, cell);
@@ -96,12 +111,9 @@ void RecordTable::find_header() {
   std::optional<Candidate> best;
   table::Row row;
   for (std::size_t titles = 0; titles <= table::kMaxTitleRows && reader_.next_text(row); ++titles) {
-    // A row that no separator splits counts as having commas, which leaves `hr;legal` in one cell.
-    for (auto separator = table::kSeparators.rbegin(); separator != table::kSeparators.rend(); ++separator) {
-      Candidate candidate(*schema_, row, *separator);
-      if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
-    }
-    if (best && best->complete()) {
+    Candidate candidate = best_split(*schema_, row);
+    if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
+    if (best->complete()) {
       header_ = std::move(best->row);
       reader_.set_separator(best->separator);
       numbers_ = NumberCells(best->separator);
@@ -111,8 +123,8 @@ void RecordTable::find_header() {
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
   if (best->matches > 0) refuse_header(best->row, name, best->names.suggestion(name));
-  if (best->row.fields.size() == 1 && best->row.text.find('|') != std::string::npos)
-    refuse_header(best->row, name, "; '|' separates no cells, so use commas");
+  if (best->row.fields.size() == 1 && best->row.text.find(" | ") != std::string::npos)
+    refuse_header(best->row, name, "; if bars separate the cells, take out the blanks around them");
   // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
   refuse_header(best->row, name, best->names.suggestion(name, "; is the header line missing?"));
 }

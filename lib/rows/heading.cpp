@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "policy/number_cell.hpp"
 #include "policy/text.hpp"
@@ -64,6 +65,30 @@ bool spans_table(std::string_view text, char separator, std::size_t width) {
   return width == 1 ? named == 1 : named > 1;
 }
 
+// The first line with a number gives the separator and the width. Above it, titles have another width, and
+// the first line of this width is the header. Every line after that is a row, however bad, so that none is
+// lost in silence. If there is no such line, those that were taken are left in `seen`.
+std::optional<Heading> find_heading(table::CsvReader& lines, std::vector<table::Row>& seen, bool header,
+                                    char (*separator_of)(std::string_view)) {
+  for (table::Row line; seen.size() <= table::kMaxTitleRows + 1 && lines.next_text(line);) {
+    const char separator = separator_of(line.text);
+    const std::vector<std::string> cells = cells_of(line, separator);
+    if (cells.empty()) continue;
+    seen.push_back(line);
+    if (!is_data(cells)) continue;
+
+    const auto first = std::find_if(seen.begin(), seen.end() - 1, [&](const table::Row& above) {
+      return spans_table(above.text, separator, cells.size());
+    });
+    std::vector<std::string> names = cells_of(*first, separator);
+    const bool named = header || !is_data(names);
+    if (!named) names.clear();
+    lines.put_back({first + (named ? 1 : 0), seen.end()});
+    return Heading{separator, std::move(names)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
@@ -86,35 +111,18 @@ Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
   return syntax.value_or(lone_numbers ? if_lone : Syntax::csv);
 }
 
-// The first line with a number gives the separator and the width. Above it, titles have another width, and
-// the first line of this width is the header. Every line after that is a row, however bad, so that none is
-// lost in silence.
 Heading take_heading(table::CsvReader& lines, std::size_t length, bool header) {
   std::vector<table::Row> seen;
-  std::size_t width = 0;
-  for (table::Row line; seen.size() <= table::kMaxTitleRows + 1 && lines.next_text(line);) {
-    const char separator = separator_in(line.text);
-    const std::vector<std::string> cells = cells_of(line, separator);
-    if (cells.empty()) continue;
-    width = cells.size();
-    seen.push_back(line);
-    if (!is_data(cells)) continue;
+  if (auto heading = find_heading(lines, seen, header, separator_in)) return std::move(*heading);
+  if (seen.empty()) return {};
+  if (seen.size() == 1 && cells_of(seen[0], separator_in(seen[0].text)).size() >= length) return {};
 
-    const auto first = std::find_if(seen.begin(), seen.end() - 1, [&](const table::Row& above) {
-      return spans_table(above.text, separator, width);
-    });
-    std::vector<std::string> names = cells_of(*first, separator);
-    const bool named = header || !is_data(names);
-    if (!named) names.clear();
-    lines.put_back({first + (named ? 1 : 0), seen.end()});
-    return {separator, std::move(names)};
+  if (seen.back().text.find(table::kBar) != std::string::npos) {
+    lines.put_back(std::exchange(seen, {}));
+    const auto bar = [](std::string_view) { return table::kBar; };
+    if (auto heading = find_heading(lines, seen, header, bar)) return std::move(*heading);
   }
-  if (seen.size() > 1 || (seen.size() == 1 && width < length)) {
-    const bool bars = seen.back().text.find('|') != std::string::npos;
-    policy::refuse(std::string("there is no row of numbers near its start; ") +
-                   (bars ? "'|' separates no cells, so use commas" : "CSV or LIBSVM rows are wanted"));
-  }
-  return {};
+  policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
 }
 
 std::vector<std::string> cells_of(const table::Row& line, char separator) {

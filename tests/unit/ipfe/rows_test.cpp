@@ -88,7 +88,8 @@ TEST_CASE("a table reads the same however it was saved") {
       "1\t-2,5\t0\t\n0\t0\t0\t\n", "\"1\",\"-2.5\",\"0\",,\n0,0,0,,\n", "1.0e+00 -2.5e+00 0.0e+00\n0 0 0\n",
       "+1 1:1 2:-2.5\n-1\n", "# made by hand\n7\t1:1  2:-2.5 3:0 # first\r\n\n0.5 \r\n", "1:1 2:-2.5\n3:0\n",
       "Sales | 2012 | 03\na,b,c\n1,-2.5,0\n0,0,0\n", "Run 1|2|3\np|0|1,p|0|2,p|1|1\n1,-2.5,0\n0,0,0\n",
-      "1 1:1 2:-2.5 # a|\"b\n1\n", "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
+      "Sales\na|b|c\n1|-2.5|0\n||\n0|0|0\n", "1 | -2.5 | 0\r\n0 | 0 | 0", "1 1:1 2:-2.5 # a|\"b\n1\n",
+      "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
   CAPTURE(text);
   CHECK(Table().read(text) == "2 -5 0 (29) 0 0 0 (0) ");
 }
@@ -179,7 +180,8 @@ TEST_CASE("a bad row is refused with its place") {
       {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: the value has a decimal comma"},
       {"1 1:1 # a, \"b\n1 2:1 # c\"\n", "line 1: a quote is not closed"},
       {"1;2;1,234\n", "ambiguous"},
-      {"a|b|c\n1|2|3\n", "'|' separates no cells"},
+      {"a|b|c\n1|x|3\n", "row 1 (line 2), column 2"},
+      {"a|b|c\nd|e|f\n", "no row of numbers"},
       {"Dear reader\n", "no row of numbers"},
       {"1 1:1 4:1\n", "row 1, column 4: indices run from 1 to 3"},
       {"1 0:1\n", "row 1, column 0: indices run from 1 to 3"},

@@ -137,10 +137,19 @@ TEST_CASE("a table gives the same records however it was saved") {
                            "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
                            "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
                            "Report |\"draft\nrestricted,tags,size\nyes,hr;legal,2.5\nno,,\n",
+                           "Files | tags\nrestricted|tags|size\nyes|hr;legal|2,5\n||\nno||\n",
+                           "restricted | tags | size\nyes | \"hr;legal\" | 2.5\nno | | 1\n",
                            "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
     INFO(text);
     CHECK(records_of(schema, text) == expected);
   }
+}
+
+TEST_CASE("a title with a bar is no header, though it names the only attribute") {
+  const Schema schema = schema_of(R"({"name": "snow", "type": "bool"})");
+  const std::vector<WireValues> expected{encode_attributes(schema, Texts{"snow"})};
+  CHECK(records_of(schema, "Snow | Seattle\nid,snow\n7,yes\n") == expected);
+  CHECK(records_of(schema, "id|snow\n7|yes\n") == expected);
 }
 
 TEST_CASE("a table that does not fit the schema is refused with the place and the cause") {
@@ -151,7 +160,8 @@ TEST_CASE("a table that does not fit the schema is refused with the place and th
               "line 2: the header has no column for the attribute 'restricted'; did you mean 'restrcted'?"},
              {"restricted,tags,Si_ze\n", "no column for the attribute 'size'; did you mean 'Si_ze'?"},
              {"restricted,tags,si\u00A0ze\n", "did you mean 'si<no-break space>ze'?"},
-             {"restricted|tags|size\n", "'|' separates no cells"},
+             {"restricted|size\n", "no column for the attribute 'tags'"},
+             {"restricted | id\n", "take out the blanks around them"},
              {"restricted,tags\n1,a\xE2\x80\xAE\n",
               R"('a\xe2\x80\xae')"},  // NOLINT(misc-misleading-bidirectional)
              {"restricted,tags,Tags\n", "two columns are named 'tags'"},
