@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/cache_line.hpp"
 #include "latcrypt/bytes.hpp"
 
 namespace latcrypt {
@@ -67,7 +68,7 @@ class BufferPool {
   };
   /// A thread gives back to a shelf of its own, and looks there first. So it seldom waits for a lock, or
   /// takes a block out of another core's cache.
-  struct alignas(64) Shelf {
+  struct alignas(kCacheLineBytes) Shelf {
     std::mutex mutex;
     std::vector<Block> idle;
   };

@@ -78,7 +78,7 @@ void Counter::gadget_product(Batch out, Batch matrix, Batch in, const Gadget& ga
 void Counter::horner(const Horner& chains) {
   const std::size_t k = chains.gadget->k();
   const std::size_t steps = chains.values.count * chains.steps;
-  // One inverse and k digits, less a digit that follows from the others.
+  // One inverse and k digits, less a digit that follows from the others. CUDA transforms that one too.
   count(Kernel::transform, chains.values, steps * k);
   count_sums(chains.values, steps, k);
   count_sums(chains.values, chains.probe.count / k * chains.columns * chains.steps, k + 1);

@@ -28,7 +28,7 @@ double wires_work(const math::Params& params, std::size_t wires) {
 
 double nodes_work(const math::Params& params, std::size_t nodes) {
   const std::size_t gadget_products = nodes * (policy::kRadix - 1) * params.k();
-  return static_cast<double>(gadget_products * (params.k() + 1)) * transforms_of(params.ring());
+  return static_cast<double>(gadget_products * params.k()) * transforms_of(params.ring());
 }
 
 }  // namespace latcrypt::api::kpabe

@@ -4,11 +4,11 @@
 #include <cstdlib>
 
 #include "backend/host/host_backend.hpp"
+#include "base/cache_line.hpp"
 
 namespace latcrypt::host {
 namespace {
 
-constexpr std::size_t kAlignment = 64;
 constexpr std::size_t kPage = 4096;
 constexpr std::size_t kManyPages = 8 * kPage;
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
@@ -24,7 +24,7 @@ constexpr bool kPadded = true;
 class HostMemory final : public Memory {
  public:
   void* obtain(std::size_t size) override {
-    const std::size_t alignment = size < kManyPages ? kAlignment : size < kHugePage ? kPage : kHugePage;
+    const std::size_t alignment = size < kManyPages ? kCacheLineBytes : size < kHugePage ? kPage : kHugePage;
     const std::size_t whole = kPadded ? (size + alignment - 1) / alignment * alignment : size;
     void* data = nullptr;
     if (posix_memalign(&data, alignment, whole) != 0) return nullptr;

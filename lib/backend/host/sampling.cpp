@@ -2,6 +2,7 @@
 #include <array>
 
 #include "backend/host/host_backend.hpp"
+#include "base/cache_line.hpp"
 
 namespace latcrypt::host {
 namespace {
@@ -57,8 +58,8 @@ class Chunk {
   ByteSpan random_bytes(std::size_t size) { return {reinterpret_cast<std::uint8_t*>(random_.data()), size}; }
 
   std::size_t count_;
-  alignas(64) std::array<std::uint64_t, kChunk> random_;
-  alignas(64) std::array<std::uint32_t, kChunk> samples_;
+  alignas(kCacheLineBytes) std::array<std::uint64_t, kChunk> random_;
+  alignas(kCacheLineBytes) std::array<std::uint32_t, kChunk> samples_;
 };
 
 std::size_t bytes_each(const Noise& noise) { return noise.kind == Noise::Kind::binomial ? 6 : 8; }

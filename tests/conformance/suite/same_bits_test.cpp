@@ -109,6 +109,17 @@ TEST_CASE("matrix products") {
   });
 }
 
+TEST_CASE("sums of each number of products that is reduced at once") {
+  check_same_bits([](const Algebra& algebra, Results& results) {
+    if (algebra.ring().n() > 2048) return;
+    const Ntt a = slots(algebra, "a", 2);
+    for (std::size_t terms = 1; terms <= 8; ++terms) {
+      for (const NttView factor : {a[0], a[1]})
+        results.add(Ntt(a[1]).add_products(std::vector<Factors>(terms, {factor, a[1]})));
+    }
+  });
+}
+
 TEST_CASE("constant terms, which are those of the whole products") {
   check_same_bits([](const Algebra& algebra, Results& results) {
     const Ntt left = slots(algebra, "a", 3);

@@ -138,10 +138,39 @@ TEST_CASE("digits rebuild their residue, are small, and have mean zero") {
 
 TEST_CASE("G times the digits of an element is the element") {
   const auto backend = open_cpu(1);
-  const Algebra algebra(*backend, ring_of(256, 30, 3));
+  const Algebra algebra(*backend, ring_of(512, 30, 3));
   const Gadget gadget(algebra.ring(), 7);
   const Coeffs element = random_element(algebra, "a");
   CHECK(residues(to_coeff(gadget_product(algebra.gadget_row(gadget), element, gadget))) == residues(element));
+}
+
+TEST_CASE("a Horner chain is its gadget products, one after another") {
+  const auto backend = open_cpu(1);
+  const Algebra algebra(*backend, Ring::get(512, {1073479681, 268369921, 12289}));
+  const Gadget gadget(algebra.ring(), GENERATE(2U, 7U, 13U));
+  const std::size_t steps = GENERATE(0U, 1U, 4U);
+  const auto random = [&](std::string_view label, std::size_t count) {
+    return algebra.uniform(Coins(test::seed(5)).stream(label), count);
+  };
+  const Ntt terms = random("terms", steps + 1);
+  const Ntt row = random("row", gadget.k());
+  const Ntt probe = random("probe", 2 * gadget.k());
+  const Ntt factor = random("factor", 1);
+
+  Ntt h(terms[steps]);
+  Ntt trace = algebra.zeros<Form::ntt>(2);
+  for (std::size_t t = steps; t-- > 0;) {
+    const Coeffs negated = to_coeff(algebra.zeros<Form::ntt>(1) - h);
+    h = gadget_product(row, negated, gadget) + terms[t];
+    trace = gadget_product(probe, negated, gadget) + trace * factor;
+  }
+
+  const Ntt value = algebra.zeros<Form::ntt>(1);
+  const Ntt traces = algebra.zeros<Form::ntt>(2);
+  backend->horner({&gadget, steps, 1, terms.batch(), row.batch(), value.batch(), probe.batch(),
+                   factor.batch(), traces.batch()});
+  CHECK((residues(value) == residues(h)));
+  CHECK((residues(traces) == residues(trace)));
 }
 
 TEST_CASE("a message survives noise just below q / 4, and the norm check is sharp") {
