@@ -1,9 +1,13 @@
 #include "output.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 
 #include "console.hpp"
+#include "latcrypt/inspect.hpp"
 #include "latcrypt/printable.hpp"
 #include "process.hpp"
 
@@ -17,6 +21,18 @@ FileSink open_sink(const std::string& path, const FileOptions& options) {
     if (error.system_code() != EEXIST) throw;
     refuse(std::string(error.what()) + "; --force overwrites it");
   }
+}
+
+/// Room for any header, also as armor.
+constexpr std::size_t kStartBytes = std::size_t{1} << 20U;
+
+bool holds_secret_key(const std::string& path) {
+  std::error_code ignored;
+  if (path == kStandardStream || !std::filesystem::is_regular_file(path, ignored) ||
+      access(path.c_str(), R_OK) != 0)
+    return false;
+  FileSource in(path);
+  return is_secret_key(in);
 }
 
 // Tabs and line ends pass. A carriage return on its own does not, since it could hide what came before.
@@ -45,9 +61,11 @@ Output::Output(const Session& session, const std::string& path, Content content,
     refuse("binary output is not written to a terminal; use -o FILE, or -a for ASCII armor");
   }
   protect_inputs();
+  if (!session.args().has(kForce) && holds_secret_key(path)) key_at_risk_ = path;
 }
 
 void Output::write(ByteView bytes) {
+  if (key_at_risk_) start_.write(bytes.first(std::min(bytes.size(), kStartBytes - start_.bytes().size())));
   if (is_terminal_) {
     show(bytes);
   } else {
@@ -58,12 +76,21 @@ void Output::write(ByteView bytes) {
 void Output::commit() {
   if (!undecided_.empty()) file_.write(bytes_of(harmless(text_of(undecided_))));
   protect_inputs();
+  protect_key();
   const DeferredSignals deferred;
   file_.commit();
 }
 
 void Output::protect_inputs() const {
   for (const FileSource& input : session_.inputs()) refuse_to_replace(input);
+}
+
+// A key may come out of decrypt, to take the place of its forerunner.
+void Output::protect_key() const {
+  MemorySource start(start_.bytes());
+  if (key_at_risk_ && !is_secret_key(start))
+    refuse(*key_at_risk_ +
+           ": holds a secret key, which would be lost; name another output, or remove it first");
 }
 
 // The copies made here are not wiped: the text is on the screen.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,7 @@ enum class Content {
 };
 
 /// Where a verb's result goes. A file is written whole, by commit(), or not at all, and never replaces one of
-/// the session's inputs.
+/// the session's inputs. Only a secret key replaces a secret key.
 class Output final : public Sink {
  public:
   /// Writes where -o says, or to standard output.
@@ -31,11 +32,15 @@ class Output final : public Sink {
 
  private:
   void protect_inputs() const;
+  void protect_key() const;
   void show(ByteView bytes);
 
   const Session& session_;
   FileSink file_;
   bool is_terminal_;
+  /// The path, if it holds a secret key, and then the start of what is to replace that.
+  std::optional<std::string> key_at_risk_;
+  MemorySink start_;
   /// A last byte that cannot be shown until the next one is known.
   SecretBytes undecided_;
 };

@@ -79,6 +79,16 @@ Report inspect(Source& in, const InspectOptions& options) {
   });
 }
 
+bool is_secret_key(Source& in) {
+  try {
+    return api::read_file(
+        in, [](const Label& label, file::Reader&) { return role_of(label.kind) == Role::secret; });
+  } catch (const Error& error) {
+    if (error.cause() == Cause::system) throw;
+    return false;
+  }
+}
+
 Report explain(const PublicKey& key, const Policy& policy) {
   const std::vector<std::string>& notes = api::compiled_over(key.schema(), policy).notes;
   Value facts = Value::object({{"policy", policy.text()},

@@ -178,3 +178,23 @@ part_of_long() {
   prints "$(awk -F , 'NR == 1 || $6 == "snow" && $5 > 5' "$DATA/weather/seattle-weather.csv")" \
     latcrypt policy -p public --policy-file policy --records table.csv
 }
+
+@test "nothing but a secret key replaces a secret key" {
+  latcrypt keygen -k org.key --policy legal -a -o spare.key
+  cp spare.key before
+  cp memo.lc spare.key.lc
+  fails 2 'spare.key: holds a secret key' latcrypt encrypt -p org.pub -A legal -o spare.key memo
+  fails 2 'spare.key: holds a secret key' latcrypt decrypt -k ana.key --output-dir . spare.key.lc
+  cmp before spare.key
+
+  latcrypt encrypt -p org.pub -A legal -o spare.key.lc ana.key
+  latcrypt decrypt -k ana.key --output-dir . spare.key.lc
+  cmp ana.key spare.key
+
+  # Longer than the part of an output that is looked at.
+  latcrypt setup ipfe --length 1 --max-x 1 --max-y 1 -o lab
+  printf '1\n%.0s' {1..200} | latcrypt keygen -q -k lab.key --vectors - -a -o long.key
+  (($(wc -c <long.key) > 1 << 20))
+  latcrypt encrypt -p org.pub -A legal long.key | latcrypt decrypt -k ana.key -o spare.key
+  cmp long.key spare.key
+}

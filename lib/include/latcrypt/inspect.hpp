@@ -25,6 +25,9 @@ struct InspectOptions {
 /// secret, needs no passphrase, and does not authenticate a payload.
 LATCRYPT_API Report inspect(Source& in, const InspectOptions& options = {});
 
+/// Whether it starts with the sound header of a secret key, of any kind. Only a failure to read throws.
+LATCRYPT_API bool is_secret_key(Source& in);
+
 /// How a policy was understood, its size, and what it costs under the key's scheme.
 LATCRYPT_API Report explain(const PublicKey& key, const Policy& policy);
 
