@@ -30,11 +30,15 @@ Schema read_schema(Session& session) {
   return Schema::of_bools(split_at_commas(join(session.args().values(kBools), ",")));
 }
 
+Policy warned_of(Policy policy) {
+  for (const std::string& warning : policy.warnings()) console::warning(warning);
+  return policy;
+}
+
 Policy read_policy(Session& session, const Schema& schema) {
-  if (session.args().exactly_one({kPolicy, kPolicyFile}) == kPolicy) {
-    return Policy::parse(schema, session.args().value(kPolicy));
-  }
-  return Policy::load(schema, session.open(kPolicyFile));
+  const bool is_text = session.args().exactly_one({kPolicy, kPolicyFile}) == kPolicy;
+  return warned_of(is_text ? Policy::parse(schema, session.args().value(kPolicy))
+                           : Policy::load(schema, session.open(kPolicyFile)));
 }
 
 void show_notes(const Policy& policy) {

@@ -19,6 +19,8 @@ inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
 
 /// From --schema or --attributes.
 Schema read_schema(Session& session);
+/// Shows its warnings.
+Policy warned_of(Policy policy);
 /// From --policy or --policy-file.
 Policy read_policy(Session& session, const Schema& schema);
 /// Tells a person of the parts that may not mean what they expect.

@@ -21,6 +21,7 @@ MessageOutput::MessageOutput(const Session& session, bool durable)
 }
 
 void MessageOutput::take(const pubsub::Message& message) {
+  ++taken_;
   if (!folder_.empty()) return write_file(message);
   const std::string_view text = text_of(message.content);
   if (as_json_) {

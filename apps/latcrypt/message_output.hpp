@@ -16,6 +16,7 @@ class MessageOutput final : private Sink {
 
   void take(const pubsub::Message& message);
   void flush();
+  [[nodiscard]] std::uint64_t taken() const { return taken_; }
 
  private:
   void write(ByteView bytes) override;
@@ -29,6 +30,7 @@ class MessageOutput final : private Sink {
   bool is_terminal_ = FileSink::standard_output().is_terminal();
   SecretBytes held_;
   std::size_t held_size_ = 0;
+  std::uint64_t taken_ = 0;
 };
 
 }  // namespace latcrypt::cli

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/byte_order_mark.hpp"
+
 namespace latcrypt::file {
 namespace {
 
@@ -30,7 +32,7 @@ std::string line_start(std::uint64_t format, std::string_view rest) {
     throw Error(Cause::damaged,
                 "damaged: the armor does not start with the line " + std::string(kArmorBegin));
   }
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+  if (starts_as_utf16(start)) {
     throw Error(Cause::request, "not a latcrypt file but UTF-16 text; if it is armor, save it as UTF-8");
   }
   throw Error(Cause::request, "not a latcrypt file");

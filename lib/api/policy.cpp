@@ -17,9 +17,9 @@ Schema handle_of(policy::Schema schema) {
 std::uint64_t filter_table(const api::PolicyState& state, Source& table, Sink& admitted,
                            const api::Engine* engine) {
   return api::about(table.name(), [&] {
-    policy::RecordTable records(state.schema.state().schema, table);
-    if (const auto warning = records.warning(); warning && engine != nullptr)
-      engine->log(LogLevel::warning, api::named(table.name(), *warning));
+    policy::RecordTable records(state.schema.state().schema, table, [&](const std::string& doubt) {
+      if (engine != nullptr) engine->log(LogLevel::warning, api::named(table.name(), doubt));
+    });
     file::Output out(admitted, /*armor=*/false);
     out.write(bytes_of(records.header().text + "\n"));
     std::uint64_t count = 0;
@@ -60,6 +60,7 @@ Policy Policy::load(const Schema& schema, Source& text) {
 
 std::string Policy::text() const { return state().policy.understood; }
 std::vector<std::string> Policy::notes() const { return state().policy.notes; }
+std::vector<std::string> Policy::warnings() const { return state().policy.warnings; }
 std::size_t Policy::nodes() const { return state().policy.diagram.nodes.size(); }
 bool Policy::always_holds() const { return state().policy.always_holds(); }
 
@@ -106,6 +107,14 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy) 
     throw Error(Cause::request, "the policy was parsed over another schema than the key's");
   }
   return policy.state().policy;
+}
+
+policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
+                                 const Attributes& attributes) {
+  policy::WireValues values = policy::encode_attributes(schema, attributes);
+  for (const std::string& doubt : policy::attribute_doubts(schema, attributes))
+    engine.log(LogLevel::warning, doubt);
+  return values;
 }
 
 Value describe_schema(const Schema& schema) {

@@ -8,6 +8,8 @@
 
 namespace latcrypt::api {
 
+class Engine;
+
 struct SchemaState {
   policy::Schema schema;
   std::string canonical;
@@ -24,6 +26,10 @@ Schema read_schema(file::Reader& reader);
 
 /// Throws Cause::request unless the policy was parsed over this schema.
 const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
+
+/// The wire values of attributes as they were typed. What may be a mistake is logged.
+policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
+                                 const Attributes& attributes);
 
 /// For reports: each attribute's type and range, and each attribute's value in a record.
 file::Value describe_schema(const Schema& schema);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "policy/number_cell.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -41,6 +42,18 @@ Intervals under(const Place& place) {
   return place.code == 0 ? Intervals{} : Intervals{{0, place.code - 1}};
 }
 
+/// As in "1,000" and "1,500, 2,500", but neither in "1,500" nor in "100,200,300".
+bool may_group_thousands(std::string_view list) {
+  const bool has_spaced_comma = list.find(", ") != std::string_view::npos;
+  if (list.starts_with('0') && !has_spaced_comma) return false;
+  for (std::size_t comma = 0; (comma = list.find(',')) != std::string_view::npos;) {
+    list.remove_prefix(comma + 1);
+    const std::string_view digits = take_run(list, kDigits);
+    if (digits.size() == 3 && (has_spaced_comma || digits.front() == '0')) return true;
+  }
+  return false;
+}
+
 class ComparisonParser {
  public:
   ComparisonParser(const Attribute& attribute, Lexer& lexer)
@@ -48,7 +61,7 @@ class ComparisonParser {
 
   Comparison parse(std::size_t index) {
     Intervals codes = attribute_->type == Type::set ? member() : test();
-    return {index, std::move(codes), std::move(text_)};
+    return {index, std::move(codes), std::move(text_), std::move(doubt_)};
   }
 
  private:
@@ -82,12 +95,16 @@ class ComparisonParser {
     lexer_->expect("(");
     text_ += " (";
     Codes codes;
+    const std::size_t start = lexer_->peek().offset;
     while (true) {
       for (const std::uint64_t code : equal_codes()) codes.push_back(code);
-      if (lexer_->accept(")")) break;
+      if (lexer_->at(")")) break;
       if (!lexer_->accept(",")) lexer_->expected("',' or ')'");
       text_ += ",";
     }
+    if (is_number() && may_group_thousands(lexer_->source().substr(start, lexer_->peek().offset - start)))
+      note_doubt("every comma of its list is read as the end of a number; write thousands without one");
+    lexer_->expect(")");
     text_ += ")";
     return intervals_of(std::move(codes));
   }
@@ -109,8 +126,15 @@ class ComparisonParser {
   Place constant() {
     const Token token = lexer_->word("a value of " + attribute_->name);
     Place place = lexer_->reading(token, [&] { return place_of(token.text); });
+    if (is_number()) note_doubt(thousands_doubt(token.text, *attribute_->scale));
     text_ += (text_.back() == '(' ? "" : " ") + spelling_of(place.text);
     return place;
+  }
+
+  [[nodiscard]] bool is_number() const { return attribute_->type == Type::number; }
+
+  void note_doubt(const std::optional<std::string>& doubt) {
+    if (doubt && !doubt_) doubt_ = attribute_->name + ": " + *doubt;
   }
 
   [[nodiscard]] Place place_of(const std::string& text) const {
@@ -140,6 +164,7 @@ class ComparisonParser {
   const Attribute* attribute_;
   Lexer* lexer_;
   std::string text_;
+  std::optional<std::string> doubt_;
 };
 
 }  // namespace

@@ -48,6 +48,15 @@ std::optional<std::string> reading(std::string_view text, std::string_view decim
   return plain.append(text);
 }
 
+bool has_three_places(std::string_view number) {
+  return number.size() > 4 && number[number.size() - 4] == '.';
+}
+
+bool is_within(std::string_view number, const Scale& scale) {
+  const Place place = scale.locate(number);
+  return !place.below && !place.above;
+}
+
 }  // namespace
 
 bool spells_number(std::string_view cell) {
@@ -55,9 +64,19 @@ bool spells_number(std::string_view cell) {
   return cell.find_first_of("eE") == std::string_view::npos && (reading(cell, ".") || reading(cell, ","));
 }
 
+std::optional<std::string> thousands_doubt(std::string_view number, const Scale& scale, bool secret) {
+  if (!has_three_places(number) || scale.range().step.find('.') != std::string::npos) return std::nullopt;
+  const std::optional<std::string> thousand = reading(number, ",");
+  if (!thousand || !spells_number(number) || !is_within(*thousand, scale)) return std::nullopt;
+  if (secret)
+    return "a point before three digits is read as a decimal point; if it groups thousands, leave it out";
+  return "the point of " + shown(number) + " is read as a decimal point; if it groups thousands, write " +
+         *thousand;
+}
+
 bool NumberCells::must_check(std::string_view cell) const {
   const bool guesses_freely = separator_ != ';' && !has_decimal_comma_ && !guessed_.empty();
-  return !guesses_freely && cell.size() > 4 && cell[cell.size() - 4] == '.';
+  return !guesses_freely && has_three_places(cell);
 }
 
 void NumberCells::note_decimal_comma(std::string_view cell) {
@@ -82,12 +101,15 @@ std::string NumberCells::plain(std::string_view cell, const Scale& scale) {
   const bool has_point = cell.find('.') != std::string_view::npos;
   const std::string& fraction = has_point ? *with_point : *with_comma;
   const std::string& thousand = has_point ? *with_comma : *with_point;
-  const Place place = scale.locate(thousand);
-  const bool in_range = !place.below && !place.above;
+  const bool in_range = is_within(thousand, scale);
   if (separator_ == ';' || has_decimal_comma_) {
     if (!in_range) return fraction;
   } else if (has_point) {
     if (in_range && guessed_.empty()) guessed_ = cell;
+    if (!has_doubted_) {
+      doubt_ = thousands_doubt(cell, scale, secret_);
+      has_doubted_ = doubt_.has_value();
+    }
     return fraction;
   }
   refuse((secret_ ? "the value" : shown(cell)) +

@@ -17,7 +17,11 @@ Policy Policy::compile(const Schema& schema, std::string_view text) {
            (notes.empty() ? "its parts contradict each other" : notes.front()));
   }
   for (std::string& note : attribute_notes(schema, tree)) notes.push_back(std::move(note));
-  return {std::move(diagram), print(tree), std::move(notes)};
+  std::vector<std::string> warnings;
+  for (const Term& term : tree) {
+    if (term.comparison.doubt) warnings.push_back(*term.comparison.doubt);
+  }
+  return {std::move(diagram), print(tree), std::move(notes), std::move(warnings)};
 }
 
 }  // namespace latcrypt::policy

@@ -16,6 +16,8 @@ struct Policy {
   std::string understood;
   /// A line for each part that may not mean what its writer expects, such as a comparison that never holds.
   std::vector<std::string> notes;
+  /// A line for each comparison whose numbers may be misread.
+  std::vector<std::string> warnings;
 
   /// For every record, also with values that a later extension of the schema adds.
   [[nodiscard]] bool always_holds() const { return diagram.root == kAccept; }

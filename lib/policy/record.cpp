@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "policy/number_cell.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -66,6 +67,18 @@ WireValues encode_attributes(const Schema& schema, std::span<const std::string> 
     attribute.store(codes ? *codes : omitted_value(attribute), wires);
   }
   return wires;
+}
+
+std::vector<std::string> attribute_doubts(const Schema& schema, std::span<const std::string> assignments) {
+  std::vector<std::string> doubts;
+  for (const std::string_view assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    const Attribute& attribute = schema.attributes()[schema.index_of(trim(assignment.substr(0, equals)))];
+    if (attribute.type != Type::number) continue;
+    if (const auto doubt = thousands_doubt(trim(assignment.substr(equals + 1)), *attribute.scale))
+      doubts.push_back(attribute.name + ": " + *doubt);
+  }
+  return doubts;
 }
 
 std::vector<NamedValue> name_attributes(const Schema& schema, std::span<const std::uint8_t> wires) {

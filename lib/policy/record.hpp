@@ -14,6 +14,9 @@ namespace latcrypt::policy {
 /// defaults filled in. Throws Cause::request.
 WireValues encode_attributes(const Schema& schema, std::span<const std::string> assignments);
 
+/// A warning for each of those assignments, once they are accepted, whose number may be misread.
+std::vector<std::string> attribute_doubts(const Schema& schema, std::span<const std::string> assignments);
+
 struct NamedValue {
   std::string name;
   Type type = Type::boolean;

@@ -101,10 +101,12 @@ std::string letters_of(std::string_view name) {
 
 }  // namespace
 
-RecordTable::RecordTable(const Schema& schema, Source& source) : schema_(&schema), reader_(source) {
+RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn)
+    : schema_(&schema), warn_(std::move(warn)), reader_(source) {
   find_header();
   bind_columns();
   refuse_respelt_columns();
+  if (warn_) warn_of_defaults();
 }
 
 void RecordTable::find_header() {
@@ -117,6 +119,7 @@ void RecordTable::find_header() {
       header_ = std::move(best->row);
       reader_.set_separator(best->separator);
       numbers_ = NumberCells(best->separator);
+      doubts_ = RowDoubts(header_.fields.size(), best->separator);
       return;
     }
   }
@@ -156,15 +159,20 @@ void RecordTable::refuse_respelt_columns() const {
   }
 }
 
-std::optional<std::string> RecordTable::warning() const {
+void RecordTable::warn_of_defaults() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < columns_.size() && names.size() <= kListedDefaults; ++i) {
     if (!columns_[i])
       names.push_back(names.size() < kListedDefaults ? shown(schema_->attributes()[i].name) : "...");
   }
-  if (names.empty()) return std::nullopt;
-  return line_of(header_) + ": the header has no column for " + join(names, ", ") +
-         ", so every row takes the default";
+  if (names.empty()) return;
+  warn_(line_of(header_) + ": the header has no column for " + join(names, ", ") +
+        ", so every row takes the default");
+}
+
+void RecordTable::warn_of(const table::Row& row) {
+  if (const auto doubt = numbers_.take_doubt()) warn_(line_of(row) + ": " + *doubt);
+  for (const std::string& doubt : doubts_.of(row)) warn_(line_of(row) + ": " + doubt);
 }
 
 WireValues RecordTable::values(const table::Row& row) {
@@ -193,6 +201,7 @@ WireValues RecordTable::values(const table::Row& row) {
       refuse(line_of(row) + ", column " + std::to_string(*column + 1) + ": " + error.what());
     }
   }
+  if (warn_) warn_of(row);
   return wires;
 }
 

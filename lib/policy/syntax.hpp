@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ struct Comparison {
   std::vector<Interval> codes;
   /// In the schema's spelling.
   std::string text;
+  /// The first sign that its writer grouped thousands.
+  std::optional<std::string> doubt;
 };
 
 struct Term {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "policy/row_doubts.hpp"
 #include "policy/text.hpp"
 #include "rows/sparse.hpp"
 
@@ -40,6 +42,14 @@ bool starts_like_amount(std::string_view cell) {
          std::ranges::any_of(kCurrencies, [&](std::string_view sign) { return cell.starts_with(sign); });
 }
 
+// As <0.5, '1, ="1" and ### do.
+bool may_be_value(std::string_view cell) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const bool has_digit = cell.find_first_of(policy::kDigits) != std::string_view::npos;
+  return starts_like_amount(cell) || cell.starts_with("##") ||
+         (has_digit && std::ranges::none_of(cell, is_letter));
+}
+
 // As pandas names columns that have no names.
 bool counts_from_zero(const std::vector<std::string>& cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -72,7 +82,7 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
   heading_ = take_heading(lines_, columns_.length, header);
   numbers_ = policy::NumberCells(heading_.separator, /*secret=*/true);
   if (const std::size_t column = label_.value_or(0); column != 0) left_out_.push_back(column - 1);
-  if (!header && !heading_.names.empty() && std::ranges::all_of(heading_.names, starts_like_amount)) {
+  if (!header && !heading_.names.empty() && std::ranges::all_of(heading_.names, may_be_value)) {
     doubts_.emplace_back(
         "the line that was passed over as the header looks like a row; if it is one, write plain numbers, "
         "and if not, add --header");
@@ -126,7 +136,10 @@ void Reader::leave_out_named_labels(std::size_t width) {
 
 void Reader::doubt_named_features() {
   for (std::size_t i = 0; i < width_; ++i) {
-    if (!names_label(heading_.names, i) || std::ranges::binary_search(left_out_, i)) continue;
+    // A last column y is more likely to follow an x.
+    const bool is_end = i == 0 || (i + 1 == width_ && !is_named(heading_.names, i, {"y"}));
+    const bool suspect = names_label(heading_.names, i) || (is_end && may_name_label(heading_.names, i));
+    if (!suspect || std::ranges::binary_search(left_out_, i)) continue;
     doubts_.push_back(column_named(heading_.names, i) +
                       ", is read as a feature, since the model needs that many; if it is one, add "
                       "--label-column 0");
@@ -185,7 +198,15 @@ bool Reader::read_dense(Row& row) {
              error.what() + (rows_ == 1 && i == 0 ? hint_on_start(cells[i]) : ""));
     }
   }
+  doubt_row(cells);
   return true;
+}
+
+void Reader::doubt_row(const std::vector<std::string>& cells) {
+  if (const auto doubt = numbers_.take_doubt()) doubts_.push_back(place() + ": " + *doubt);
+  const auto is_total = [&](std::size_t column) { return policy::heads_totals(cells[column]); };
+  if (std::ranges::any_of(left_out_, is_total) && !std::exchange(has_totals_, true))
+    doubts_.push_back(place() + ": " + std::string(policy::kTotalsDoubt));
 }
 
 std::int64_t Reader::steps_in(const std::string& cell) {
@@ -225,11 +246,13 @@ bool Reader::read_sparse(Row& row) {
   return true;
 }
 
+std::string Reader::place() const {
+  return "row " + std::to_string(rows_) +
+         (line_.line == rows_ ? "" : " (line " + std::to_string(line_.line) + ")");
+}
+
 void Reader::refuse(const std::string& column, const std::string& cause) const {
-  std::string place = "row " + std::to_string(rows_);
-  if (line_.line != rows_) place += " (line " + std::to_string(line_.line) + ")";
-  if (!column.empty()) place += ", " + column;
-  policy::refuse(place + ": " + cause);
+  policy::refuse(place() + (column.empty() ? "" : ", " + column) + ": " + cause);
 }
 
 }  // namespace latcrypt::rows

@@ -58,6 +58,8 @@ class Reader {
   void restore_empty_labels(std::vector<std::string>& cells) const;
   [[noreturn]] void refuse_width(std::size_t found) const;
   [[nodiscard]] std::string hint_on_start(const std::string& cell) const;
+  [[nodiscard]] std::string place() const;
+  void doubt_row(const std::vector<std::string>& cells);
   bool read_dense(Row& row);
   bool read_sparse(Row& row);
   std::int64_t steps_in(const std::string& cell);
@@ -76,6 +78,7 @@ class Reader {
   std::size_t width_ = 0;
   std::vector<std::size_t> left_out_;
   std::size_t rows_ = 0;
+  bool has_totals_ = false;
   std::vector<std::string> doubts_;
 };
 

@@ -243,3 +243,10 @@ serve() {
   latcrypt bench pubsub --quick --runs 1 --json |
     jq -e '[.results[] | select(.checked) | .op] | length == 6 and index("delay-p99")'
 }
+
+@test "lines in UTF-16 are refused, and a search that finds nothing says so" {
+  serve
+  fails 2 'UTF-16' latcrypt publish -p org.pub -A legal --lines <(printf '\xFF\xFEa\0\n\0b\0')
+  run -0 latcrypt search -v -k ana.key
+  [[ $output == *'no stored message'* ]]
+}

@@ -118,3 +118,18 @@ check_real_keys() {
   run -0 latcrypt setup gpv --new-passphrase-file utf16 -o you
   [[ $output == *'warning: utf16: this is not UTF-8'* ]]
 }
+
+@test "a point that may group thousands is warned of, wherever it is typed" {
+  echo '{"attributes": [{"name": "pay", "type": "number", "min": 0, "max": 200000}]}' >s.json
+  latcrypt setup kpabe --schema s.json -o org
+  latcrypt setup cpabe --schema s.json -o roles
+  warns() {
+    run -0 latcrypt "$@"
+    [[ $output == *'warning: '*'write 95000'* ]]
+  }
+  warns keygen -k org.key --policy 'pay > 95.000' -o rich.key
+  warns keygen -k roles.key -A pay=95.000 -o role.key
+  warns encrypt -p org.pub -A pay=95.000 -o s.lc s.json
+  warns policy -p org.pub 'pay > 95.000'
+  warns policy -q -p org.pub 'pay > 1' --records - <<<$'name\tpay\nAna\t95.000'
+}

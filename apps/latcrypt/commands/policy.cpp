@@ -31,7 +31,7 @@ Policy policy_of(Session& session, const Schema& schema) {
   const bool has_flag = args.has(kPolicy) || args.has(kPolicyFile);
   if (has_flag == !args.operands().empty())
     args.misused("give one policy: as an argument, or by --policy-file");
-  return has_flag ? read_policy(session, schema) : Policy::parse(schema, args.operands().front());
+  return has_flag ? read_policy(session, schema) : warned_of(Policy::parse(schema, args.operands().front()));
 }
 
 void test_attributes(const Session& session, const Policy& policy) {

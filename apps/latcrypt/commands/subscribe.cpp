@@ -1,6 +1,8 @@
 // The verbs subscribe and search.
 
+#include "attribute_flags.hpp"
 #include "broker_flags.hpp"
+#include "console.hpp"
 #include "message_output.hpp"
 #include "service.hpp"
 #include "times.hpp"
@@ -48,7 +50,7 @@ std::vector<Flag> receiving_flags(std::vector<Flag> own) {
 Policy read_where(const std::string& text, const SecretKey& key) {
   const Schema schema = key.public_key().schema();
   try {
-    return Policy::parse(schema, text);
+    return warned_of(Policy::parse(schema, text));
   } catch (const Error& error) {
     refuse(std::string("--where: ") + error.what());
   }
@@ -95,6 +97,8 @@ void run_search(Session& session) {
   const pubsub::ReceiveOptions options = read_options(session, key);
   MessageOutput out(session, /*durable=*/false);
   pubsub::search(session.context(), key, read_broker(session.args()), options, receiver_of(out));
+  if (out.taken() == 0)
+    console::status("no stored message fits both this key's authority and what it admits");
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include "api/cpabe/keys.hpp"
 #include "api/policy.hpp"
 #include "latcrypt/cpabe.hpp"
-#include "policy/record.hpp"
 
 // In this namespace a bare PublicKey is the scheme's own; the API's handle is written in full.
 namespace latcrypt::cpabe {
@@ -32,8 +31,8 @@ KeyPair extend(const SecretKey& master, const Schema& schema) {
 SecretKey keygen(Context& context, const SecretKey& master, const Attributes& attributes) {
   const auto& state = state_as<Master>(master, kScheme, Kind::master_key);
   const auto& key = state.key();
-  const auto user =
-      std::make_shared<User>(key, policy::encode_attributes(key->schema().state().schema, attributes));
+  const auto user = std::make_shared<User>(
+      key, api::encode_record(context.engine(), key->schema().state().schema, attributes));
   const auto backend = context.engine().backend(clauses_work(key->params(), 1));
   const auto trapdoor = state.on(backend);
   user->secret.resize(user->secret_size());

@@ -6,7 +6,6 @@
 #include "api/policy.hpp"
 #include "api/reading.hpp"
 #include "latcrypt/kpabe.hpp"
-#include "policy/record.hpp"
 
 // In this namespace a bare PublicKey or Plan is the scheme's own; the API's handles are written in full.
 namespace latcrypt::kpabe {
@@ -94,7 +93,8 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
 void encrypt(Context& context, const latcrypt::PublicKey& key, const Attributes& attributes, Source& in,
              Sink& out, const EncryptOptions& options) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
-  const policy::WireValues values = policy::encode_attributes(state.schema().state().schema, attributes);
+  const policy::WireValues values =
+      api::encode_record(context.engine(), state.schema().state().schema, attributes);
   encrypt_values(context.engine(), state, values, in, out, options);
 }
 

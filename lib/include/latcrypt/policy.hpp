@@ -49,6 +49,8 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   [[nodiscard]] std::string text() const;
   /// A line for each part that may not mean what its writer expects, such as a comparison that never holds.
   [[nodiscard]] std::vector<std::string> notes() const;
+  /// A line for each comparison whose numbers look as if a mark grouped their thousands. None is read so.
+  [[nodiscard]] std::vector<std::string> warnings() const;
   /// The size of its decision diagram.
   [[nodiscard]] std::size_t nodes() const;
   [[nodiscard]] std::size_t longest_path() const;
@@ -58,7 +60,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   /// Copies the header line of a CSV table and the rows that the policy admits, and returns how many rows
   /// those are.
   std::uint64_t filter(Source& table, Sink& admitted) const;
-  /// The same, and logs a warning if an attribute has no column, and so takes its default in every row.
+  /// The same, and logs a warning for what may be a mistake, such as an attribute that has no column.
   std::uint64_t filter(Context& context, Source& table, Sink& admitted) const;
 };
 

@@ -4,7 +4,6 @@
 #include "api/policy.hpp"
 #include "api/reading.hpp"
 #include "base/byte_order_mark.hpp"
-#include "policy/record.hpp"
 #include "policy/record_table.hpp"
 #include "pubsub/publisher/budget.hpp"
 #include "pubsub/publisher/outbox.hpp"
@@ -41,6 +40,12 @@ class FlushingSource final : public Source {
   Source& source_;
   Outbox& outbox_;
 };
+
+// In UTF-16 a line's end is more than its LF, so every message would be cut in the middle of a character.
+std::string_view without_mark(std::string_view first_line) {
+  if (starts_as_utf16(first_line)) throw Error(Cause::request, "this is UTF-16 text; save it as UTF-8");
+  return first_line.substr(first_line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
 
 /// Calls take(line) for each line, without its LF.
 template <class Take>
@@ -117,9 +122,9 @@ struct Publisher::State {
   /// Calls take(values, text) for each valid row.
   template <class Take>
   void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
-    policy::RecordTable records(schema, table);
-    if (const auto warning = records.warning(); warning && warns)
-      engine.log(LogLevel::warning, api::named(name, *warning));
+    policy::RecordTable records(schema, table, [&](const std::string& doubt) {
+      if (warns) engine.log(LogLevel::warning, api::named(name, doubt));
+    });
     for (table::Row row; records.next(row);) {
       policy::WireValues values;
       try {
@@ -167,7 +172,7 @@ Publisher::Publisher(Context& context, const PublicKey& key, const Broker& broke
 Publisher::~Publisher() = default;
 
 void Publisher::publish(const Attributes& attributes, Source& message) {
-  const policy::WireValues values = policy::encode_attributes(state_->schema, attributes);
+  const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
   api::about(message.name(), [&] {
     if (message.size_hint() > kMaxMessageBytes) refuse_long_message();
     const ByteView first = ByteView(state_->first_piece).first(file::fill(message, state_->first_piece));
@@ -179,12 +184,11 @@ void Publisher::publish(const Attributes& attributes, Source& message) {
 }
 
 void Publisher::publish_lines(const Attributes& attributes, Source& lines) {
-  const policy::WireValues values = policy::encode_attributes(state_->schema, attributes);
+  const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
   bool is_first = true;
   state_->stream(lines, [&](Source& in) {
     for_each_line(in, [&](std::string_view line) {
-      if (std::exchange(is_first, false) && line.starts_with(kByteOrderMark))
-        line.remove_prefix(kByteOrderMark.size());
+      if (std::exchange(is_first, false)) line = without_mark(line);
       if (line.ends_with('\r')) line.remove_suffix(1);
       if (!line.empty()) state_->add(values, bytes_of(line));
     });

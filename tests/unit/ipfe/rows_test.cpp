@@ -138,6 +138,18 @@ TEST_CASE("a header leaves columns out only at the ends, and where nothing else 
     CHECK(model.read(header + std::string("\n1,2,3\n")) == "2 4 (56) wide");
   CHECK(model.read("id,a,b,c\n1,2,3,0\n") == "2 4 (56) wide");
   CHECK_THAT(model.read("label,a\n1,2\n"), StartsWith("2 4 (20) column 1, 'label', is read as a feature"));
+  CHECK_THAT(model.read("a,Outcome\n1,2\n"), Contains("column 2, 'Outcome', is read as a feature"));
+  CHECK(model.read("x,y\n1,2\n") == "2 4 (20) ");
+}
+
+TEST_CASE("a row of totals, and a point that may group thousands, are warned of") {
+  CHECK_THAT(Table{.label = 1}.read("ana,1,2,3\nTotal,1,2,3\n"),
+             Contains("row 2: this looks like a row of totals"));
+  MemorySource source(bytes_of("1\n2.000\n3.000\n"));
+  Reader reader(source, Grid("x", "5000", ""), {1}, {}, false);
+  for (Row row; reader.next(row);) continue;
+  REQUIRE(reader.doubts().size() == 1);
+  CHECK_THAT(reader.doubts()[0], StartsWith("row 2: a point before three digits") && !Contains("2.000"));
 }
 
 TEST_CASE("labels may be empty, and pandas' row numbers are left out beside them") {
@@ -159,7 +171,8 @@ TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
   CHECK(Table{{1}}.read("1'234\n5\n") == "2468 (6091024) 10 (100) ");
   CHECK_THAT(Table{{1}}.complaint("#DIV/0!\n5\n"), Contains("row 1, column 1"));
   CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("add --header"));
-  for (const std::string first : {"$1.50,-$2,\u20AC3", "10%,20%,30%", "1O,2O,3O", "0-17,18-64,65-"}) {
+  for (const std::string first :
+       {"$1.50,-$2,\u20AC3", "10%,20%,30%", "1O,2O,3O", "0-17,18-64,65-", "\u20131,<0.5,###", "'1,'2,'3"}) {
     CHECK_THAT(Table().read(first + "\n1,1,1\n"), StartsWith("2 2 2 (12) ") && Contains("looks like a row"));
     CHECK(Table{.header = true}.read(first + "\n1,1,1\n") == "2 2 2 (12) ");
   }

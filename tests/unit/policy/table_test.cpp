@@ -125,7 +125,46 @@ TEST_CASE("a row arrives without waiting for the next") {
   REQUIRE(records.next(row));
   CHECK(source.given() == first.size());
   CHECK(records.header().text == "restricted,tags");
-  CHECK(records.warning() == "line 1: the header has no column for 'size', so every row takes the default");
+}
+
+TEST_CASE("what is valid but may be a mistake is told once, with its line") {
+  const Schema schema = schema_of(R"({"name": "secret", "type": "bool"},
+    {"name": "pay", "type": "number", "min": 0, "max": 200000, "step": 1000, "round": "down", "default": 0})");
+  const auto warnings = [&](const std::string& text) {
+    Trickle source(text);
+    Texts told;
+    RecordTable records(schema, source, [&](const std::string& doubt) { told.push_back(doubt); });
+    for (table::Row row; records.next(row);) static_cast<void>(records.values(row));
+    return told;
+  };
+  for (const auto& [text, warning] : Cases{
+           {"secret\n", "line 1: the header has no column for 'pay', so every row takes the default"},
+           {"secret\tpay\nno\t950.000\nno\t95.000\nno\t120.000\n",
+            "line 3: the point of '95.000' is read as a decimal point; if it groups thousands, write 95000"},
+           {"pay,secret,note\n1,no,\n1,,yes,\n1,,yes,\n", "line 3: this row and the first differ in length"},
+           {"pay,secret,note\n1,,yes,\n1,no,\n", "line 3: this row and the first differ in length"},
+           {"pay,secret,note\n1,no,\"\r\n2,yes,x\r\n3,no,\"\n", "line 2: a quoted cell takes in lines"},
+           {"name,secret,pay\nana,no,1\nTOTAL:,,1\nSum,,1\n", "line 3: this looks like a row of totals"}}) {
+    const Texts told = warnings(text);
+    REQUIRE(told.size() == 1);
+    CHECK_THAT(told[0], Contains(warning));
+  }
+  for (const char* text : {"pay,secret\n1,no,\n2,no,\n",
+                           "pay,secret,note\n1,no\n95.50,no,total\n0.500,no,\"Dear Bo,\nhello, you\""})
+    CHECK(warnings(text).empty());
+}
+
+TEST_CASE("typed numbers that may have grouped thousands are warned of") {
+  const Schema schema = schema_of(R"({"name": "pay", "type": "number", "min": 0, "max": 200000},
+    {"name": "rate", "type": "number", "min": 0, "max": 9000, "step": 0.001, "default": 0})");
+  for (const char* text :
+       {"pay > 50.000", "pay in (1,000)", "rate not in (1,500, 2,500)", "pay between 1 and 2.500"})
+    CHECK(Policy::compile(schema, text).warnings.size() == 1);
+  for (const char* text : {"pay > 50.0", "pay > 500.000", "rate > 1.500", "pay in (100,200,300)",
+                           "pay in (001,002)", "pay in (1, 500)"})
+    CHECK(Policy::compile(schema, text).warnings.empty());
+  CHECK_THAT(attribute_doubts(schema, Texts{"rate=1.000", "Pay = 95.000"}).at(0),
+             Contains("pay: ") && Contains("write 95000"));
 }
 
 TEST_CASE("a table gives the same records however it was saved") {
