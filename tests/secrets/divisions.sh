@@ -12,7 +12,7 @@ set -euo pipefail
   }
   $2 ~ /^(i?div[bwlq]?|v?(div|sqrt)[ps][sd])$/ || /call.*<__u?(div|mod)/ {
     divisions++
-    if (kernel && name !~ /<latcrypt::cpu::N_[A-Z0-9]+::(forward|inverse)\(/) {
+    if (kernel && name !~ /[< ]latcrypt::cpu::N_[A-Z0-9]+::(forward<|inverse\()/) {
       print name $0
       found++
     }

@@ -38,9 +38,9 @@ namespace latcrypt::cpu::HWY_NAMESPACE {
 
 void add_kernels(std::vector<host::Kernels>& tables) {
 #if LATCRYPT_VECTORS
-  tables.push_back({HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), forward, inverse, dot,
-                    inner_product, scaled_sum, cut_digit, uniform, binomial, gaussian, pack, unpack,
-                    pack_rounded, unpack_rounded});
+  tables.push_back({HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), forward<false>,
+                    forward_loosely, inverse, dot, inner_product, scaled_sum, cut_digit, uniform, binomial,
+                    gaussian, pack, unpack, pack_rounded, unpack_rounded});
 #else
   static_cast<void>(tables);
 #endif

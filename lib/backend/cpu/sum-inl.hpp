@@ -14,7 +14,8 @@ struct Sum {
     odd = hn::Add(odd, hn::MulEven(odds(left), right_odd));
   }
 
-  /// Montgomery's reduction: takes sums below 2^33 p and returns sum / 2^32 in (0, 3p).
+  /// Montgomery's reduction: returns sum / 2^32, in (0, 3p) for sums below 2^33 p, and in a word for any
+  /// below 2^63.
   [[nodiscard]] HWY_INLINE Vec reduce(Vec p, Vec word_inverse) const {
     const Wide even_rest = hn::Sub(even, hn::MulEven(narrow(hn::MulEven(narrow(even), word_inverse)), p));
     const Wide odd_rest = hn::Sub(odd, hn::MulEven(narrow(hn::MulEven(narrow(odd), word_inverse)), p));
@@ -25,10 +26,10 @@ struct Sum {
 /// Adds sums of products to residues.
 class Reducer {
  public:
-  HWY_INLINE Reducer(const Prime& prime, std::size_t terms)
+  HWY_INLINE Reducer(const Prime& prime, std::size_t terms, bool loose)
       : p_(splat(prime.p)),
         twice_p_(splat(2 * prime.p)),
-        is_short_(terms << prime.bits <= std::size_t{1} << 31U),
+        is_short_(!loose && terms << prime.bits <= std::size_t{1} << 31U),
         shift_(splat_wide(prime.bits - 1)),
         reciprocal_(splat(static_cast<std::uint32_t>(prime.reciprocal >> (33 - prime.bits)))),
         word_inverse_(splat(prime.word_inverse)),
@@ -64,11 +65,11 @@ inline constexpr std::size_t kPerLine = kLineWords / kLanes;
 // before the next term's is read.
 template <std::size_t kCount = host::kMaxTerms>
 HWY_INLINE void dot_of(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
-                       std::span<const host::Term> given) {
+                       std::span<const host::Term> given, bool loose) {
   if constexpr (kCount > 1) {
-    if (given.size() < kCount) return dot_of<kCount - 1>(prime, out, start, given);
+    if (given.size() < kCount) return dot_of<kCount - 1>(prime, out, start, given, loose);
   }
-  const Reducer reducer(prime, kCount);
+  const Reducer reducer(prime, kCount, loose);
   std::array<host::Term, kCount> terms;
   LATCRYPT_EACH (t, kCount) terms[t] = given[t];
   for (std::size_t line = 0, n = prime.n; line < n; line += kLineWords) {
@@ -89,9 +90,9 @@ HWY_INLINE void dot_of(const Prime& prime, std::uint32_t* out, const std::uint32
 }
 
 inline void dot(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
-                std::span<const host::Term> terms) {
-  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, start, terms);
-  dot_of(prime, out, start, terms);
+                std::span<const host::Term> terms, bool loose) {
+  if (prime.n < kLineWords) return reference::kernels().dot(prime, out, start, terms, loose);
+  dot_of(prime, out, start, terms, loose);
 }
 
 inline std::uint32_t inner_product(const Prime& prime, host::Term term) {

@@ -11,6 +11,9 @@ inline constexpr std::size_t kRegisters = 16;
 /// the rest inside them.
 inline constexpr std::size_t kTail = kRegisters * kLanes;
 
+/// A word holds 16 times a prime of so many bits.
+inline constexpr unsigned kLooseBits = 28;
+
 /// Trades the bit that tells a from b for the lane bit kStride, so that lanes kStride apart come to face each
 /// other. Doing it again undoes it.
 template <std::size_t kStride>
@@ -33,11 +36,16 @@ HWY_INLINE void exchange(Vec& a, Vec& b) {
 }
 
 /// One direction's twiddles and butterflies, held in registers. p < 2^30 keeps 4p inside 32 bits.
+///
+/// Each forward level adds 2p to the bound on its values. A prime of kLooseBits leaves room to fold only at
+/// every fourth.
+template <bool kLoose>
 class Butterflies {
  public:
   HWY_INLINE Butterflies(const Prime& prime, const Twiddles& twiddles)
       : p_(splat(prime.p)),
         twice_p_(splat(2 * prime.p)),
+        half_bound_(splat((kLoose ? 8 : 2) * prime.p)),
         half_n_(prime.n / 2),
         values_(twiddles.values.data()),
         companions_(twiddles.companions.data()),
@@ -57,9 +65,9 @@ class Butterflies {
             kStride == 1 ? load(spread_companions_ + index + 1) : companions};
   }
 
-  /// Takes and returns values in [0, 4p).
-  HWY_INLINE void forward(Vec& a, Vec& b, const Multiplier& w) const {
-    const Vec x = fold(a, twice_p_);
+  /// A pass of up to four levels takes and returns values in [0, 16p), or in [0, 4p) unless kLoose.
+  HWY_INLINE void forward(Vec& a, Vec& b, const Multiplier& w, bool starts_pass) const {
+    const Vec x = starts_pass || !kLoose ? fold(a, half_bound_) : a;
     const Vec product = shoup(b, w, p_);
     a = hn::Add(x, product);
     b = hn::Sub(hn::Add(x, twice_p_), product);
@@ -79,12 +87,13 @@ class Butterflies {
     b = fold(shoup(difference, scaled_w, p_), p_);
   }
 
-  /// From [0, 4p) to residues.
-  [[nodiscard]] HWY_INLINE Vec settle(Vec x) const { return fold(fold(x, twice_p_), p_); }
+  /// From [0, 4p) to residues. Loose values stay as they are.
+  [[nodiscard]] HWY_INLINE Vec settle(Vec x) const { return kLoose ? x : fold(fold(x, twice_p_), p_); }
 
  private:
   Vec p_;
   Vec twice_p_;
+  Vec half_bound_;
   std::size_t half_n_;
   const std::uint32_t* values_;
   const std::uint32_t* companions_;
@@ -109,17 +118,18 @@ HWY_INLINE void store_strided(std::uint32_t* to, std::size_t stride, const Regis
 
 /// The levels between the registers of one group, from the one that splits it into kParts on.
 template <std::size_t kCount, std::size_t kParts = 1>
-HWY_INLINE void forward_between(const Butterflies& butterflies, Registers<kCount>& x, std::size_t group) {
+HWY_INLINE void forward_between(const auto& butterflies, Registers<kCount>& x, std::size_t group) {
   constexpr std::size_t kHalf = kCount / kParts / 2;
   LATCRYPT_EACH (part, kParts) {
     const Multiplier w = butterflies.twiddle(kParts * group + part);
-    LATCRYPT_EACH (i, kHalf) butterflies.forward(x[2 * part * kHalf + i], x[(2 * part + 1) * kHalf + i], w);
+    LATCRYPT_EACH (i, kHalf)
+      butterflies.forward(x[2 * part * kHalf + i], x[(2 * part + 1) * kHalf + i], w, kParts == 1);
   }
   if constexpr (kHalf > 1) forward_between<kCount, 2 * kParts>(butterflies, x, group);
 }
 
 template <std::size_t kCount, std::size_t kParts = 1>
-HWY_INLINE void inverse_between(const Butterflies& butterflies, Registers<kCount>& x, std::size_t group) {
+HWY_INLINE void inverse_between(const auto& butterflies, Registers<kCount>& x, std::size_t group) {
   constexpr std::size_t kHalf = kCount / kParts / 2;
   if constexpr (kHalf > 0) {
     inverse_between<kCount, 2 * kParts>(butterflies, x, group);
@@ -132,18 +142,19 @@ HWY_INLINE void inverse_between(const Butterflies& butterflies, Registers<kCount
 
 /// The levels inside the registers. After the last, each pair holds its even and its odd coefficients.
 template <std::size_t kStride>
-HWY_INLINE void forward_within(const Butterflies& butterflies, Registers<kRegisters>& x, std::size_t at) {
+HWY_INLINE void forward_within(const auto& butterflies, Registers<kRegisters>& x, std::size_t at) {
   LATCRYPT_EACH (i, kRegisters / 2) exchange<kStride>(x[2 * i], x[2 * i + 1]);
   LATCRYPT_EACH (i, kRegisters / 2) {
-    butterflies.forward(x[2 * i], x[2 * i + 1], butterflies.twiddles<kStride>(at + 2 * i * kLanes));
+    butterflies.forward(x[2 * i], x[2 * i + 1], butterflies.template twiddles<kStride>(at + 2 * i * kLanes),
+                        kStride == kLanes / 2);
   }
   if constexpr (kStride > 1) forward_within<kStride / 2>(butterflies, x, at);
 }
 
 template <std::size_t kStride>
-HWY_INLINE void inverse_within(const Butterflies& butterflies, Registers<kRegisters>& x, std::size_t at) {
+HWY_INLINE void inverse_within(const auto& butterflies, Registers<kRegisters>& x, std::size_t at) {
   LATCRYPT_EACH (i, kRegisters / 2) {
-    butterflies.inverse(x[2 * i], x[2 * i + 1], butterflies.twiddles<kStride>(at + 2 * i * kLanes));
+    butterflies.inverse(x[2 * i], x[2 * i + 1], butterflies.template twiddles<kStride>(at + 2 * i * kLanes));
   }
   LATCRYPT_EACH (i, kRegisters / 2) exchange<kStride>(x[2 * i], x[2 * i + 1]);
   if constexpr (kStride < kLanes / 2) inverse_within<2 * kStride>(butterflies, x, at);
@@ -151,7 +162,7 @@ HWY_INLINE void inverse_within(const Butterflies& butterflies, Registers<kRegist
 
 /// One pass over memory, from the level that has so many groups on.
 template <std::size_t kCount, bool kForward>
-HWY_INLINE void pass(const Butterflies& butterflies, std::uint32_t* a, std::size_t n, std::size_t groups) {
+HWY_INLINE void pass(const auto& butterflies, std::uint32_t* a, std::size_t n, std::size_t groups) {
   const std::size_t stride = n / groups / kCount;
   for (std::size_t group = 0; group < groups; ++group) {
     for (std::uint32_t *at = a + kCount * group * stride, *end = at + stride; at != end; at += kLanes) {
@@ -167,7 +178,7 @@ HWY_INLINE void pass(const Butterflies& butterflies, std::uint32_t* a, std::size
 }
 
 template <std::size_t kCount>
-HWY_INLINE void last_inverse_pass(const Prime& prime, const Butterflies& butterflies, std::uint32_t* a) {
+HWY_INLINE void last_inverse_pass(const Prime& prime, const auto& butterflies, std::uint32_t* a) {
   const std::uint32_t scaled_twiddle = prime.multiply(prime.inverse.values[1], prime.n_inverse);
   const Multiplier scale = multiplier(prime.n_inverse, prime.companion(prime.n_inverse));
   const Multiplier scaled_w = multiplier(scaled_twiddle, prime.companion(scaled_twiddle));
@@ -185,10 +196,11 @@ HWY_INLINE std::size_t top_count(std::size_t n) {
   return std::size_t{2} << (std::countr_zero(n / kTail) - 1) % std::countr_zero(kRegisters);
 }
 
-inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
+template <bool kLoose>
+HWY_NOINLINE void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   const std::size_t n = prime.n;
   if (n <= kTail) return reference::kernels().forward(prime, a);
-  const Butterflies butterflies(prime, prime.forward);
+  const Butterflies<kLoose> butterflies(prime, prime.forward);
 
   std::size_t groups = top_count(n) == kRegisters ? 1 : top_count(n);
   if (groups == 2) pass<2, true>(butterflies, a, n, 1);
@@ -206,10 +218,14 @@ inline void forward(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   }
 }
 
+inline void forward_loosely(const Prime& prime, std::uint32_t* a) {
+  return prime.bits <= kLooseBits ? forward<true>(prime, a) : forward<false>(prime, a);
+}
+
 inline void inverse(const Prime& prime, std::uint32_t* HWY_RESTRICT a) {
   const std::size_t n = prime.n;
   if (n <= kTail) return reference::kernels().inverse(prime, a);
-  const Butterflies butterflies(prime, prime.inverse);
+  const Butterflies<false> butterflies(prime, prime.inverse);
 
   for (std::size_t at = 0; at < n; at += kTail) {
     Registers<kRegisters> x;

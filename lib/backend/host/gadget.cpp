@@ -66,7 +66,7 @@ class ColumnProduct {
           std::uint32_t* slot = scratch_.as<std::uint32_t>() + m * prime.n;
           kernels_.cut_digit(digit, slot, in.residues(0, digit.prime), prime.p, transformed.has_value(),
                              prime.n);
-          kernels_.forward(prime, slot);
+          kernels_.forward_loosely(prime, slot);
           terms[m].left = slot;
         }
         for (const Target& target : targets) accumulate(target, j, first, {terms.data(), count});
@@ -80,7 +80,8 @@ class ColumnProduct {
     for (std::size_t row = 0; row < target.out.count; ++row) {
       for (std::size_t m = 0; m < terms.size(); ++m)
         terms[m].right = target.matrix.residues(row * gadget_.k() + first + m, j);
-      kernels_.dot(gadget_.ring().primes()[j], target.out.residues(row, j), start.residues(row, j), terms);
+      kernels_.dot(gadget_.ring().primes()[j], target.out.residues(row, j), start.residues(row, j), terms,
+                   /*loose=*/true);
     }
   }
 
@@ -124,7 +125,7 @@ void HostBackend::horner(const Horner& chains) {
       for (std::size_t row = 0; row < rows; ++row) {
         for (std::size_t j = 0; j < primes.size(); ++j) {
           const Term scaled{trace.residues(row, j), chains.factor.residues(0, j)};
-          kernels_.dot(primes[j], trace.residues(row, j), zero.residues(0, j), {&scaled, 1});
+          kernels_.dot(primes[j], trace.residues(row, j), zero.residues(0, j), {&scaled, 1}, /*loose=*/false);
         }
       }
       copy(coefficients, h);

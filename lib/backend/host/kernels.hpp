@@ -39,11 +39,14 @@ struct Kernels {
 
   /// Takes values in [0, 2p).
   void (*forward)(const Prime& prime, std::uint32_t* a);
+  /// The same, but it may leave words that are only congruent to the slots. Times p, they are below 2^60.
+  void (*forward_loosely)(const Prime& prime, std::uint32_t* a);
   void (*inverse)(const Prime& prime, std::uint32_t* a);
 
   /// out = start + the sum of left * right, for 1 to kMaxTerms terms. `out` may be any of the inputs.
-  void (*dot)(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
-              std::span<const Term> terms);
+  /// If `loose`, the left factors may come from forward_loosely.
+  void (*dot)(const Prime& prime, std::uint32_t* out, const std::uint32_t* start, std::span<const Term> terms,
+              bool loose);
   /// The sum of left * right over all n positions.
   std::uint32_t (*inner_product)(const Prime& prime, Term term);
   /// out += offset + the sum of scalar * words, at `length` positions: for at most kMaxTerms terms whose

@@ -95,7 +95,7 @@ void HostBackend::add(Batch out, Batch in, bool negate) {
 void HostBackend::multiply(Batch out, std::span<const Product> products) {
   for_each_polynomial(out, [&](std::size_t i, std::size_t j, const Prime& prime) {
     const auto flush = [&](std::span<const Term> terms) {
-      kernels_.dot(prime, out.residues(i, j), out.residues(i, j), terms);
+      kernels_.dot(prime, out.residues(i, j), out.residues(i, j), terms, /*loose=*/false);
     };
     Gatherer<Term, decltype(flush)> sum(flush);
     for (const Product& product : products) {

@@ -41,7 +41,7 @@ void inverse(const Prime& prime, std::uint32_t* a) {
 }
 
 void dot(const Prime& prime, std::uint32_t* out, const std::uint32_t* start,
-         std::span<const host::Term> terms) {
+         std::span<const host::Term> terms, bool /*loose*/) {
   for (std::size_t i = 0; i < prime.n; ++i) {
     std::uint64_t sum = start[i];
     for (const host::Term& term : terms) sum += std::uint64_t{term.left[i]} * term.right[i];
@@ -124,9 +124,9 @@ bool unpack_rounded(std::uint32_t* low, std::uint32_t* high, ByteView run, const
 }  // namespace
 
 const host::Kernels& kernels() {
-  static constexpr host::Kernels kTable{"scalar",   forward,   inverse,      dot,           inner_product,
-                                        scaled_sum, cut_digit, uniform,      binomial,      gaussian,
-                                        pack,       unpack,    pack_rounded, unpack_rounded};
+  static constexpr host::Kernels kTable{"scalar",      forward,    forward,   inverse,      dot,
+                                        inner_product, scaled_sum, cut_digit, uniform,      binomial,
+                                        gaussian,      pack,       unpack,    pack_rounded, unpack_rounded};
   return kTable;
 }
 
