@@ -76,8 +76,8 @@ std::size_t most_open_jobs() {
   return std::max<std::size_t>(1, limit.rlim_cur / 4);
 }
 
-bool is_about(const std::string& input, const Error& error) {
-  return std::string_view(error.what()).starts_with(printable(input) + ": ");
+bool is_about(const std::string& path, const Error& error) {
+  return std::string_view(error.what()).starts_with(printable(path) + ": ");
 }
 
 }  // namespace
@@ -203,7 +203,8 @@ void Batch::attempt(std::size_t job, const std::function<void()>& step) {
     const std::string& input = jobs_[job].input;
     const bool is_named = is_about(input, error);
     // With a wrong key, attribute or back end, no other input would fare better.
-    if (error.cause() == Cause::unavailable || (error.cause() == Cause::request && !is_named)) throw;
+    const bool is_own = is_named || is_about(jobs_[job].output, error);
+    if (error.cause() == Cause::unavailable || (error.cause() == Cause::request && !is_own)) throw;
     session_.report(error.cause(), is_named ? error.what() : input + ": " + error.what());
   }
 }

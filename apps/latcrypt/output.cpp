@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 
 #include "console.hpp"
 #include "latcrypt/inspect.hpp"
@@ -27,10 +26,7 @@ FileSink open_sink(const std::string& path, const FileOptions& options) {
 constexpr std::size_t kStartBytes = std::size_t{1} << 20U;
 
 bool holds_secret_key(const std::string& path) {
-  std::error_code ignored;
-  if (path == kStandardStream || !std::filesystem::is_regular_file(path, ignored) ||
-      access(path.c_str(), R_OK) != 0)
-    return false;
+  if (access(path.c_str(), R_OK) != 0) return false;
   FileSource in(path);
   return is_secret_key(in);
 }
@@ -61,7 +57,7 @@ Output::Output(const Session& session, const std::string& path, Content content,
     refuse("binary output is not written to a terminal; use -o FILE, or -a for ASCII armor");
   }
   protect_inputs();
-  if (!session.args().has(kForce) && holds_secret_key(path)) key_at_risk_ = path;
+  if (!session.args().has(kForce) && file_.replaces_file() && holds_secret_key(path)) key_at_risk_ = path;
 }
 
 void Output::write(ByteView bytes) {

@@ -133,6 +133,8 @@ FileSink& FileSink::operator=(FileSink&&) noexcept = default;
 FileSink::~FileSink() = default;
 
 void FileSink::write(ByteView bytes) { state_->out().write(bytes); }
+bool FileSink::replaces_file() const { return state_->pending && state_->target; }
+
 bool FileSink::is_terminal() const { return state_->out().is_terminal(); }
 
 void FileSink::commit() {

@@ -184,8 +184,12 @@ part_of_long() {
   cp spare.key before
   cp memo.lc spare.key.lc
   fails 2 'spare.key: holds a secret key' latcrypt encrypt -p org.pub -A legal -o spare.key memo
-  fails 2 'spare.key: holds a secret key' latcrypt decrypt -k ana.key --output-dir . spare.key.lc
+  cp memo.lc next.lc
+  fails 2 'spare.key: holds a secret key' latcrypt decrypt -k ana.key --output-dir . spare.key.lc next.lc
   cmp before spare.key
+  cmp memo next
+  latcrypt decrypt -k ana.key -o /dev/stdout memo.lc >>before
+  cat spare.key memo | cmp - before
 
   latcrypt encrypt -p org.pub -A legal -o spare.key.lc ana.key
   latcrypt decrypt -k ana.key --output-dir . spare.key.lc

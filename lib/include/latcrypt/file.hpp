@@ -63,6 +63,8 @@ class LATCRYPT_API FileSink final : public Sink {
   /// Throws Cause::request if this sink would replace or change the file that `input` reads, under whatever
   /// name.
   void refuse_to_replace(const FileSource& input) const;
+  /// Whether commit() is to take the place of an existing file.
+  [[nodiscard]] bool replaces_file() const;
   [[nodiscard]] bool is_terminal() const;
 
  private:
