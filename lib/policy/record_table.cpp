@@ -69,11 +69,15 @@ Candidate best_split(const Schema& schema, const table::Row& row) {
     Candidate candidate(schema, row, *separator);
     if (candidate.merit() > best.merit()) best = std::move(candidate);
   }
-  // "Weather | Seattle" is a title.
-  const std::size_t least_matches = row.text.find(" | ") == std::string::npos ? 1 : 2;
-  Candidate barred(schema, row, table::kBar);
-  return barred.matches >= least_matches && barred.merit() > best.merit() ? std::move(barred)
-                                                                          : std::move(best);
+  return best;
+}
+
+// "Weather | Seattle" may be a title, even where it names the only attribute. The next line tells.
+bool heads_barred_rows(const Schema& schema, table::CsvReader& reader) {
+  table::Row next;
+  if (!reader.next_text(next)) return true;
+  reader.put_back({&next, 1});
+  return next.text.find(table::kBar) != std::string::npos && !best_split(schema, next).complete();
 }
 
 Codes read_cell(const Attribute& attribute, std::string_view cell, NumberCells& numbers) {
@@ -106,7 +110,7 @@ RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn)
   find_header();
   bind_columns();
   refuse_respelt_columns();
-  if (warn_) warn_of_defaults();
+  warn_of_defaults();
 }
 
 void RecordTable::find_header() {
@@ -114,6 +118,11 @@ void RecordTable::find_header() {
   table::Row row;
   for (std::size_t titles = 0; titles <= table::kMaxTitleRows && reader_.next_text(row); ++titles) {
     Candidate candidate = best_split(*schema_, row);
+    if (Candidate barred(*schema_, row, table::kBar);
+        !candidate.complete() && barred.matches > 0 && barred.merit() > candidate.merit() &&
+        (!barred.complete() || heads_barred_rows(*schema_, reader_))) {
+      candidate = std::move(barred);
+    }
     if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
     if (best->complete()) {
       header_ = std::move(best->row);
@@ -126,8 +135,6 @@ void RecordTable::find_header() {
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
   if (best->matches > 0) refuse_header(best->row, name, best->names.suggestion(name));
-  if (best->row.fields.size() == 1 && best->row.text.find(" | ") != std::string::npos)
-    refuse_header(best->row, name, "; if bars separate the cells, take out the blanks around them");
   // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
   refuse_header(best->row, name, best->names.suggestion(name, "; is the header line missing?"));
 }
@@ -166,13 +173,11 @@ void RecordTable::warn_of_defaults() const {
       names.push_back(names.size() < kListedDefaults ? shown(schema_->attributes()[i].name) : "...");
   }
   if (names.empty()) return;
-  warn_(line_of(header_) + ": the header has no column for " + join(names, ", ") +
-        ", so every row takes the default");
+  warn_of(header_, "the header has no column for " + join(names, ", ") + ", so every row takes the default");
 }
 
-void RecordTable::warn_of(const table::Row& row) {
-  if (const auto doubt = numbers_.take_doubt()) warn_(line_of(row) + ": " + *doubt);
-  for (const std::string& doubt : doubts_.of(row)) warn_(line_of(row) + ": " + doubt);
+void RecordTable::warn_of(const table::Row& row, const std::string& doubt) const {
+  if (warn_) warn_(line_of(row) + ": " + doubt);
 }
 
 WireValues RecordTable::values(const table::Row& row) {
@@ -200,8 +205,9 @@ WireValues RecordTable::values(const table::Row& row) {
     } catch (const Error& error) {
       refuse(line_of(row) + ", column " + std::to_string(*column + 1) + ": " + error.what());
     }
+    if (const auto doubt = numbers_.take_doubt()) warn_of(row, *doubt);
   }
-  if (warn_) warn_of(row);
+  for (const std::string& doubt : doubts_.of(row)) warn_of(row, doubt);
   return wires;
 }
 

@@ -37,7 +37,7 @@ class RecordTable {
   void bind_columns();
   void refuse_respelt_columns() const;
   void warn_of_defaults() const;
-  void warn_of(const table::Row& row);
+  void warn_of(const table::Row& row, const std::string& doubt) const;
 
   const Schema* schema_;
   Warn warn_;

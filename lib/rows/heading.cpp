@@ -12,6 +12,8 @@
 namespace latcrypt::rows {
 namespace {
 
+using Rows = std::vector<table::Row>;
+
 constexpr char kBlanks = ' ';
 constexpr std::size_t kMaxUndecidedBytes = std::size_t{64} << 10U;
 
@@ -65,34 +67,44 @@ bool spans_table(std::string_view text, char separator, std::size_t width) {
   return width == 1 ? named == 1 : named > 1;
 }
 
-// The first line with a number gives the separator and the width. Above it, titles have another width, and
-// the first line of this width is the header. Every line after that is a row, however bad, so that none is
-// lost in silence. If there is no such line, those that were taken are left in `seen`.
-std::optional<Heading> find_heading(table::CsvReader& lines, std::vector<table::Row>& seen, bool header,
-                                    char (*separator_of)(std::string_view)) {
+/// Takes the lines up to the first that has a number, and returns its separator.
+std::optional<char> take_start(table::CsvReader& lines, Rows& seen, char (*separator_of)(std::string_view)) {
   for (table::Row line; seen.size() <= table::kMaxTitleRows + 1 && lines.next_text(line);) {
     const char separator = separator_of(line.text);
     const std::vector<std::string> cells = cells_of(line, separator);
     if (cells.empty()) continue;
     seen.push_back(line);
-    if (!is_data(cells)) continue;
-
-    const auto first = std::find_if(seen.begin(), seen.end() - 1, [&](const table::Row& above) {
-      return spans_table(above.text, separator, cells.size());
-    });
-    std::vector<std::string> names = cells_of(*first, separator);
-    const bool named = header || !is_data(names);
-    if (!named) names.clear();
-    lines.put_back({first + (named ? 1 : 0), seen.end()});
-    return Heading{separator, std::move(names)};
+    if (is_data(cells)) return separator;
   }
   return std::nullopt;
+}
+
+// The first line with a number gives the width. Above it, titles have another width, and the first line of
+// this width is the header. Every line after that is a row, however bad, so that none is lost in silence.
+Rows::const_iterator first_of_table(const Rows& seen, char separator) {
+  const std::size_t width = cells_of(seen.back(), separator).size();
+  return std::find_if(seen.begin(), seen.end() - 1,
+                      [&](const table::Row& above) { return spans_table(above.text, separator, width); });
+}
+
+bool has_bar(std::string_view text) { return text.find(table::kBar) != std::string_view::npos; }
+
+// In ana|1,5 the comma may be a decimal mark, or end a label. The line above tells, or a bar where a number
+// must be.
+bool splits_at_decimal_commas(const Rows& seen, bool header, std::size_t label) {
+  const table::Row& line = seen.back();
+  if (!has_bar(line.text) || first_of_table(seen, ',') != seen.end() - 1) return false;
+  const auto bars = [](const table::Row& row) { return std::ranges::count(row.text, table::kBar); };
+  if (seen.size() > 1 && bars(seen[seen.size() - 2]) == bars(line)) return true;
+  std::vector<std::string> cells = cells_of(line, ',');
+  if (label != 0 && label <= cells.size()) cells[label - 1].clear();
+  return !header && std::ranges::any_of(cells, has_bar);
 }
 
 }  // namespace
 
 Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
-  std::vector<table::Row> seen;
+  Rows seen;
   std::optional<Syntax> syntax;
   bool lone_numbers = false;
   table::Row line;
@@ -111,18 +123,26 @@ Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
   return syntax.value_or(lone_numbers ? if_lone : Syntax::csv);
 }
 
-Heading take_heading(table::CsvReader& lines, std::size_t length, bool header) {
-  std::vector<table::Row> seen;
-  if (auto heading = find_heading(lines, seen, header, separator_in)) return std::move(*heading);
+Heading take_heading(table::CsvReader& lines, std::size_t length, bool header, std::size_t label) {
+  Rows seen;
+  std::optional<char> separator = take_start(lines, seen, separator_in);
   if (seen.empty()) return {};
-  if (seen.size() == 1 && cells_of(seen[0], separator_in(seen[0].text)).size() >= length) return {};
+  if (!separator && seen.size() == 1 && cells_of(seen[0], separator_in(seen[0].text)).size() >= length)
+    return {};
 
-  if (seen.back().text.find(table::kBar) != std::string::npos) {
+  if (separator ? separator == ',' && splits_at_decimal_commas(seen, header, label)
+                : has_bar(seen.back().text)) {
     lines.put_back(std::exchange(seen, {}));
-    const auto bar = [](std::string_view) { return table::kBar; };
-    if (auto heading = find_heading(lines, seen, header, bar)) return std::move(*heading);
+    separator = take_start(lines, seen, [](std::string_view) { return table::kBar; });
   }
-  policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
+  if (!separator) policy::refuse("there is no row of numbers near its start; CSV or LIBSVM rows are wanted");
+
+  const auto first = first_of_table(seen, *separator);
+  std::vector<std::string> names = cells_of(*first, *separator);
+  const bool named = header || !is_data(names);
+  if (!named) names.clear();
+  lines.put_back({first + (named ? 1 : 0), seen.cend()});
+  return {*separator, std::move(names)};
 }
 
 std::vector<std::string> cells_of(const table::Row& line, char separator) {

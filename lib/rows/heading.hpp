@@ -15,15 +15,15 @@ enum class Syntax { csv, libsvm };
 Syntax find_syntax(table::CsvReader& lines, Syntax if_lone);
 
 struct Heading {
-  /// One of table::kSeparators, or a space for any run of blanks.
+  /// One of table::kSeparators, a bar, or a space for any run of blanks.
   char separator = ',';
   /// The header's cells, if there is one.
   std::vector<std::string> names;
 };
 
 /// Takes the titles and the header of a CSV table whose rows should have `length` cells. With `header`, the
-/// table has one even if it holds numbers.
-Heading take_heading(table::CsvReader& lines, std::size_t length, bool header);
+/// table has one even if it holds numbers. Column `label`, from 1, holds text; 0 is none.
+Heading take_heading(table::CsvReader& lines, std::size_t length, bool header, std::size_t label);
 
 /// Without the empty cells that spreadsheets pad a row with.
 std::vector<std::string> cells_of(const table::Row& line, char separator);

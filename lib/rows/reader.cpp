@@ -44,10 +44,10 @@ bool starts_like_amount(std::string_view cell) {
 
 // As <0.5, '1, ="1" and ### do.
 bool may_be_value(std::string_view cell) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  for (const std::string_view mark : {"\u2013", "\u200B"}) policy::take_prefix(cell, mark);
   const bool has_digit = cell.find_first_of(policy::kDigits) != std::string_view::npos;
   return starts_like_amount(cell) || cell.starts_with("##") ||
-         (has_digit && std::ranges::none_of(cell, is_letter));
+         (has_digit && cell.find_first_not_of("0123456789.,+-<>=~'\" ") == std::string_view::npos);
 }
 
 // As pandas names columns that have no names.
@@ -79,7 +79,7 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
       policy::refuse("--label-column is for CSV; LIBSVM rows lose their labels without it");
     return;
   }
-  heading_ = take_heading(lines_, columns_.length, header);
+  heading_ = take_heading(lines_, columns_.length, header, label_.value_or(0));
   numbers_ = policy::NumberCells(heading_.separator, /*secret=*/true);
   if (const std::size_t column = label_.value_or(0); column != 0) left_out_.push_back(column - 1);
   if (!header && !heading_.names.empty() && std::ranges::all_of(heading_.names, may_be_value)) {

@@ -81,8 +81,11 @@ void run_policy(std::string_view input) {
 Inputs table_seeds() {
   const std::string& weather = test_file("data/weather/seattle-weather.csv");
   const std::string days = weather.substr(0, weather.find('\n', 200) + 1);
-  return {days, "\xEF\xBB\xBF" + test::replaced(days, "\n", "\r\n"), test::replaced(days, ",", "\t"),
+  return {days,
+          "\xEF\xBB\xBF" + test::replaced(days, "\n", "\r\n"),
+          test::replaced(days, ",", "\t"),
           test::replaced(days, ",", ";"),
+          test::replaced(days, ",", "|"),
           ("Urgent,weather,tags,precipitation,temp_max,wind,serial no,date,until,note\n"
            "true,Zürich,hr;legal,1e1,-3,\"2.50\",12,2013-02-28,2021-03-04T10:00:00,\"a \"\"b\"\"\nc\"\n"
            ",fog,,0,0,0,,2020/01/31,,\n")};

@@ -162,6 +162,16 @@ TEST_CASE("labels may be empty, and pandas' row numbers are left out beside them
   CHECK(Table{.columns = model, .label = 4}.read(",a,b,class\n9,1,2,\n") == "2 4 (20) ");
 }
 
+TEST_CASE("between bars a comma is a decimal mark, unless the bar is a label's") {
+  const Table labelled{.columns = {1}, .label = 1};
+  CHECK(labelled.read("name|score\nana|1,5\nbo|2,5\n") == "3 (9) 5 (25) ");
+  CHECK(labelled.read("name|score\nana|1\nbo|2,5\n") == "2 (4) 5 (25) ");
+  CHECK(labelled.read("a|b,score\nana|1,5\n") == "10 (100) ");
+  CHECK(labelled.read("ana|1,5\n") == "10 (100) ");
+  CHECK(Table().read("1,5|2|3\n") == "3 4 6 (61) ");
+  CHECK(Table{.header = true}.read("a|b|c\n1,5|2|3\n") == "3 4 6 (61) ");
+}
+
 TEST_CASE("one column of decimal commas is refused with a way out that keeps the fractions") {
   CHECK_THAT(Table{{1}}.complaint("1,5\n2,5\n"), Contains("decimal mark") && !Contains("--label-column"));
   CHECK(Table{{1}}.read("1,5;\n2,5;\n") == "3 (9) 5 (25) ");
@@ -171,6 +181,7 @@ TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
   CHECK(Table{{1}}.read("1'234\n5\n") == "2468 (6091024) 10 (100) ");
   CHECK_THAT(Table{{1}}.complaint("#DIV/0!\n5\n"), Contains("row 1, column 1"));
   CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("add --header"));
+  CHECK(Table().read("\u04451,\u04452,\u04453\n1,1,1\n") == "2 2 2 (12) ");
   for (const std::string first :
        {"$1.50,-$2,\u20AC3", "10%,20%,30%", "1O,2O,3O", "0-17,18-64,65-", "\u20131,<0.5,###", "'1,'2,'3"}) {
     CHECK_THAT(Table().read(first + "\n1,1,1\n"), StartsWith("2 2 2 (12) ") && Contains("looks like a row"));

@@ -187,8 +187,11 @@ TEST_CASE("a table gives the same records however it was saved") {
 TEST_CASE("a title with a bar is no header, though it names the only attribute") {
   const Schema schema = schema_of(R"({"name": "snow", "type": "bool"})");
   const std::vector<WireValues> expected{encode_attributes(schema, Texts{"snow"})};
-  CHECK(records_of(schema, "Snow | Seattle\nid,snow\n7,yes\n") == expected);
-  CHECK(records_of(schema, "id|snow\n7|yes\n") == expected);
+  for (const char* text : {"Snow | Seattle\nid,snow\n7,yes\n", "Report|snow\na|b,snow\n7,yes\n",
+                           "snow,a|snow|b\nyes,1|2|3\n", "id|snow\n7|yes\n", "id | snow\n7 | yes\n"}) {
+    INFO(text);
+    CHECK(records_of(schema, text) == expected);
+  }
 }
 
 TEST_CASE("a table that does not fit the schema is refused with the place and the cause") {
@@ -200,7 +203,6 @@ TEST_CASE("a table that does not fit the schema is refused with the place and th
              {"restricted,tags,Si_ze\n", "no column for the attribute 'size'; did you mean 'Si_ze'?"},
              {"restricted,tags,si\u00A0ze\n", "did you mean 'si<no-break space>ze'?"},
              {"restricted|size\n", "no column for the attribute 'tags'"},
-             {"restricted | id\n", "take out the blanks around them"},
              {"restricted,tags\n1,a\xE2\x80\xAE\n",
               R"('a\xe2\x80\xae')"},  // NOLINT(misc-misleading-bidirectional)
              {"restricted,tags,Tags\n", "two columns are named 'tags'"},
