@@ -12,6 +12,7 @@ elseif(LATCRYPT_SANITIZE)
 endif()
 
 if(LATCRYPT_SANITIZE)
+  add_compile_definitions(LATCRYPT_SANITIZED)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
   add_link_options(${sanitizers})

@@ -1,4 +1,5 @@
 #include <cerrno>
+#include <cstdlib>
 #include <new>
 
 #include "console.hpp"
@@ -67,4 +68,13 @@ int run(std::span<char*> argv) {
 }  // namespace
 }  // namespace latcrypt::cli
 
-int main(int argc, char** argv) { return latcrypt::cli::run({argv, static_cast<std::size_t>(argc)}); }
+int main(int argc, char** argv) {
+  const int code = latcrypt::cli::run({argv, static_cast<std::size_t>(argc)});
+#ifdef LATCRYPT_SANITIZED
+  return code;  // A sanitizer gives its verdict at exit.
+#else
+  // All is written and wiped. The libraries would take half a millisecond to free what the kernel frees
+  // anyway.
+  std::quick_exit(code);
+#endif
+}

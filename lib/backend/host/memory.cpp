@@ -1,7 +1,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <memory>
 
 #include "backend/host/host_backend.hpp"
 #include "base/cache_line.hpp"
@@ -21,20 +23,45 @@ constexpr std::size_t kIdleLimit = std::size_t{32} << 20U;
 constexpr bool kPadded = true;
 #endif
 
+std::size_t rounded_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+
+// Faulting in small pages one by one takes longer than most operations on them. Each madvise is only a hint.
+void* allocate(std::size_t size) {
+  const std::size_t alignment = size < kManyPages ? kCacheLineBytes : size < kHugePage ? kPage : kHugePage;
+  const std::size_t whole = kPadded ? rounded_up(size, alignment) : size;
+  void* data = nullptr;
+  if (posix_memalign(&data, alignment, whole) != 0) return nullptr;
+  if (size >= kHugePage) madvise(data, whole, MADV_HUGEPAGE);
+  return data;
+}
+
+/// The first blocks of middling size share a few huge pages, which is all that a short command needs.
 class HostMemory final : public Memory {
  public:
   void* obtain(std::size_t size) override {
-    const std::size_t alignment = size < kManyPages ? kCacheLineBytes : size < kHugePage ? kPage : kHugePage;
-    const std::size_t whole = kPadded ? (size + alignment - 1) / alignment * alignment : size;
-    void* data = nullptr;
-    if (posix_memalign(&data, alignment, whole) != 0) return nullptr;
-    // Faulting in small pages one by one takes longer than most operations on them. These are only hints.
-    if (size >= kHugePage) madvise(data, whole, MADV_HUGEPAGE);
-    if (size >= kManyPages) madvise(data, size, MADV_POPULATE_WRITE);
+    void* data = kPadded && size >= kManyPages && size < kHugePage ? cut(rounded_up(size, kPage)) : nullptr;
+    if (data == nullptr) data = allocate(size);
+    if (data != nullptr && size >= kManyPages) madvise(data, size, MADV_POPULATE_WRITE);
     return data;
   }
   void clear(void* data, std::size_t size) noexcept override { wipe(data, size); }
-  void release(void* data) noexcept override { std::free(data); }
+  void release(void* data) noexcept override {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(data) - reinterpret_cast<std::uintptr_t>(shared_.get());
+    if (!shared_ || offset >= kSharedBytes) std::free(data);
+  }
+
+ private:
+  static constexpr std::size_t kSharedBytes = 2 * kHugePage;
+
+  void* cut(std::size_t size) {
+    const std::size_t start = asked_.fetch_add(size);
+    return shared_ && start + size <= kSharedBytes ? shared_.get() + start : nullptr;
+  }
+
+  std::unique_ptr<std::byte, decltype(&std::free)> shared_{static_cast<std::byte*>(allocate(kSharedBytes)),
+                                                           std::free};
+  std::atomic<std::size_t> asked_{0};
 };
 
 }  // namespace
