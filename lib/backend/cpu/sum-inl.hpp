@@ -60,6 +60,8 @@ class Reducer {
 
 inline constexpr std::size_t kLineWords = 16;
 inline constexpr std::size_t kPerLine = kLineWords / kLanes;
+/// A dot product reads many polynomials at once, so it looks less far ahead in each than kWordsAhead.
+inline constexpr std::size_t kTermWordsAhead = 8 * kLineWords;
 
 // Polynomials lie a multiple of 4 KiB apart and compete for the same cache sets, so each line is used whole
 // before the next term's is read.
@@ -76,7 +78,7 @@ HWY_INLINE void dot_of(const Prime& prime, std::uint32_t* out, const std::uint32
     std::array<Sum, kPerLine> sums;
     sums.fill({splat_wide(0), splat_wide(0)});
     LATCRYPT_EACH (t, kCount) {
-      __builtin_prefetch(terms[t].right + line + kWordsAhead / host::kMaxTerms);
+      __builtin_prefetch(terms[t].right + line + kTermWordsAhead);
       LATCRYPT_EACH (v, kPerLine) {
         const Vec right = computed(load(terms[t].right + line + v * kLanes));
         sums[v].add(computed(load(terms[t].left + line + v * kLanes)), right, odds(right));
