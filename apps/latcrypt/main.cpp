@@ -2,14 +2,15 @@
 #include <cstdlib>
 #include <new>
 
-#include "console.hpp"
+#include "files/output.hpp"
 #include "manual/manual.hpp"
-#include "output.hpp"
-#include "parser.hpp"
-#include "process.hpp"
+#include "options/parser.hpp"
 #include "program.hpp"
 #include "session.hpp"
-#include "text.hpp"
+#include "system/process.hpp"
+#include "terminal/advice.hpp"
+#include "terminal/console.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 namespace {
@@ -41,7 +42,7 @@ int dispatch(const std::string& verb, const std::vector<std::string>& words) {
   return 0;
 }
 
-int fail(Cause cause, const char* message) {
+int fail(Cause cause, std::string_view message) {
   console::error(message);
   return static_cast<int>(cause);
 }
@@ -57,7 +58,7 @@ int run(std::span<char*> argv) {
       console::clear_progress();
       die_of(SIGPIPE);
     }
-    return fail(error.cause(), error.what());
+    return fail(error.cause(), with_advice(error));
   } catch (const std::bad_alloc&) {
     return fail(Cause::system, "out of memory");
   } catch (const std::exception& error) {

@@ -1,7 +1,7 @@
 #include "program.hpp"
 
-#include "arguments.hpp"
-#include "text.hpp"
+#include "options/arguments.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 

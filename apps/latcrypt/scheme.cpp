@@ -1,6 +1,6 @@
 #include "scheme.hpp"
 
-#include "text.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "batch.hpp"
 #include "command.hpp"
+#include "files/batch.hpp"
 #include "latcrypt/crypt.hpp"
 #include "latcrypt/keys.hpp"
 #include "session.hpp"

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "console.hpp"
-#include "passphrase.hpp"
+#include "terminal/advice.hpp"
+#include "terminal/console.hpp"
+#include "terminal/passphrase.hpp"
 
 namespace latcrypt::cli {
 namespace {
@@ -19,14 +20,6 @@ BackendChoice backend_named(const std::string& name) {
   refuse("--backend takes auto, cpu, cuda or reference, not '" + name + "'");
 }
 
-void log(LogLevel level, std::string_view line) {
-  if (level == LogLevel::warning) {
-    console::warning(line);
-  } else {
-    console::detail(line);
-  }
-}
-
 }  // namespace
 
 Session::Session(Arguments arguments) : args_(std::move(arguments)), context_(context_options()) {
@@ -34,6 +27,7 @@ Session::Session(Arguments arguments) : args_(std::move(arguments)), context_(co
   if (args_.has(kQuiet)) console::set_verbosity(console::Verbosity::quiet);
   if (args_.has(kVerbose)) console::set_verbosity(console::Verbosity::verbose);
   console::clear_progress();
+  context_.on_warning([](const Error& warning) { console::warning(with_advice(warning)); });
 }
 
 ContextOptions Session::context_options() const {
@@ -41,7 +35,7 @@ ContextOptions Session::context_options() const {
           .threads = static_cast<unsigned>(args_.number(kThreads, 1, kMostThreads).value_or(0)),
           .device = static_cast<unsigned>(args_.number(kDevice, 0, kLastDevice).value_or(0)),
           .progress = console::progress,
-          .log = log};
+          .log = [](LogLevel /*detail*/, std::string_view line) { console::detail(line); }};
 }
 
 FileSource& Session::open(const std::string& path) { return inputs_.emplace_back(open_briefly(path)); }

@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "arguments.hpp"
-#include "flags.hpp"
 #include "latcrypt/context.hpp"
 #include "latcrypt/error.hpp"
 #include "latcrypt/file.hpp"
 #include "latcrypt/keys.hpp"
+#include "options/arguments.hpp"
+#include "options/flags.hpp"
 
 namespace latcrypt::cli {
 

@@ -1,2 +1,1 @@
-latcrypt_layer(api USES file policy backend cuda kpabe cpabe ibe gpv pre ipfe svm)
-set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS LATCRYPT_VERSION="${PROJECT_VERSION}")
+latcrypt_layer(api USES core kpabe cpabe ibe gpv pre ipfe svm)

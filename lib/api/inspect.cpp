@@ -1,8 +1,8 @@
 #include "latcrypt/inspect.hpp"
 
-#include "api/policy.hpp"
-#include "api/reading.hpp"
-#include "api/scheme.hpp"
+#include "api/scheme_table.hpp"
+#include "core/policy.hpp"
+#include "core/reading.hpp"
 #include "file/header.hpp"
 #include "file/secret_section.hpp"
 #include "latcrypt/printable.hpp"

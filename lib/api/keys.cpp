@@ -1,7 +1,7 @@
 #include "latcrypt/keys.hpp"
 
-#include "api/reading.hpp"
-#include "api/scheme.hpp"
+#include "api/scheme_table.hpp"
+#include "core/reading.hpp"
 #include "file/secret_section.hpp"
 
 namespace latcrypt {

@@ -36,4 +36,11 @@ class Coins {
   Seed seed_;
 };
 
+/// The seed of a trapdoor sample. Two samples from equal coins for different targets give the trapdoor away,
+/// and a restored snapshot repeats the system's randomness. So the seed hashes the master secret, fresh bytes
+/// and `request`, which must cover all that the targets depend on.
+inline Seed hedged_seed(std::string_view purpose, ByteView master_secret, ByteView request) {
+  return Transcript("latcrypt hedge").add(purpose).add(master_secret).add(Seed::random()).add(request).seed();
+}
+
 }  // namespace latcrypt

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
-#include "api/reading.hpp"
 #include "bench/comparison.hpp"
+#include "core/reading.hpp"
 #include "latcrypt/error.hpp"
 
 namespace latcrypt::bench {

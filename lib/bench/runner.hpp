@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "api/engine.hpp"
 #include "bench/floor.hpp"
 #include "bench/result.hpp"
+#include "core/engine.hpp"
 #include "latcrypt/bench.hpp"
 
 namespace latcrypt::bench {

@@ -1,4 +1,4 @@
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 #include "ring/modulus_primes.hpp"
 #include "support/authority.hpp"
 #include "support/forgery.hpp"

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <functional>
 
-#include "api/scheme.hpp"
+#include "core/scheme.hpp"
 #include "latcrypt/latcrypt.hpp"
 #include "secrets/freed.hpp"
 

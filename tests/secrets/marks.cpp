@@ -5,8 +5,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "api/scheme.hpp"
 #include "base/declassify.hpp"
+#include "core/scheme.hpp"
 #include "latcrypt/file.hpp"
 #include "secrets/freed.hpp"
 #include "support/files.hpp"

@@ -2,10 +2,10 @@
 
 #include <catch2/catch.hpp>
 
-#include "api/engine.hpp"
 #include "backend/host/host_backend.hpp"
 #include "backend/open.hpp"
 #include "backend/reference/kernels.hpp"
+#include "core/engine.hpp"
 #include "ipfe/decrypt.hpp"
 #include "ipfe/encryptor.hpp"
 #include "ipfe/keys.hpp"

@@ -1,8 +1,8 @@
 #include "latcrypt/bench.hpp"
 
-#include "console.hpp"
-#include "output.hpp"
-#include "text.hpp"
+#include "files/output.hpp"
+#include "terminal/console.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 namespace {

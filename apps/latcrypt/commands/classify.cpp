@@ -1,4 +1,4 @@
-#include "batch.hpp"
+#include "files/batch.hpp"
 #include "latcrypt/ipfe.hpp"
 
 namespace latcrypt::cli {

@@ -1,4 +1,4 @@
-#include "batch.hpp"
+#include "files/batch.hpp"
 #include "scheme.hpp"
 
 namespace latcrypt::cli {

@@ -1,6 +1,6 @@
-#include "attribute_flags.hpp"
-#include "batch.hpp"
+#include "files/batch.hpp"
 #include "latcrypt/kpabe.hpp"
+#include "options/attribute_flags.hpp"
 
 namespace latcrypt::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "latcrypt/inspect.hpp"
 
-#include "output.hpp"
+#include "files/output.hpp"
 
 namespace latcrypt::cli {
 namespace {

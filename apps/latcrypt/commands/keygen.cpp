@@ -1,9 +1,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "console.hpp"
-#include "key_output.hpp"
+#include "files/key_output.hpp"
 #include "scheme.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "attribute_flags.hpp"
-#include "console.hpp"
+#include "files/output.hpp"
 #include "latcrypt/inspect.hpp"
 #include "latcrypt/kpabe.hpp"
-#include "output.hpp"
+#include "options/attribute_flags.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

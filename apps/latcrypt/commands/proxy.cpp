@@ -1,8 +1,8 @@
-#include "batch.hpp"
-#include "broker_flags.hpp"
-#include "output.hpp"
-#include "service.hpp"
-#include "times.hpp"
+#include "files/batch.hpp"
+#include "files/output.hpp"
+#include "options/broker_flags.hpp"
+#include "options/times.hpp"
+#include "system/service.hpp"
 
 namespace latcrypt::cli {
 namespace {

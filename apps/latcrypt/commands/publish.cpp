@@ -1,6 +1,6 @@
-#include "attribute_flags.hpp"
-#include "broker_flags.hpp"
-#include "console.hpp"
+#include "options/attribute_flags.hpp"
+#include "options/broker_flags.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

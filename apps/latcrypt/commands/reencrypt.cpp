@@ -1,4 +1,4 @@
-#include "batch.hpp"
+#include "files/batch.hpp"
 #include "latcrypt/pre.hpp"
 
 namespace latcrypt::cli {

@@ -2,11 +2,11 @@
 
 #include <cstdio>
 
-#include "console.hpp"
-#include "key_output.hpp"
-#include "process.hpp"
+#include "files/key_output.hpp"
 #include "scheme.hpp"
-#include "text.hpp"
+#include "system/process.hpp"
+#include "terminal/console.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 namespace {

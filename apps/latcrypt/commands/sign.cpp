@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "batch.hpp"
+#include "files/batch.hpp"
 #include "latcrypt/gpv.hpp"
 
 namespace latcrypt::cli {

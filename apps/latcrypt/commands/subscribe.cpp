@@ -1,11 +1,11 @@
 // The verbs subscribe and search.
 
-#include "attribute_flags.hpp"
-#include "broker_flags.hpp"
-#include "console.hpp"
-#include "message_output.hpp"
-#include "service.hpp"
-#include "times.hpp"
+#include "files/message_output.hpp"
+#include "options/attribute_flags.hpp"
+#include "options/broker_flags.hpp"
+#include "options/times.hpp"
+#include "system/service.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

@@ -1,6 +1,6 @@
-#include "console.hpp"
 #include "latcrypt/gpv.hpp"
 #include "session.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "flag_table.hpp"
 #include "latcrypt/context.hpp"
 #include "manual.hpp"
+#include "options/flag_table.hpp"
 #include "program.hpp"
-#include "text.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "offer.hpp"
 
-#include "flags.hpp"
-#include "text.hpp"
+#include "options/flags.hpp"
+#include "terminal/text.hpp"
 
 namespace latcrypt::cli {
 

@@ -1,8 +1,8 @@
 #include "latcrypt/cpabe.hpp"
 
-#include "attribute_flags.hpp"
-#include "console.hpp"
+#include "options/attribute_flags.hpp"
 #include "scheme.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

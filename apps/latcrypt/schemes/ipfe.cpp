@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "console.hpp"
 #include "scheme.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {

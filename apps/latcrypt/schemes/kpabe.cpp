@@ -1,6 +1,6 @@
 #include "latcrypt/kpabe.hpp"
 
-#include "attribute_flags.hpp"
+#include "options/attribute_flags.hpp"
 #include "scheme.hpp"
 
 namespace latcrypt::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/policy.hpp"
+#include "core/policy.hpp"
 
 namespace latcrypt::api::cpabe {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "api/cpabe/keys.hpp"
-#include "api/slots.hpp"
+#include "core/slots.hpp"
 
 // A ciphertext's policy, as the clauses that cover it.
 namespace latcrypt::api::cpabe {

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "api/cpabe/clauses.hpp"
-#include "api/lattice.hpp"
-#include "api/policy.hpp"
-#include "api/reading.hpp"
+#include "core/lattice.hpp"
+#include "core/policy.hpp"
+#include "core/reading.hpp"
 
 namespace latcrypt::api::cpabe {
 
@@ -76,7 +76,7 @@ void User::write(file::Writer& writer) const {
 }
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptOptions& /*options*/) const {
+                   const DecryptFields& /*options*/) const {
   const math::Params& params = key()->params();
   const std::vector<Clause> clauses = read_clauses(reader, params);
   const policy::Bits own = bits();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/trapdoor_keys.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "cpabe/cpabe.hpp"
 
 namespace latcrypt::api::cpabe {
@@ -54,7 +54,7 @@ class User final : public SecretOf<Public> {
   void describe(file::Value& report) const override { report.set("attributes", attributes_); }
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-               const DecryptOptions& options) const override;
+               const DecryptFields& options) const override;
 
   [[nodiscard]] policy::Bits bits() const;
 

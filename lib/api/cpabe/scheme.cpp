@@ -2,7 +2,7 @@
 
 #include "api/cpabe/clauses.hpp"
 #include "api/cpabe/keys.hpp"
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::cpabe {
 namespace {

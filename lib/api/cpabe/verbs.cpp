@@ -2,7 +2,7 @@
 
 #include "api/cpabe/clauses.hpp"
 #include "api/cpabe/keys.hpp"
-#include "api/policy.hpp"
+#include "core/policy.hpp"
 #include "latcrypt/cpabe.hpp"
 
 // In this namespace a bare PublicKey is the scheme's own; the API's handle is written in full.
@@ -28,7 +28,7 @@ KeyPair extend(const SecretKey& master, const Schema& schema) {
       master.state().secret);
 }
 
-SecretKey keygen(Context& context, const SecretKey& master, const Attributes& attributes) {
+SecretKey keygen(Context& context, const SecretKey& master, const std::vector<std::string>& attributes) {
   const auto& state = state_as<Master>(master, kScheme, Kind::master_key);
   const auto& key = state.key();
   const auto user = std::make_shared<User>(

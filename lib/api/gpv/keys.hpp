@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/trapdoor_keys.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "gpv/gpv.hpp"
 
 namespace latcrypt::api::gpv {

@@ -2,7 +2,7 @@
 
 #include "api/gpv/keys.hpp"
 #include "api/gpv/signature.hpp"
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::gpv {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "api/gpv/keys.hpp"
 #include "api/gpv/signature.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "latcrypt/gpv.hpp"
 
 namespace latcrypt {

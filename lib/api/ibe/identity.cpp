@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <set>
 
-#include "api/trapdoor_keys.hpp"
 #include "base/byte_order_mark.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "ibe/ibe.hpp"
 #include "policy/text.hpp"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/slots.hpp"
+#include "core/slots.hpp"
 
 namespace latcrypt::api::ibe {
 

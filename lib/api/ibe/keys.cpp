@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "api/ibe/identity.hpp"
-#include "api/lattice.hpp"
-#include "api/reading.hpp"
+#include "core/lattice.hpp"
+#include "core/reading.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::api::ibe {
@@ -40,7 +40,7 @@ void User::write(file::Writer& writer) const {
 }
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptOptions& /*options*/) const {
+                   const DecryptFields& /*options*/) const {
   const Recipients recipients = Recipients::read(reader);
   const std::vector<std::string>& identities = recipients.identities;
   const auto index = static_cast<std::size_t>(std::ranges::find(identities, identity_) - identities.begin());

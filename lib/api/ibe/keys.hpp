@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "api/trapdoor_keys.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "ibe/ibe.hpp"
 
 namespace latcrypt::api::ibe {
@@ -54,7 +54,7 @@ class User final : public SecretOf<Public> {
   void describe(file::Value& report) const override { report.set("identity", identity_); }
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-               const DecryptOptions& options) const override;
+               const DecryptFields& options) const override;
 
  private:
   std::string identity_;

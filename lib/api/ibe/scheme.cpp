@@ -2,7 +2,7 @@
 
 #include "api/ibe/identity.hpp"
 #include "api/ibe/keys.hpp"
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::ibe {
 namespace {

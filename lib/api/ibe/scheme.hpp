@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/scheme.hpp"
+#include "core/scheme.hpp"
 
 namespace latcrypt::api::ibe {
 

@@ -6,7 +6,7 @@
 
 #include "api/ipfe/blocks.hpp"
 #include "api/ipfe/user.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "ipfe/slices.hpp"
 #include "svm/predictor.hpp"
 
@@ -59,7 +59,7 @@ void User::open_blocks(Engine& engine, file::Reader& reader, const OnBlock& on_b
 }
 
 void User::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-                   const DecryptOptions& /*options*/) const {
+                   const DecryptFields& /*options*/) const {
   ciphertext.expect(kScheme, Kind::ciphertext);
   const rows::Decimal step = params().layout.x.step() * params().layout.y.step();
   open_blocks(engine, reader,

@@ -1,7 +1,7 @@
 #include "api/ipfe/keys.hpp"
 
-#include "api/lattice.hpp"
-#include "api/reading.hpp"
+#include "core/lattice.hpp"
+#include "core/reading.hpp"
 #include "ipfe/keys.hpp"
 
 namespace latcrypt::api::ipfe {

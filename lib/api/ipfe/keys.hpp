@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "api/ipfe/params.hpp"
-#include "api/scheme.hpp"
+#include "core/scheme.hpp"
 #include "ipfe/encryptor.hpp"
 
 namespace latcrypt::api::ipfe {

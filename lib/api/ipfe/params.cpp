@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::ipfe {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "api/ipfe/blocks.hpp"
 #include "api/ipfe/user.hpp"
-#include "api/key_files.hpp"
-#include "api/lattice.hpp"
+#include "core/key_files.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::ipfe {
 namespace {

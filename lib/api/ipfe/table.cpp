@@ -1,6 +1,6 @@
 #include "api/ipfe/table.hpp"
 
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "ipfe/slices.hpp"
 
 namespace latcrypt::api::ipfe {

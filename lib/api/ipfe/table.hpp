@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "api/engine.hpp"
 #include "api/ipfe/params.hpp"
+#include "core/engine.hpp"
 #include "latcrypt/ipfe.hpp"
 
 namespace latcrypt::api::ipfe {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "file/zstd.hpp"
 #include "svm/weights.hpp"
 

@@ -40,7 +40,7 @@ class User final : public SecretKeyState {
   [[nodiscard]] std::size_t secret_size() const override { return params().lattice.key_bytes(keys()); }
   void expect_decrypting() const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-               const DecryptOptions& options) const override;
+               const DecryptFields& options) const override;
 
   /// Throws Cause::request if the key has no model.
   [[nodiscard]] const Classifier& classifier() const;

@@ -3,7 +3,7 @@
 #include "api/ipfe/blocks.hpp"
 #include "api/ipfe/model.hpp"
 #include "api/ipfe/table.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "ipfe/keys.hpp"
 #include "ipfe/rank.hpp"
 #include "latcrypt/ipfe.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "api/ciphertext.hpp"
 #include "api/kpabe/params.hpp"
-#include "api/label.hpp"
+#include "core/ciphertext.hpp"
+#include "core/label.hpp"
 #include "kpabe/ciphertext.hpp"
 
 // The header fields and sections of a ciphertext, whole or evaluated.

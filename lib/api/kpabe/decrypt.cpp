@@ -13,7 +13,7 @@ User::Receiver::Receiver(const std::shared_ptr<Backend>& backend, const User& us
 }
 
 void User::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-                   const DecryptOptions& options) const {
+                   const DecryptFields& options) const {
   const math::Params& params = key()->params();
   const bool evaluated = ciphertext.kind == Kind::evaluated_ciphertext;
   if (!diagram_.walk(read_values(reader.header(), params)).accepted) {

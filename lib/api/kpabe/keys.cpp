@@ -1,8 +1,8 @@
 #include "api/kpabe/keys.hpp"
 
 #include "api/kpabe/diagram.hpp"
-#include "api/lattice.hpp"
-#include "api/policy.hpp"
+#include "core/lattice.hpp"
+#include "core/policy.hpp"
 
 namespace latcrypt::api::kpabe {
 namespace {

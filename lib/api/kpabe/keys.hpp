@@ -4,7 +4,7 @@
 #include <string>
 
 #include "api/kpabe/params.hpp"
-#include "api/trapdoor_keys.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "kpabe/decrypt.hpp"
 
 namespace latcrypt::api::kpabe {
@@ -53,7 +53,7 @@ class User final : public SecretOf<Public> {
   void describe(file::Value& report) const override;
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-               const DecryptOptions& options) const override;
+               const DecryptFields& options) const override;
 
   [[nodiscard]] const policy::Diagram& diagram() const { return diagram_; }
 

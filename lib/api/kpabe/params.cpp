@@ -1,6 +1,6 @@
 #include "api/kpabe/params.hpp"
 
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 #include "policy/diagram.hpp"
 
 namespace latcrypt::api::kpabe {

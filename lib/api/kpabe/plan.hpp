@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "api/kpabe/params.hpp"
-#include "api/scheme.hpp"
+#include "core/scheme.hpp"
 #include "kpabe/plan.hpp"
 
 namespace latcrypt::api::kpabe {

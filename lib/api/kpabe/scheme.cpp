@@ -3,8 +3,8 @@
 #include "api/kpabe/ciphertext.hpp"
 #include "api/kpabe/keys.hpp"
 #include "api/kpabe/plan.hpp"
-#include "api/lattice.hpp"
-#include "api/policy.hpp"
+#include "core/lattice.hpp"
+#include "core/policy.hpp"
 
 namespace latcrypt::api::kpabe {
 namespace {

@@ -3,9 +3,10 @@
 #include "api/kpabe/ciphertext.hpp"
 #include "api/kpabe/keys.hpp"
 #include "api/kpabe/plan.hpp"
-#include "api/policy.hpp"
-#include "api/reading.hpp"
+#include "core/policy.hpp"
+#include "core/reading.hpp"
 #include "latcrypt/kpabe.hpp"
+#include "latcrypt/reason.hpp"
 
 // In this namespace a bare PublicKey or Plan is the scheme's own; the API's handles are written in full.
 namespace latcrypt::kpabe {
@@ -75,13 +76,14 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
   const auto& key = state_as<Master>(master, kScheme, Kind::master_key).key();
   const policy::Diagram& diagram = api::compiled_over(key->schema(), policy).diagram;
   if (policy.always_holds() && !options.all) {
-    throw Error(Cause::request,
-                "the policy always holds, so its key would open everything; if you mean that, add --all");
+    throw DetailedError(Cause::request, "the policy always holds, so its key would open everything",
+                        Reason::policy_always_holds);
   }
   const ProgressScope progress = context.engine().watch("making the key");
   const auto backend = context.engine().backend({.each = nodes_work(key->params(), policy.nodes())});
   const PolicyKey issued = api::about(master.state().origin, [&] {
-    return keygen(key->on(backend)->key, Seed::from(master.state().secret), diagram, Seed::random());
+    return keygen(key->on(backend)->key, Seed::from(master.state().secret), diagram,
+                  hedged_seed("kpabe key", master.state().secret, diagram.encode()));
   });
 
   const auto user = std::make_shared<User>(key, policy.text(), diagram, copy_of(packed(issued.b_f)));
@@ -90,8 +92,8 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
   return SecretKey(user);
 }
 
-void encrypt(Context& context, const latcrypt::PublicKey& key, const Attributes& attributes, Source& in,
-             Sink& out, const EncryptOptions& options) {
+void encrypt(Context& context, const latcrypt::PublicKey& key, const std::vector<std::string>& attributes,
+             Source& in, Sink& out, const EncryptOptions& options) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   const policy::WireValues values =
       api::encode_record(context.engine(), state.schema().state().schema, attributes);

@@ -42,7 +42,7 @@ Envelope envelope_of(const Seed& seed, const Label& label) {
 
 // A re-encrypted ciphertext is no function of its seed, so the MAC is the only check.
 void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-                      const DecryptOptions& /*options*/) const {
+                      const DecryptFields& /*options*/) const {
   expect_file(ciphertext, reader.header());
   expect_opens(ciphertext);
   read_hops(reader.header(), params());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/ciphertext.hpp"
 #include "api/pre/params.hpp"
+#include "core/ciphertext.hpp"
 #include "pre/packed.hpp"
 
 // The header fields and sections that encrypted files and encrypted polynomials share.

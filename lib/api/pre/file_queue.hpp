@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "api/pre/keys.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "latcrypt/pre.hpp"
 #include "pre/packed.hpp"
 

@@ -1,6 +1,6 @@
 #include "api/pre/keys.hpp"
 
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 
 namespace latcrypt::api::pre {
 namespace {

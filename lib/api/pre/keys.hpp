@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "api/key_files.hpp"
 #include "api/pre/params.hpp"
+#include "core/key_files.hpp"
 #include "pre/keys.hpp"
 
 namespace latcrypt::api::pre {
@@ -37,7 +37,7 @@ class Private final : public SecretOf<Public> {
 
   void expect_decrypting() const override {}
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-               const DecryptOptions& options) const override;
+               const DecryptFields& options) const override;
 
   [[nodiscard]] const math::Params& params() const { return key()->params(); }
   /// Throws Cause::denied unless the ciphertext is under this key.

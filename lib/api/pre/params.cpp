@@ -1,6 +1,6 @@
 #include "api/pre/params.hpp"
 
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 #include "file/header.hpp"
 
 namespace latcrypt::api::pre {

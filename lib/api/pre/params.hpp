@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "api/engine.hpp"
-#include "api/label.hpp"
+#include "core/engine.hpp"
+#include "core/label.hpp"
 #include "pre/params.hpp"
 
 namespace latcrypt::api::pre {

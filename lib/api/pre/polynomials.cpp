@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "api/pre/ciphertext.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "latcrypt/pre.hpp"
 
 namespace latcrypt {

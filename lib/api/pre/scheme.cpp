@@ -1,9 +1,9 @@
 #include "api/pre/scheme.hpp"
 
-#include "api/lattice.hpp"
 #include "api/pre/ciphertext.hpp"
 #include "api/pre/keys.hpp"
 #include "api/pre/polynomials.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::api::pre {
 namespace {

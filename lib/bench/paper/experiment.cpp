@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "api/lattice.hpp"
 #include "bench/format.hpp"
+#include "core/lattice.hpp"
 #include "latcrypt/error.hpp"
 
 namespace latcrypt::bench::paper {

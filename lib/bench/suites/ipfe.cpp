@@ -2,10 +2,10 @@
 #include <optional>
 #include <random>
 
-#include "api/lattice.hpp"
 #include "bench/paper/ipfe.hpp"
 #include "bench/suites.hpp"
 #include "bench/suites/cases.hpp"
+#include "core/lattice.hpp"
 #include "ipfe/decrypt.hpp"
 #include "ipfe/encryptor.hpp"
 #include "ipfe/keys.hpp"

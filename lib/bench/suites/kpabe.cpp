@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "api/lattice.hpp"
 #include "bench/suites.hpp"
+#include "core/lattice.hpp"
 #include "kpabe/decrypt.hpp"
 #include "policy/policy.hpp"
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "api/lattice.hpp"
 #include "backend/algebra.hpp"
 #include "backend/open.hpp"
 #include "bench/suites.hpp"
+#include "core/lattice.hpp"
 
 namespace latcrypt::bench {
 namespace {

@@ -1,8 +1,8 @@
 #include <optional>
 
-#include "api/trapdoor_keys.hpp"
 #include "bench/suites.hpp"
 #include "bench/suites/cases.hpp"
+#include "core/trapdoor_keys.hpp"
 #include "cpabe/cpabe.hpp"
 #include "gpv/gpv.hpp"
 #include "ibe/ibe.hpp"

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "latcrypt/error.hpp"
 #include "latcrypt/export.hpp"
 
 namespace latcrypt {
@@ -55,6 +56,9 @@ class LATCRYPT_API Context {
   /// Announces that each operation from now on is one of `count` alike, so that `automatic` weighs them
   /// together.
   void expect_batch(std::size_t count);
+
+  /// Sends warnings to `handler` in place of the log, each with its reason and its subject.
+  void on_warning(std::function<void(const Error&)> handler);
 
   /// For the library's own use.
   [[nodiscard]] api::Engine& engine() { return *engine_; }

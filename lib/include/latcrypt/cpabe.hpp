@@ -19,7 +19,11 @@ LATCRYPT_API KeyPair setup(Context& context, const Schema& schema);
 LATCRYPT_API KeyPair extend(const latcrypt::SecretKey& master, const Schema& schema);
 
 LATCRYPT_API latcrypt::SecretKey keygen(Context& context, const latcrypt::SecretKey& master,
-                                        const Attributes& attributes);
+                                        const std::vector<std::string>& attributes);
+inline latcrypt::SecretKey keygen(Context& context, const latcrypt::SecretKey& master,
+                                  std::initializer_list<Attribute> attributes) {
+  return keygen(context, master, Attributes(attributes));
+}
 
 /// The ciphertext has a part for each clause of the policy's cover; explain() gives their number and size. A
 /// policy of over 256 clauses is refused before anything is read or written. Memory grows with one clause

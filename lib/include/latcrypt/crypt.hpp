@@ -2,10 +2,15 @@
 
 #include "latcrypt/context.hpp"
 #include "latcrypt/export.hpp"
+#include "latcrypt/handle.hpp"
 #include "latcrypt/keys.hpp"
 #include "latcrypt/stream.hpp"
 
 namespace latcrypt {
+
+namespace api {
+struct DecryptFields;
+}
 
 /// For every scheme's encrypt().
 struct EncryptOptions {
@@ -20,6 +25,17 @@ struct DecryptOptions {
   bool trust_proxy = false;
 };
 
+/// Every option of decrypt(). A copy does not change with its original.
+class LATCRYPT_API DecryptSettings : public Handle<api::DecryptFields> {
+ public:
+  DecryptSettings();
+
+  /// As in DecryptOptions.
+  DecryptSettings& trust_proxy(bool on = true);
+  /// Refuses, before the key is used, a ciphertext that cannot be checked by encrypting it again.
+  DecryptSettings& checked_only(bool on = true);
+};
+
 /// Opens a ciphertext of any scheme, in constant memory. Only authenticated bytes reach `out`, but a
 /// ciphertext that is damaged further on throws after some have: discard them, as a FileSink does unless it
 /// is committed.
@@ -28,5 +44,7 @@ struct DecryptOptions {
 /// changed.
 LATCRYPT_API void decrypt(Context& context, const SecretKey& key, Source& in, Sink& out,
                           const DecryptOptions& options = {});
+LATCRYPT_API void decrypt(Context& context, const SecretKey& key, const DecryptSettings& settings, Source& in,
+                          Sink& out);
 
 }  // namespace latcrypt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -18,7 +19,11 @@ enum class Cause {
   authority = 7,    ///< The files belong to different authorities.
 };
 
-/// The library's one exception type: a cause, and one line that a user can act on.
+/// The values are in latcrypt/reason.hpp.
+enum class Reason;
+
+/// The one exception type to catch: a cause, and one line that a user can act on. Catch it by reference, as a
+/// copy has no reason and no subject.
 class LATCRYPT_API Error : public std::runtime_error {
  public:
   Error(Cause cause, const std::string& message, int system_code = 0)
@@ -28,10 +33,33 @@ class LATCRYPT_API Error : public std::runtime_error {
   /// The errno behind the failure, or 0: EPIPE when the reader of a pipe has gone, EEXIST for a refused
   /// overwrite.
   [[nodiscard]] int system_code() const noexcept { return system_code_; }
+  [[nodiscard]] Reason reason() const noexcept;
+  /// What the message is about: a file, as Source::name() gives it, or else an attribute. It may be empty.
+  [[nodiscard]] std::string subject() const;
 
  private:
   Cause cause_;
   int system_code_;
+};
+
+/// How an Error with a reason or a subject is made. The fields are not in Error, because programs that are
+/// already compiled know its size.
+class LATCRYPT_API DetailedError final : public Error {
+ public:
+  DetailedError(Cause cause, const std::string& message, Reason reason, int system_code = 0);
+  /// Keeps the reason and the subject of `error`.
+  explicit DetailedError(const Error& error);
+
+  /// The same error with another message, or another subject.
+  [[nodiscard]] DetailedError saying(const std::string& message) const;
+  [[nodiscard]] DetailedError about(const std::string& subject) const;
+  /// The same error about `subject`, whose message starts with "SUBJECT: ".
+  [[nodiscard]] DetailedError under(const std::string& subject) const;
+
+ private:
+  friend class Error;
+  struct Details;
+  std::shared_ptr<const Details> details_;
 };
 
 }  // namespace latcrypt

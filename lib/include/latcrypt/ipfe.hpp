@@ -44,6 +44,7 @@ class LATCRYPT_API Model : public Handle<api::ModelState> {
 
   /// Throws Cause::request for any other text.
   static Model load(Source& in);
+  static Model load(Source&& in) { return load(in); }
 };
 
 struct ModelOptions {

@@ -44,6 +44,7 @@ class LATCRYPT_API PublicKey : public Handle<api::PublicKeyState> {
   using Handle::Handle;
 
   static PublicKey load(Source& in);
+  static PublicKey load(Source&& in) { return load(in); }
   void save(Sink& out, const SaveOptions& options = {}) const;
 
   /// As `setup` names it: "kpabe".
@@ -60,6 +61,7 @@ class LATCRYPT_API SecretKey : public Handle<api::SecretKeyState> {
   using Handle::Handle;
 
   static SecretKey load(Source& in, const LoadOptions& options = {});
+  static SecretKey load(Source&& in, const LoadOptions& options = {}) { return load(in, options); }
   void save(Sink& out, const SecretSaveOptions& options = {}) const;
 
   [[nodiscard]] std::string scheme() const;
@@ -74,6 +76,7 @@ class LATCRYPT_API Plan : public Handle<api::PlanState> {
   using Handle::Handle;
 
   static Plan load(Source& in);
+  static Plan load(Source&& in) { return load(in); }
   void save(Sink& out, const SaveOptions& options = {}) const;
 
   [[nodiscard]] std::string scheme() const;

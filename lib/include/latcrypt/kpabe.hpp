@@ -31,8 +31,14 @@ LATCRYPT_API latcrypt::SecretKey keygen(Context& context, const latcrypt::Secret
                                         const Policy& policy, const KeygenOptions& options = {});
 
 /// Streams in constant memory. Wrong attributes are refused before anything is read or written.
-LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key, const Attributes& attributes,
-                          Source& in, Sink& out, const EncryptOptions& options = {});
+LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key,
+                          const std::vector<std::string>& attributes, Source& in, Sink& out,
+                          const EncryptOptions& options = {});
+inline void encrypt(Context& context, const latcrypt::PublicKey& key,
+                    std::initializer_list<Attribute> attributes, Source& in, Sink& out,
+                    const EncryptOptions& options = {}) {
+  encrypt(context, key, Attributes(attributes), in, out, options);
+}
 
 /// Equal Boolean functions give equal plans.
 LATCRYPT_API latcrypt::Plan plan(Context& context, const latcrypt::PublicKey& key, const Policy& policy);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "latcrypt/attributes.hpp"
 #include "latcrypt/bench.hpp"
 #include "latcrypt/context.hpp"
 #include "latcrypt/cpabe.hpp"
@@ -16,4 +17,5 @@
 #include "latcrypt/pre.hpp"
 #include "latcrypt/printable.hpp"
 #include "latcrypt/pubsub.hpp"
+#include "latcrypt/reason.hpp"
 #include "latcrypt/stream.hpp"

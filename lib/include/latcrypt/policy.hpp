@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "latcrypt/attributes.hpp"
 #include "latcrypt/export.hpp"
 #include "latcrypt/handle.hpp"
 #include "latcrypt/stream.hpp"
@@ -19,10 +20,6 @@ struct SchemaState;
 struct PolicyState;
 }  // namespace api
 
-/// The attributes of one record, each as "name=value", or a bare "name" for a bool that is true.
-/// A set takes an entry for each member.
-using Attributes = std::vector<std::string>;
-
 /// The names, types and ranges of an authority's attributes.
 class LATCRYPT_API Schema : public Handle<api::SchemaState> {
  public:
@@ -30,6 +27,7 @@ class LATCRYPT_API Schema : public Handle<api::SchemaState> {
 
   static Schema parse(std::string_view json);
   static Schema load(Source& json);
+  static Schema load(Source&& json) { return load(json); }
   static Schema of_bools(const std::vector<std::string>& names);
 
   [[nodiscard]] std::string json() const;
@@ -44,6 +42,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   /// Throws Cause::request, with line and column, for text that is wrong or can never hold.
   static Policy parse(const Schema& schema, std::string_view text);
   static Policy load(const Schema& schema, Source& text);
+  static Policy load(const Schema& schema, Source&& text) { return load(schema, text); }
 
   /// How the text was understood, on one line.
   [[nodiscard]] std::string text() const;
@@ -56,7 +55,10 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   [[nodiscard]] std::size_t longest_path() const;
   [[nodiscard]] bool always_holds() const;
 
-  [[nodiscard]] bool holds(const Attributes& attributes) const;
+  [[nodiscard]] bool holds(const std::vector<std::string>& attributes) const;
+  [[nodiscard]] bool holds(std::initializer_list<Attribute> attributes) const {
+    return holds(Attributes(attributes));
+  }
   /// Copies the header line of a CSV table and the rows that the policy admits, and returns how many rows
   /// those are.
   std::uint64_t filter(Source& table, Sink& admitted) const;

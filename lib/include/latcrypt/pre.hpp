@@ -75,6 +75,7 @@ class LATCRYPT_API Polynomials : public Handle<api::pre::PolynomialsState> {
   using Handle::Handle;
 
   static Polynomials load(Context& context, Source& in);
+  static Polynomials load(Context& context, Source&& in) { return load(context, in); }
   void save(Sink& out, const SaveOptions& options = {}) const;
 
   [[nodiscard]] std::size_t size() const;

@@ -89,10 +89,16 @@ class LATCRYPT_API Publisher {
   ~Publisher();
 
   /// One message of up to 1 GiB.
-  void publish(const Attributes& attributes, Source& message);
+  void publish(const std::vector<std::string>& attributes, Source& message);
+  void publish(std::initializer_list<Attribute> attributes, Source& message) {
+    publish(Attributes(attributes), message);
+  }
   /// A message for each line that is not empty, without its line end. These two flush before they wait for
   /// input, and at the end.
-  void publish_lines(const Attributes& attributes, Source& lines);
+  void publish_lines(const std::vector<std::string>& attributes, Source& lines);
+  void publish_lines(std::initializer_list<Attribute> attributes, Source& lines) {
+    publish_lines(Attributes(attributes), lines);
+  }
   /// A message for each row of a CSV table, under that row's attributes.
   void publish_table(Source& table);
   /// Sends nothing, and throws if publish_table() would stop at a row or at the limit on envelopes.

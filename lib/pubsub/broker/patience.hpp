@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "api/engine.hpp"
+#include "core/engine.hpp"
 #include "pubsub/broker/connection.hpp"
 
 namespace latcrypt::pubsub {

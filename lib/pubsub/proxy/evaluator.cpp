@@ -1,7 +1,7 @@
 #include "pubsub/proxy/evaluator.hpp"
 
 #include "api/kpabe/ciphertext.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "kpabe/plan.hpp"
 #include "pubsub/proxy/log.hpp"
 

@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include "api/engine.hpp"
+#include "core/engine.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/lru.hpp"
 #include "pubsub/proxy/policy.hpp"

@@ -1,7 +1,7 @@
 #include "pubsub/proxy/log.hpp"
 
 #include "api/kpabe/ciphertext.hpp"
-#include "api/reading.hpp"
+#include "core/reading.hpp"
 #include "pubsub/proxy/policy.hpp"
 
 namespace latcrypt::pubsub {

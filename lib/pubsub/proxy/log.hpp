@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "api/engine.hpp"
+#include "core/engine.hpp"
 #include "policy/diagram.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/lru.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/kpabe/params.hpp"
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 #include "file/header.hpp"
 #include "policy/diagram.hpp"
 #include "pubsub/wire/request.hpp"

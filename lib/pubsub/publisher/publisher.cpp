@@ -1,9 +1,9 @@
 // Publisher: turns its inputs into messages, and keeps an envelope for each set of attribute values.
 
 #include "api/kpabe/keys.hpp"
-#include "api/policy.hpp"
-#include "api/reading.hpp"
 #include "base/byte_order_mark.hpp"
+#include "core/policy.hpp"
+#include "core/reading.hpp"
 #include "policy/record_table.hpp"
 #include "pubsub/publisher/budget.hpp"
 #include "pubsub/publisher/outbox.hpp"
@@ -171,7 +171,7 @@ Publisher::Publisher(Context& context, const PublicKey& key, const Broker& broke
 
 Publisher::~Publisher() = default;
 
-void Publisher::publish(const Attributes& attributes, Source& message) {
+void Publisher::publish(const std::vector<std::string>& attributes, Source& message) {
   const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
   api::about(message.name(), [&] {
     if (message.size_hint() > kMaxMessageBytes) refuse_long_message();
@@ -183,7 +183,7 @@ void Publisher::publish(const Attributes& attributes, Source& message) {
   });
 }
 
-void Publisher::publish_lines(const Attributes& attributes, Source& lines) {
+void Publisher::publish_lines(const std::vector<std::string>& attributes, Source& lines) {
   const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
   bool is_first = true;
   state_->stream(lines, [&](Source& in) {

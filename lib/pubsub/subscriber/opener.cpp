@@ -1,8 +1,8 @@
 #include "pubsub/subscriber/opener.hpp"
 
 #include "api/kpabe/ciphertext.hpp"
-#include "api/policy.hpp"
-#include "api/scheme.hpp"
+#include "core/policy.hpp"
+#include "core/scheme.hpp"
 #include "pubsub/wire/endorsement.hpp"
 #include "pubsub/wire/run_key.hpp"
 

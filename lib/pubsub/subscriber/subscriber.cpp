@@ -1,6 +1,6 @@
 // subscribe() and search(): one walk along the log, whose position only the subscriber keeps.
 
-#include "api/policy.hpp"
+#include "core/policy.hpp"
 #include "policy/text.hpp"
 #include "pubsub/subscriber/link.hpp"
 #include "pubsub/subscriber/opener.hpp"

@@ -1,6 +1,6 @@
 #include "pubsub/wire/endorsement.hpp"
 
-#include "api/scheme.hpp"
+#include "core/scheme.hpp"
 #include "latcrypt/gpv.hpp"
 
 namespace latcrypt::pubsub {

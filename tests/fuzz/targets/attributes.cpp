@@ -1,6 +1,6 @@
 // Schemas, policies, and tables of records.
 
-#include "api/policy.hpp"
+#include "core/policy.hpp"
 #include "fuzz/targets/target.hpp"
 #include "policy/cover.hpp"
 #include "policy/record.hpp"

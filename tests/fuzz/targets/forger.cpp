@@ -1,7 +1,7 @@
 #include "fuzz/targets/forger.hpp"
 
 #include "api/ipfe/blocks.hpp"
-#include "api/lattice.hpp"
+#include "core/lattice.hpp"
 #include "fuzz/targets/target.hpp"
 #include "policy/schema.hpp"
 

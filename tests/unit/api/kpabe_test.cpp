@@ -2,7 +2,7 @@
 #include <fstream>
 #include <map>
 
-#include "api/engine.hpp"
+#include "core/engine.hpp"
 #include "support/authority.hpp"
 #include "table/csv.hpp"
 

@@ -2,11 +2,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "api/lattice.hpp"
-#include "api/scheme.hpp"
 #include "bench/stopwatch.hpp"
 #include "bench/suites.hpp"
 #include "bench/suites/pubsub/traffic.hpp"
+#include "core/lattice.hpp"
+#include "core/scheme.hpp"
 #include "file/descriptor.hpp"
 
 namespace latcrypt::bench {

@@ -1,0 +1,213 @@
+#include "files/batch.hpp"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <tuple>
+
+#include "latcrypt/printable.hpp"
+#include "terminal/advice.hpp"
+#include "terminal/console.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+using FileId = std::pair<dev_t, ino_t>;
+
+std::optional<FileId> regular_file_at(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return FileId{status.st_dev, status.st_ino};
+}
+
+// Differs once the file has been written to, or replaced.
+auto stamp_of(const std::string& path) {
+  struct stat status {};
+  stat(path.c_str(), &status);
+  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                    status.st_mtim.tv_nsec);
+}
+
+std::string output_path(const std::filesystem::path& input, const std::filesystem::path& folder,
+                        const Naming& naming) {
+  // A folder among the inputs fails when it is opened. Until then, "a/" and "b/" are to have different names.
+  const std::filesystem::path name = (input.has_filename() ? input : input.parent_path()).filename();
+  return (folder / (name.extension() == naming.remove ? name.stem() : name)).string().append(naming.append);
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_other(path, ignored);
+}
+
+// Whatever is in a folder is listed, so that nothing is passed over in silence.
+std::vector<std::string> files_of(const std::vector<std::string>& operands) {
+  std::vector<std::string> files;
+  for (const std::string& operand : operands) {
+    std::error_code failure;
+    if (operand == kStandardStream || !std::filesystem::is_directory(operand, failure)) {
+      files.push_back(operand);
+      continue;
+    }
+    const auto first = static_cast<std::ptrdiff_t>(files.size());
+    for (std::filesystem::directory_iterator entry(operand, failure), end; entry != end;
+         entry.increment(failure)) {
+      // A link would lead the work out of the folder, and a pipe would stop it for ever.
+      if (entry->is_symlink(failure) || is_stream(entry->path())) {
+        refuse(entry->path().string() +
+               ": is a link, a pipe or a device; move it away, or name the files one by one");
+      }
+      files.push_back(entry->path());
+    }
+    if (failure) throw Error(Cause::system, operand + ": " + failure.message());
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+// A job holds two descriptors. Half of the limit is left for everything else.
+std::size_t most_open_jobs() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return std::max<std::size_t>(1, limit.rlim_cur / 4);
+}
+
+bool is_about(const std::string& path, const Error& error) {
+  return std::string_view(error.what()).starts_with(printable(path) + ": ");
+}
+
+}  // namespace
+
+void create_folder(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) throw Error(Cause::system, path + ": " + failure.message());
+}
+
+struct Batch::OpenJob {
+  OpenJob(Session& session, const Job& job, Content content)
+      : stamp(stamp_of(job.input)),
+        out(session, job.output, content, {.durable = session.args().has(kInPlace)}),
+        in(session.open_briefly(job.input)) {
+    if (!session.args().has(kInPlace)) out.refuse_to_replace(in);
+  }
+
+  decltype(stamp_of({})) stamp;
+  Output out;
+  FileSource in;
+};
+
+Batch::Batch(Session& session, const Naming& naming) : session_(session) {
+  const Arguments& args = session.args();
+  const std::vector<std::string>& inputs = args.operands();
+  args.at_most_one({kOutput, kOutputDir, kInPlace});
+  if (takes_many()) {
+    list_many(naming);
+    refuse_collisions();
+  } else {
+    if (inputs.size() > 1) {
+      args.misused("'" + inputs[0] + "' and '" + inputs[1] +
+                   "' are both inputs, which needs --output-dir DIR");
+    }
+    jobs_.push_back({inputs.empty() ? std::string(kStandardStream) : inputs.front(),
+                     args.value_or(kOutput, kStandardStream)});
+  }
+  session.context().expect_batch(jobs_.size());
+}
+
+bool Batch::takes_many() const { return session_.args().has(kOutputDir) || session_.args().has(kInPlace); }
+
+void Batch::list_many(const Naming& naming) {
+  const Arguments& args = session_.args();
+  const bool in_place = args.has(kInPlace);
+  const std::vector<std::string> inputs = naming.opens_folders ? files_of(args.operands()) : args.operands();
+  if (in_place && inputs.empty()) args.misused("--in-place needs input files");
+  if (!in_place && (inputs.empty() || args.value(kOutputDir).empty())) {
+    args.misused("--output-dir needs a folder and input files");
+  }
+  for (const std::string& input : inputs) {
+    if (input == kStandardStream) {
+      args.misused("standard input has no name for " + (in_place ? kInPlace : kOutputDir).name() + " to use");
+    }
+    if (in_place && is_stream(input))
+      refuse(input + ": is a pipe or a device, which --in-place cannot replace");
+    jobs_.push_back({input, in_place ? input : output_path(input, args.value(kOutputDir), naming)});
+  }
+}
+
+void Batch::refuse_collisions() const {
+  std::map<FileId, const Job*> readers;
+  for (const Job& job : jobs_) {
+    if (const auto id = regular_file_at(job.input)) readers.emplace(*id, &job);
+  }
+  std::map<std::string, const Job*> writers;
+  for (const Job& job : jobs_) {
+    if (const auto [other, is_new] = writers.emplace(job.output, &job); !is_new) {
+      refuse(other->second->input + " and " + job.input + " would both be written to " + job.output +
+             "; run them apart");
+    }
+    const auto id = regular_file_at(job.output);
+    if (!id || !readers.contains(*id)) continue;
+    const bool in_place = session_.args().has(kInPlace);
+    if (in_place && readers[*id] == &job) continue;
+    refuse(job.output + ": is the same file as the input " + readers[*id]->input +
+           (in_place ? "; run them apart" : "; name another folder"));
+  }
+}
+
+void Batch::run(Content content, const Transform& transform) {
+  Source* begun = nullptr;
+  run(content,
+      {.begin = [&](Source& in) { begun = &in; }, .finish = [&](Sink& out) { transform(*begun, out); }});
+}
+
+void Batch::run(Content content, const Stages& stages) {
+  if (session_.args().has(kOutputDir)) create_folder(session_.args().value(kOutputDir));
+  const std::size_t width = std::min(stages.width, most_open_jobs());
+  for (std::size_t first = 0; first < jobs_.size(); first += width) {
+    std::map<std::size_t, std::unique_ptr<OpenJob>> begun;
+    for (std::size_t i = first; i < std::min(first + width, jobs_.size()); ++i) {
+      attempt(i, [&] {
+        auto job = std::make_unique<OpenJob>(session_, jobs_[i], content);
+        stages.begin(job->in);
+        begun[i] = std::move(job);
+      });
+    }
+    for (auto& entry : begun) {
+      attempt(entry.first, [&] {
+        const std::unique_ptr<OpenJob> job = std::move(entry.second);
+        stages.finish(job->out);
+        if (const std::string& input = jobs_[entry.first].input;
+            session_.args().has(kInPlace) && stamp_of(input) != job->stamp) {
+          throw Error(Cause::system,
+                      printable(input) + ": changed while it was being read, and is left as it is now");
+        }
+        job->out.commit();
+        if (const std::string& path = jobs_[entry.first].output; path != kStandardStream)
+          console::detail("wrote " + path);
+      });
+    }
+  }
+}
+
+void Batch::attempt(std::size_t job, const std::function<void()>& step) {
+  if (!takes_many()) return step();
+  console::set_progress_prefix("[" + std::to_string(job + 1) + "/" + std::to_string(jobs_.size()) + "] ");
+  try {
+    step();
+  } catch (const Error& error) {
+    const std::string& input = jobs_[job].input;
+    const bool is_named = is_about(input, error);
+    // With a wrong key, attribute or back end, no other input would fare better.
+    const bool is_own = is_named || is_about(jobs_[job].output, error);
+    if (error.cause() == Cause::unavailable || (error.cause() == Cause::request && !is_own)) throw;
+    session_.report(error.cause(), (is_named ? "" : input + ": ") + with_advice(error));
+  }
+}
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "files/output.hpp"
+#include "session.hpp"
+
+namespace latcrypt::cli {
+
+/// Turns one input into one output.
+using Transform = std::function<void(Source&, Sink&)>;
+
+/// The same in two steps, for work that gains from having several inputs at hand.
+struct Stages {
+  std::size_t width = 1;  ///< How many inputs to begin before they are finished.
+  std::function<void(Source&)> begin;
+  /// Is called once for each input that was begun without an error, in their order.
+  std::function<void(Sink&)> finish;
+};
+
+/// How --output-dir names an output after its input.
+struct Naming {
+  std::string_view remove{};  ///< A suffix, if the input has it.
+  std::string_view append{};
+  bool opens_folders = false;  ///< A folder among many inputs stands for all that is in it.
+};
+
+inline constexpr std::string_view kCiphertextSuffix = ".lc";
+inline constexpr Operands kInputFiles{"[FILE...]", Operands::kMany};
+inline constexpr Flag kInPlace{"--in-place", "", "Replace each input, whole or not at all"};
+
+/// The inputs and outputs of a verb that takes -o or --output-dir, and perhaps --in-place.
+class Batch {
+ public:
+  /// Refuses names that collide, and touches nothing yet.
+  Batch(Session& session, const Naming& naming);
+
+  [[nodiscard]] std::size_t size() const { return jobs_.size(); }
+  /// With --output-dir or --in-place, these report a failure to the session and go on.
+  void run(Content content, const Transform& transform);
+  void run(Content content, const Stages& stages);
+
+ private:
+  struct Job {
+    std::string input;
+    std::string output;
+  };
+
+  struct OpenJob;
+
+  [[nodiscard]] bool takes_many() const;
+  void list_many(const Naming& naming);
+  void refuse_collisions() const;
+  void attempt(std::size_t job, const std::function<void()>& step);
+
+  Session& session_;
+  std::vector<Job> jobs_;
+};
+
+/// With its parents, unless it is there.
+void create_folder(const std::string& path);
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,53 @@
+#include "files/key_output.hpp"
+
+#include "terminal/console.hpp"
+#include "terminal/passphrase.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+SecretBytes not_empty(SecretBytes passphrase, const std::string& origin) {
+  if (passphrase.empty()) refuse(origin + ": the passphrase is empty");
+  return passphrase;
+}
+
+// Looks at the two ends alone. UTF-16 ends a line of Latin letters with a NUL.
+void warn_if_untypeable(ByteView passphrase, const std::string& origin) {
+  const std::string_view text = text_of(passphrase);
+  if (text.ends_with('\0')) {
+    console::warning(origin +
+                     ": this is not UTF-8 text, so only the same bytes will open the key, and no prompt");
+  } else if (text.starts_with(' ') || text.ends_with(' ') || text.ends_with('\t')) {
+    console::warning(origin + ": the blanks around the passphrase count as part of it");
+  }
+}
+
+// The comparison need not take constant time: the same person has just typed both.
+SecretBytes prompt_twice() {
+  SecretBytes passphrase = not_empty(prompt_passphrase("Passphrase for the new key"), kPassphrase.name());
+  if (prompt_passphrase("The same again") != passphrase)
+    refuse("the two passphrases differ; no key was written");
+  return passphrase;
+}
+
+}  // namespace
+
+KeyOutput::KeyOutput(Session& session, const std::string& path)
+    : out_(session, path, Content::encoded, {.secret = true, .overwrite = session.args().has(kForce)}),
+      prompts_(session.args().has(kPassphrase)),
+      options_{.armor = session.args().has(kArmor)} {
+  session.args().at_most_one({kPassphrase, kNewPassphraseFile});
+  if (prompts_) require_terminal("--passphrase prompts for one", kNewPassphraseFile);
+  if (session.args().has(kNewPassphraseFile)) {
+    FileSource& in = session.open(kNewPassphraseFile);
+    options_.passphrase = not_empty(read_passphrase(in), in.name());
+    warn_if_untypeable(*options_.passphrase, in.name());
+  }
+}
+
+void KeyOutput::write(const SecretKey& key) {
+  if (prompts_) options_.passphrase = prompt_twice();
+  key.save(out_, options_);
+}
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "files/output.hpp"
+#include "latcrypt/keys.hpp"
+#include "session.hpp"
+
+namespace latcrypt::cli {
+
+/// A new secret key's file, as -a, --force and the passphrase flags describe it. Whatever stands in its way
+/// is refused on construction, before the work of making the key.
+class KeyOutput {
+ public:
+  KeyOutput(Session& session, const std::string& path);
+
+  /// Prompts for a passphrase, if one was asked for.
+  void write(const SecretKey& key);
+  void commit() { out_.commit(); }
+  [[nodiscard]] bool is_protected() const { return options_.passphrase.has_value(); }
+
+ private:
+  Output out_;
+  bool prompts_;
+  SecretSaveOptions options_;
+};
+
+}  // namespace latcrypt::cli

@@ -1,0 +1,33 @@
+#include "api/scheme_table.hpp"
+
+#include <initializer_list>
+
+#include "api/cpabe/scheme.hpp"
+#include "api/gpv/scheme.hpp"
+#include "api/ibe/scheme.hpp"
+#include "api/ipfe/scheme.hpp"
+#include "api/kpabe/scheme.hpp"
+#include "api/pre/scheme.hpp"
+#include "file/header.hpp"
+
+namespace latcrypt::api {
+
+const Scheme& scheme_of(const Label& label) {
+  // clang-format off
+  const std::initializer_list<std::pair<std::string_view, const Scheme&>> schemes = {
+      {"kpabe", kpabe::scheme()},
+      {"cpabe", cpabe::scheme()},
+      {"ibe", ibe::scheme()},
+      {"gpv", gpv::scheme()},
+      {"pre-bv", pre::scheme()},
+      {"pre-gsw", pre::scheme()},
+      {"ipfe", ipfe::scheme()},
+  };
+  // clang-format on
+  for (const auto& [name, scheme] : schemes) {
+    if (name == label.scheme) return scheme;
+  }
+  file::needs_newer_release("the scheme \"" + label.scheme + "\"");
+}
+
+}  // namespace latcrypt::api

@@ -1,0 +1,2 @@
+latcrypt_layer(core USES base ring backend cuda lattice file table policy)
+set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS LATCRYPT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/engine.hpp"
+#include "file/container.hpp"
+#include "file/file_key.hpp"
+#include "latcrypt/crypt.hpp"
+
+// The part of a ciphertext that is the same in every scheme that encapsulates a seed: the header's MAC, and
+// the payload.
+namespace latcrypt::api {
+
+/// The keys of one ciphertext, and the header fields that its scheme's eval or reencrypt may change.
+struct Envelope {
+  file::FileKey key;
+  std::span<const std::string_view> rewritten;
+};
+
+/// Completes the header that `writer` holds with the scheme's sections, and writes the whole ciphertext.
+void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writer& writer, Source& in,
+                      Sink& out, const EncryptOptions& options);
+
+/// After the scheme's sections. `valid` is the outcome of the scheme's own checks, on which it must not have
+/// branched: it is joined with the MAC's, and either failure gives the same error.
+void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader, Sink& out);
+
+/// Writes a new header and sections, then the payload that follows the sections of `reader`, untouched.
+void rewrite_ciphertext(const file::Writer& writer, file::Reader& reader, Sink& out, bool armor);
+
+}  // namespace latcrypt::api

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "base/progress.hpp"
+#include "latcrypt/context.hpp"
+
+namespace latcrypt {
+class Backend;
+}
+
+namespace latcrypt::api {
+
+/// What an operation costs, roughly, in transforms of 2,048 words.
+struct Work {
+  double once = 0;  ///< For a whole batch.
+  double each = 0;  ///< For every file in it.
+};
+
+/// Whether so many transforms take longer on the CPU than a GPU takes to start.
+bool repays_gpu(double transforms, unsigned threads);
+
+/// The inside of a Context.
+class Engine {
+ public:
+  explicit Engine(ContextOptions options) : options_(std::move(options)) {}
+
+  /// The back end for an operation. It opens on first use.
+  std::shared_ptr<Backend> backend(const Work& work);
+  /// Takes this one in place of the options' choice.
+  void use(std::unique_ptr<Backend> backend);
+  void expect_batch(std::size_t count) { batch_ = count; }
+
+  void progress(const Progress& progress) const;
+  /// Passes on what long loops report, under this name, until the result goes out of scope.
+  [[nodiscard]] ProgressScope watch(std::string_view stage) const;
+  void log(LogLevel level, std::string_view line) const;
+  /// Logs a warning that has a reason or a subject.
+  void warn(const Error& warning) const;
+  void on_warning(std::function<void(const Error&)> handler) { on_warning_ = std::move(handler); }
+
+ private:
+  [[nodiscard]] std::unique_ptr<Backend> open_gpu() const;
+  void try_gpu();
+
+  ContextOptions options_;
+  std::function<void(const Error&)> on_warning_;
+  std::size_t batch_ = 1;
+  std::shared_ptr<Backend> backend_;
+  bool gpu_tried_ = false;
+};
+
+/// What a handle has expanded for the back end that last used it. It keeps that back end alive.
+template <class T>
+class Expanded {
+ public:
+  /// make() returns a T.
+  template <class Make>
+  std::shared_ptr<T> on(const std::shared_ptr<Backend>& backend, const Make& make) const {
+    const std::lock_guard lock(mutex_);
+    if (!entry_ || entry_->backend != backend) entry_.reset(new Entry{backend, make()});
+    return {entry_, &entry_->value};
+  }
+
+ private:
+  struct Entry {
+    std::shared_ptr<Backend> backend;
+    T value;
+  };
+
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<Entry> entry_;
+};
+
+}  // namespace latcrypt::api

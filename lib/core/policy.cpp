@@ -1,0 +1,150 @@
+#include "core/policy.hpp"
+
+#include "core/reading.hpp"
+#include "policy/record.hpp"
+#include "policy/record_table.hpp"
+#include "policy/syntax.hpp"
+
+namespace latcrypt {
+namespace {
+
+Schema handle_of(policy::Schema schema) {
+  std::string canonical = schema.canonical();
+  return Schema(
+      std::make_shared<api::SchemaState>(api::SchemaState{std::move(schema), std::move(canonical)}));
+}
+
+std::uint64_t filter_table(const api::PolicyState& state, Source& table, Sink& admitted,
+                           const api::Engine* engine) {
+  return api::about(table.name(), [&] {
+    policy::RecordTable records(state.schema.state().schema, table, [&](const std::string& doubt) {
+      if (engine != nullptr) engine->log(LogLevel::warning, api::named(table.name(), doubt));
+    });
+    file::Output out(admitted, /*armor=*/false);
+    out.write(bytes_of(records.header().text + "\n"));
+    std::uint64_t count = 0;
+    for (table::Row row; records.next(row);) {
+      if (!state.policy.diagram.walk(records.values(row)).accepted) continue;
+      out.write(bytes_of(row.text + "\n"));
+      ++count;
+    }
+    out.finish();
+    return count;
+  });
+}
+
+}  // namespace
+
+Schema Schema::parse(std::string_view json) { return handle_of(policy::Schema::parse(json)); }
+
+Schema Schema::load(Source& json) {
+  return api::about(json.name(), [&] { return parse(api::read_text(json, policy::kMaxSchemaBytes)); });
+}
+
+Schema Schema::of_bools(const std::vector<std::string>& names) {
+  return handle_of(policy::Schema::of_bools(names));
+}
+
+std::string Schema::json() const { return state().canonical; }
+std::size_t Schema::bits() const { return state().schema.bits(); }
+
+Policy Policy::parse(const Schema& schema, std::string_view text) {
+  return Policy(std::make_shared<api::PolicyState>(
+      api::PolicyState{schema, policy::Policy::compile(schema.state().schema, text)}));
+}
+
+Policy Policy::load(const Schema& schema, Source& text) {
+  return api::about(text.name(),
+                    [&] { return parse(schema, api::read_text(text, policy::kMaxPolicyBytes)); });
+}
+
+std::string Policy::text() const { return state().policy.understood; }
+std::vector<std::string> Policy::notes() const { return state().policy.notes; }
+std::vector<std::string> Policy::warnings() const { return state().policy.warnings; }
+std::size_t Policy::nodes() const { return state().policy.diagram.nodes.size(); }
+bool Policy::always_holds() const { return state().policy.always_holds(); }
+
+std::size_t Policy::longest_path() const {
+  const policy::Diagram& diagram = state().policy.diagram;
+  // Children precede their parents, and the two terminals come first.
+  std::vector<std::size_t> depth(policy::kFirstNode);
+  for (const policy::Node& node : diagram.nodes) {
+    std::size_t deepest = 0;
+    for (const policy::NodeId child : node.children) deepest = std::max(deepest, depth[child]);
+    depth.push_back(deepest + 1);
+  }
+  return depth[diagram.root];
+}
+
+bool Policy::holds(const std::vector<std::string>& attributes) const {
+  const policy::Schema& schema = state().schema.state().schema;
+  return state().policy.diagram.walk(policy::encode_attributes(schema, attributes)).accepted;
+}
+
+std::uint64_t Policy::filter(Source& table, Sink& admitted) const {
+  return filter_table(state(), table, admitted, nullptr);
+}
+
+std::uint64_t Policy::filter(Context& context, Source& table, Sink& admitted) const {
+  return filter_table(state(), table, admitted, &context.engine());
+}
+
+namespace api {
+
+using file::Value;
+
+void write_schema(file::Writer& writer, const Schema& schema) {
+  writer.add_compressed("schema", bytes_of(schema.state().canonical));
+}
+
+Schema read_schema(file::Reader& reader) {
+  return handle_of(
+      policy::Schema::from_canonical(text_of(reader.read_compressed("schema", policy::kMaxSchemaBytes))));
+}
+
+const policy::Policy& compiled_over(const Schema& schema, const Policy& policy) {
+  if (policy.state().schema.state().canonical != schema.state().canonical) {
+    throw Error(Cause::request, "the policy was parsed over another schema than the key's");
+  }
+  return policy.state().policy;
+}
+
+policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
+                                 const std::vector<std::string>& attributes) {
+  policy::WireValues values = policy::encode_attributes(schema, attributes);
+  for (const std::string& doubt : policy::attribute_doubts(schema, attributes))
+    engine.log(LogLevel::warning, doubt);
+  return values;
+}
+
+Value describe_schema(const Schema& schema) {
+  Value attributes;
+  for (const policy::Attribute& attribute : schema.state().schema.attributes()) {
+    std::string text(name_of(attribute.type));
+    if (attribute.scale) {
+      const policy::Scale::Range& range = attribute.scale->range();
+      text += " from " + range.min + " to " + range.max + ", step " + range.step;
+    }
+    const std::vector<std::string>& values = attribute.values.list();
+    for (const std::string& value : values) text += (&value == values.data() ? " of " : ", ") + value;
+    attributes.set(attribute.name, text);
+  }
+  return attributes;
+}
+
+Value describe_record(const Schema& schema, ByteView wires) {
+  Value record;
+  for (const auto& [name, type, values] : policy::name_attributes(schema.state().schema, wires)) {
+    if (type == policy::Type::set) {
+      record.set(name, Value::list({values.begin(), values.end()}));
+    } else if (type == policy::Type::boolean) {
+      record.set(name, values.front() == "true");
+    } else {
+      record.set(name, values.front());
+    }
+  }
+  return record;
+}
+
+}  // namespace api
+}  // namespace latcrypt

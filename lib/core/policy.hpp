@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "file/container.hpp"
+#include "latcrypt/policy.hpp"
+#include "policy/policy.hpp"
+
+namespace latcrypt::api {
+
+class Engine;
+
+struct SchemaState {
+  policy::Schema schema;
+  std::string canonical;
+};
+
+struct PolicyState {
+  Schema schema;
+  policy::Policy policy;
+};
+
+/// The section "schema" of a key file.
+void write_schema(file::Writer& writer, const Schema& schema);
+Schema read_schema(file::Reader& reader);
+
+/// Throws Cause::request unless the policy was parsed over this schema.
+const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
+
+/// The wire values of attributes as they were typed. What may be a mistake is logged.
+policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
+                                 const std::vector<std::string>& attributes);
+
+/// For reports: each attribute's type and range, and each attribute's value in a record.
+file::Value describe_schema(const Schema& schema);
+file::Value describe_record(const Schema& schema, ByteView wires);
+
+}  // namespace latcrypt::api
