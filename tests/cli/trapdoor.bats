@@ -32,12 +32,22 @@ JSON
   fails 4 memo.sig latcrypt verify -p me.pub -s memo.sig memo
 }
 
-@test "sign takes more files than it prepares at a time, and goes on past a missing one" {
+@test "sign takes more files than it signs at a time, and goes on past a missing one" {
   mkdir in
   for i in $(seq 260); do echo "$i" >"in/$i"; done
   fails 1 missing latcrypt sign -k me.key --output-dir out missing in/*
   for i in 1 99 260; do latcrypt verify -p me.pub -s "out/$i.sig" "in/$i"; done
   prints 260 bash -c 'sha256sum out/* | cut -c 1-64 | sort -u | wc -l'
+}
+
+@test "sign refuses a file that has the shape of a batch's statement, and goes on with the others" {
+  printf 'latcrypt pubsub batch\n%032d' 0 >statement
+  fails 2 'statement: *would endorse a batch*add a byte' latcrypt sign -k me.key -o x.sig statement
+  [[ ! -e x.sig ]]
+  fails 2 'would endorse a batch' latcrypt sign -k me.key --output-dir out statement memo
+  prints memo.sig ls out
+  echo >>statement
+  latcrypt sign -k me.key statement | latcrypt verify -p me.pub -s - statement
 }
 
 @test "a file for identities opens with keys that are made later" {

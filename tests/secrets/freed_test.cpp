@@ -105,9 +105,11 @@ TEST_CASE("no key, seed, passphrase or plaintext is left in freed memory", "[.fr
   SECTION("gpv") {
     const SecretKey key = program.stored(gpv::setup(context).secret_key);
     std::vector<gpv::Prepared> prepared = gpv::prepare(context, key, 1);
-    program.freed.watches_seeds = false;  // The salt is public.
-    MemorySource message(bytes_of(kPlain));
+    MemorySource first(bytes_of(kPlain));
     MemorySink signature;
+    gpv::sign(context, key, first, signature);
+    program.freed.watches_seeds = false;  // A prepared signature's salt comes from the system, and is public.
+    MemorySource message(bytes_of(kPlain));
     gpv::sign(context, std::move(prepared.front()), message, signature);
   }
   CHECK(program.finds() == 0);

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <cstddef>
 
 #include "files/batch.hpp"
 #include "latcrypt/gpv.hpp"
@@ -6,8 +6,8 @@
 namespace latcrypt::cli {
 namespace {
 
-// Enough to keep every core busy, in a few megabytes.
-constexpr std::size_t kMostPrepared = 256;
+// This many signatures keep every core busy, and take a few megabytes.
+constexpr std::size_t kSignaturesAtOnce = 256;
 
 constexpr const char* kExamples = R"(
 latcrypt setup gpv -o me
@@ -18,22 +18,10 @@ latcrypt sign -k me.key --output-dir signatures terms.txt me.pub
 
 void run(Session& session) {
   Batch batch(session, {.append = ".sig"});
-  const SecretKey key = session.secret_key();
-  const gpv::SignOptions options{.armor = session.args().has(kArmor)};
-
-  std::size_t unprepared = batch.size();
-  const auto prepare = [&] {
-    const std::size_t count = std::min(unprepared, kMostPrepared);
-    unprepared -= count;
-    return gpv::prepare(session.context(), key, count);
-  };
-  std::vector<gpv::Prepared> ready = prepare();
-  batch.run(Content::encoded, [&](Source& in, Sink& out) {
-    if (ready.empty()) ready = prepare();
-    gpv::Prepared next = std::move(ready.back());
-    ready.pop_back();
-    gpv::sign(session.context(), std::move(next), in, out, options);
-  });
+  gpv::BatchSigner queue(session.context(), session.secret_key(), {.armor = session.args().has(kArmor)});
+  batch.run(Content::encoded, {.width = kSignaturesAtOnce,
+                               .begin = [&](Source& in) { queue.push(in); },
+                               .finish = [&](Sink& out) { queue.pop(out); }});
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ SecretKey keygen(Context& context, const SecretKey& master, const std::vector<st
   const auto backend = context.engine().backend(clauses_work(key->params(), 1));
   const auto trapdoor = state.on(backend);
   user->secret.resize(user->secret_size());
-  pack(user->secret, keygen(*key->on(backend), *trapdoor, user->bits(), Seed::random()).omega);
+  const policy::Bits bits = user->bits();
+  const Seed coins = hedged_seed("cpabe key", state.secret, bits);
+  pack(user->secret, keygen(*key->on(backend), *trapdoor, bits, coins).omega);
   return SecretKey(user);
 }
 

@@ -40,4 +40,12 @@ class Signing final : public SecretOf<Public> {
   Expanded<math::Signer> expanded_;
 };
 
+/// Throws Cause::request for any other key.
+inline const Signing& as_signing(const SecretKey& key) {
+  return state_as<Signing>(key, kScheme, Kind::secret_key);
+}
+
+/// Sampling runs on the CPU, and the rest is a dozen small transforms, so no batch repays a GPU.
+inline std::shared_ptr<Backend> backend_of(Engine& engine) { return engine.backend({}); }
+
 }  // namespace latcrypt::api::gpv

@@ -3,7 +3,10 @@
 #include <unistd.h>
 
 #include "api/gpv/keys.hpp"
+#include "api/gpv/message.hpp"
 #include "api/gpv/signature.hpp"
+#include "api/gpv/signing_queue.hpp"
+#include "core/batch_statement.hpp"
 #include "core/reading.hpp"
 #include "latcrypt/gpv.hpp"
 
@@ -22,19 +25,6 @@ namespace {
 using namespace api::gpv;
 using api::Kind;
 using api::state_as;
-
-// Sampling runs on the CPU, and the rest is a dozen small transforms: no batch repays a GPU.
-std::shared_ptr<Backend> backend_of(Context& context) { return context.engine().backend({}); }
-
-Digest hash_message(const api::Engine& engine, const api::Label& key, const Salt& salt, Source& message) {
-  Sha256 hash = message_hash(key.fingerprint, salt);
-  api::WatchedSource watched(engine, "hashing", message);
-  SecretBytes piece(std::size_t{32} * 1024);
-  while (const std::size_t count = watched.read(piece)) hash.update(ByteView(piece).first(count));
-  Digest digest;
-  hash.finish(digest);
-  return digest;
-}
 
 std::string short_name(const Digest& fingerprint) { return to_hex(ByteView(fingerprint).first(8)); }
 
@@ -55,21 +45,21 @@ std::unique_ptr<api::PreparedState> Prepared::take() && {
 KeyPair setup(Context& context) {
   const Params& params = Params::standard();
   const lattice::Authority made =
-      lattice::make_authority(*backend_of(context), params.gadget, params.widths, Seed::random());
+      lattice::make_authority(*backend_of(context.engine()), params.gadget, params.widths, Seed::random());
   return api::key_pair(std::make_shared<Signing>(std::make_shared<Public>(made.lattice_key)),
                        made.trapdoor_seed.bytes);
 }
 
 std::vector<Prepared> prepare(Context& context, const SecretKey& key, std::size_t count) {
-  const auto& state = state_as<Signing>(key, kScheme, Kind::secret_key);
-  const auto backend = backend_of(context);
+  const auto& state = as_signing(key);
+  const auto backend = backend_of(context.engine());
   const std::shared_ptr<const Signer> signer = state.on(backend);
   std::vector<Prepared> all;
   all.reserve(count);
   for (std::size_t i = 0; i < count; ++i) all.emplace_back(nullptr);
   backend->threads().for_each(count, [&](std::size_t i) {
     all[i] = Prepared(std::make_unique<api::PreparedState>(
-        api::PreparedState{state.label, getpid(), signer, signer->prepare(Seed::random())}));
+        api::PreparedState{state.label, getpid(), signer, signer->prepare(signer->nonce().seed)}));
   });
   return all;
 }
@@ -78,15 +68,26 @@ void sign(Context& context, Prepared prepared, Source& message, Sink& signature,
   const std::unique_ptr<api::PreparedState> state = std::move(prepared).take();
   Salt salt;
   fill_random(salt);
-  const Digest hash = hash_message(context.engine(), state->key, salt, message);
+  const Digest hash = hash_to_sign(context.engine(), state->key, salt, message);
   Signature{salt, state->signer->sign(hash, std::move(state->perturbation))}.write(state->key, signature,
                                                                                    options.armor);
 }
 
 void sign(Context& context, const SecretKey& key, Source& message, Sink& signature,
           const SignOptions& options) {
-  sign(context, std::move(prepare(context, key, 1).front()), message, signature, options);
+  SigningQueue queue(context.engine(), key, options);
+  queue.push(message);
+  queue.pop(signature);
 }
+
+BatchSigner::BatchSigner(Context& context, const SecretKey& key, const SignOptions& options)
+    : queue_(std::make_unique<SigningQueue>(context.engine(), key, options)) {}
+BatchSigner::BatchSigner(BatchSigner&&) noexcept = default;
+BatchSigner& BatchSigner::operator=(BatchSigner&&) noexcept = default;
+BatchSigner::~BatchSigner() = default;
+
+void BatchSigner::push(Source& message) { queue_->push(message); }
+void BatchSigner::pop(Sink& signature) { queue_->pop(signature); }
 
 void verify(Context& context, const PublicKey& key, Source& message, Source& signature) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
@@ -99,7 +100,7 @@ void verify(Context& context, const PublicKey& key, Source& message, Source& sig
     }
     return read;
   });
-  const auto verifier = state.on(backend_of(context));
+  const auto verifier = state.on(backend_of(context.engine()));
   if (!verifier->verify(hash_message(context.engine(), state.label, stored.salt, message), stored.vector)) {
     const std::string subject = message.name().empty() ? "the message" : message.name();
     throw api::named(signature.name(),
@@ -109,4 +110,17 @@ void verify(Context& context, const PublicKey& key, Source& message, Source& sig
 }
 
 }  // namespace gpv
+
+Bytes api::sign_batch_statement(Context& context, const SecretKey& key, ByteView statement) {
+  require_shape(is_batch_statement(statement));
+  const gpv::Signing& state = gpv::as_signing(key);
+  const auto signer = state.on(gpv::backend_of(context.engine()));
+  const gpv::math::Nonce nonce = signer->nonce();
+  MemorySource message(statement);
+  const Digest hash = gpv::hash_message(context.engine(), state.label, nonce.salt(), message);
+  MemorySink file;
+  gpv::Signature{nonce.salt(), signer->sign(hash, nonce)}.write(state.label, file, /*armor=*/false);
+  return {file.bytes().begin(), file.bytes().end()};
+}
+
 }  // namespace latcrypt

@@ -127,7 +127,11 @@ void gpv_case(Runner& runner, const std::string& name, const gpv::Params& params
     fill_random(salt);
     vector = signer.sign(hash(), std::move(*prepared));
   };
-  const auto sign = [&] { offline(), online(); };
+  const auto sign = [&] {
+    const gpv::Nonce nonce = signer.nonce();
+    salt = nonce.salt();
+    vector = signer.sign(hash(), nonce);
+  };
   const auto verify = [&] { return verifier.verify(hash(), vector); };
 
   const std::size_t bytes = sizeof salt + params.vector_bytes();

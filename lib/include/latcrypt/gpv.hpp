@@ -11,7 +11,10 @@
 
 namespace latcrypt::api {
 struct PreparedState;
+namespace gpv {
+class SigningQueue;
 }
+}  // namespace latcrypt::api
 
 /// Detached signatures over streams of any size. A key of another scheme or kind gives Cause::request.
 namespace latcrypt::gpv {
@@ -23,6 +26,10 @@ struct SignOptions {
 /// The half of one signature's work that needs no message. It is as secret as the key, and using it twice
 /// would reveal the key: so it cannot be copied or saved, sign() takes it over, and a child of fork() cannot
 /// use it.
+///
+/// Its coins cannot depend on the message. So a few signatures reveal the key if a snapshot of a virtual
+/// machine is resumed twice, whether that repeats a Prepared or the system's randomness for a later one. The
+/// other ways to sign are safe from that.
 class LATCRYPT_API Prepared {
  public:
   /// For the library's own use, as is take().
@@ -39,9 +46,32 @@ class LATCRYPT_API Prepared {
 
 LATCRYPT_API KeyPair setup(Context& context);
 
-/// Each signature has a fresh salt, so no two are equal.
+/// Each signature has a fresh salt. Its coins also depend on the key and the message, so the key stays safe
+/// if the system's randomness repeats.
+///
+/// Every way to sign throws Cause::request for a message of 54 bytes that starts with the line
+/// "latcrypt pubsub batch": its signature would endorse a published batch.
 LATCRYPT_API void sign(Context& context, const SecretKey& key, Source& message, Sink& signature,
                        const SignOptions& options = {});
+
+/// Signs a queue of messages as sign() does, on all the context's threads. A call that throws concerns its
+/// own message alone, and leaves that message out of the queue.
+class LATCRYPT_API BatchSigner {
+ public:
+  /// `context` must outlive it.
+  BatchSigner(Context& context, const SecretKey& key, const SignOptions& options = {});
+  BatchSigner(BatchSigner&&) noexcept;
+  BatchSigner& operator=(BatchSigner&&) noexcept;
+  ~BatchSigner();
+
+  /// Reads a message to its end. Each message in the queue holds up to 12 kB, whatever its size.
+  void push(Source& message);
+  /// Writes the signature of the oldest message.
+  void pop(Sink& signature);
+
+ private:
+  std::unique_ptr<api::gpv::SigningQueue> queue_;
+};
 
 /// The offline step for `count` signatures, on all the context's threads. Each holds about 25 kB.
 LATCRYPT_API std::vector<Prepared> prepare(Context& context, const SecretKey& key, std::size_t count);

@@ -1,5 +1,6 @@
 #include "pubsub/wire/endorsement.hpp"
 
+#include "core/batch_statement.hpp"
 #include "core/scheme.hpp"
 #include "latcrypt/gpv.hpp"
 
@@ -9,10 +10,7 @@ void expect_signer(const SecretKey& key) { key.state().expect("gpv", api::Kind::
 void expect_signer(const PublicKey& key) { key.state().expect("gpv", api::Kind::public_key); }
 
 Bytes endorse(Context& context, const SecretKey& key, ByteView statement) {
-  MemorySource message(statement);
-  MemorySink signature;
-  gpv::sign(context, key, message, signature);
-  return {signature.bytes().begin(), signature.bytes().end()};
+  return api::sign_batch_statement(context, key, statement);
 }
 
 std::string endorser(Context& context, const std::vector<PublicKey>& keys, ByteView statement,

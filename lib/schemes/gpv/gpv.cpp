@@ -18,6 +18,8 @@ Sha256 message_hash(const Digest& fingerprint, const Salt& salt) {
   return hash;
 }
 
+Salt Nonce::salt() const { return Transcript("latcrypt gpv salt").add(seed).digest(); }
+
 Ntt Verifier::target(const Digest& hash) const {
   return row_.algebra().uniform(Coins(Seed::from(hash)).stream("u"), 1);
 }
@@ -35,13 +37,26 @@ bool Verifier::verify(const Digest& hash, ByteView vector) const {
   return is_short(params_, lattice::squared_norm(first) + lattice::squared_norm(others));
 }
 
-// A preimage is too long less than once in 2^64 times. It is then wiped unseen, and tells nothing about T.
+// The message is read after the salt is chosen, so its hash joins the hedge in sign().
+Nonce Signer::nonce() const { return {hedged_seed("gpv nonce", secret_.bytes, {})}; }
+
+Bytes Signer::sign(const Digest& hash, const Nonce& nonce) const {
+  for (std::uint64_t attempt = 0;; ++attempt) {
+    const Seed coins = Transcript("latcrypt gpv coins").add(nonce.seed).add(hash).add_number(attempt).seed();
+    if (std::optional<Bytes> vector = try_to_sign(hash, prepare(coins))) return *std::move(vector);
+  }
+}
+
 Bytes Signer::sign(const Digest& hash, lattice::Perturbation prepared) const {
+  std::optional<Bytes> vector = try_to_sign(hash, std::move(prepared));
+  return vector ? *std::move(vector) : sign(hash, nonce());
+}
+
+// A preimage is too long less than once in 2^64 times. It is then wiped unseen, and tells nothing about T.
+std::optional<Bytes> Signer::try_to_sign(const Digest& hash, lattice::Perturbation prepared) const {
   const Params& params = verifier_.params();
   const Secret<std::int64_t> y = lift(trapdoor_.preimage(verifier_.target(hash), std::move(prepared)));
-  if (!lattice::fits(y, params.field_bits()) || !is_short(params, lattice::squared_norm(y))) {
-    return sign(hash, prepare(Seed::random()));
-  }
+  if (!lattice::fits(y, params.field_bits()) || !is_short(params, lattice::squared_norm(y))) return {};
   return lattice::pack_signed(std::span(y).subspan(params.gadget.ring().n()), params.field_bits());
 }
 

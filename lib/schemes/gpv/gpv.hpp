@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "gpv/params.hpp"
 #include "lattice/authority.hpp"
@@ -12,9 +13,18 @@ namespace latcrypt::gpv {
 
 using Salt = std::array<std::uint8_t, 32>;
 
-/// Takes the message next; the result is what is signed. A salt must be fresh: two preimages of one hash
-/// differ by a short vector of the lattice. It comes first, so that no collision found beforehand is of use.
+/// Starts the hash that is signed; the caller adds the message. The salt comes first, so that no collision
+/// found beforehand is of use. Each new use of a GPV key needs a label of its own in place of this
+/// function's, or a signed file could pass for it.
 Sha256 message_hash(const Digest& fingerprint, const Salt& salt);
+
+/// The secret from which one signature takes both its salt and its coins. Two preimages of one hash would
+/// differ by a short vector of the lattice, so a salt must never return without its coins.
+struct Nonce {
+  Seed seed;
+
+  [[nodiscard]] Salt salt() const;
+};
 
 class Verifier {
  public:
@@ -43,17 +53,27 @@ class Signer {
   /// Throws Cause::damaged if the trapdoor is not the public key's.
   Signer(Backend& backend, const Params& params, const lattice::Authority& keys)
       : verifier_(backend, params, keys.lattice_key),
+        secret_(keys.trapdoor_seed),
         trapdoor_(verifier_.row().open(keys.trapdoor_seed, params.widths)) {}
 
-  /// The offline step. `coins` must be fresh.
+  /// Hashes the secret key with fresh bytes from the system.
+  [[nodiscard]] Nonce nonce() const;
+  /// Returns the vector of a signature, for a hash that was salted by `nonce`. The coins depend on that hash,
+  /// so a nonce that a restored snapshot repeats does no harm.
+  [[nodiscard]] Bytes sign(const Digest& hash, const Nonce& nonce) const;
+
+  /// These are the same in two steps, offline and online. The coins cannot depend on the hash, so they must
+  /// be fresh.
   [[nodiscard]] lattice::Perturbation prepare(const Seed& coins) const {
     return trapdoor_.perturb(Coins(coins));
   }
-  /// The online step: the vector of a signature.
   [[nodiscard]] Bytes sign(const Digest& hash, lattice::Perturbation prepared) const;
 
  private:
+  [[nodiscard]] std::optional<Bytes> try_to_sign(const Digest& hash, lattice::Perturbation prepared) const;
+
   Verifier verifier_;
+  Seed secret_;
   lattice::Trapdoor trapdoor_;
 };
 

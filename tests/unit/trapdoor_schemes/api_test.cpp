@@ -3,6 +3,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "core/batch_statement.hpp"
 #include "support/authority.hpp"
 #include "support/forgery.hpp"
 
@@ -106,6 +107,53 @@ TEST_CASE_METHOD(Verbs, "a prepared signature serves once, in its own process") 
     CHECK_NOTHROW(verify(ana.public_key, "memo", use(i)));
     CHECK(failure_of([&] { use(i); }) == Cause::request);
   }
+}
+
+TEST_CASE_METHOD(Verbs, "no way to sign a file gives a batch's endorsement") {
+  const KeyPair ana = gpv::setup(context);
+  const std::string statement = "latcrypt pubsub batch\n" + random_text(32);
+  CHECK(failure_of([&] { sign(ana.secret_key, statement); }) == Cause::request);
+  CHECK_THAT(complaint_of([&] { sign(ana.secret_key, statement); }),
+             Contains("endorse") && Contains("add a byte"));
+  CHECK(failure_of([&] {
+          piped(statement, [&](Source& in, Sink& out) {
+            gpv::sign(context, std::move(gpv::prepare(context, ana.secret_key, 1).front()), in, out);
+          });
+        }) == Cause::request);
+
+  // A pipe may deliver the message in any pieces.
+  struct BytewiseSource final : Source {
+    explicit BytewiseSource(const std::string& text) : whole(bytes_of(text)) {}
+    std::size_t read(ByteSpan buffer) override { return whole.read(buffer.first(1)); }
+    MemorySource whole;
+  } trickle(statement);
+  MemorySink unwritten;
+  CHECK(failure_of([&] { gpv::sign(context, ana.secret_key, trickle, unwritten); }) == Cause::request);
+  CHECK(unwritten.bytes().empty());
+
+  for (const std::string& similar : {statement + '\n', statement.substr(0, 53), flipped(statement, 21)})
+    CHECK_NOTHROW(verify(ana.public_key, similar, sign(ana.secret_key, similar)));
+  // Subscribers verify an endorsement as they would a file's signature.
+  const Bytes endorsement = api::sign_batch_statement(context, ana.secret_key, bytes_of(statement));
+  CHECK_NOTHROW(verify(ana.public_key, statement, text_of(endorsement)));
+}
+
+TEST_CASE_METHOD(Verbs, "a queue signs its messages in order, and one that is refused spoils no other") {
+  const KeyPair ana = gpv::setup(context);
+  gpv::BatchSigner queue(context, ana.secret_key);
+  const auto push = [&](const std::string& message) {
+    MemorySource in(bytes_of(message));
+    queue.push(in);
+  };
+  const auto pop = [&] { return written_by([&](Sink& out) { queue.pop(out); }); };
+  push("one");
+  CHECK(failure_of([&] { push("latcrypt pubsub batch\n" + random_text(32)); }) == Cause::request);
+  push("two");
+  CHECK_NOTHROW(verify(ana.public_key, "one", pop()));
+  push("three");
+  CHECK_NOTHROW(verify(ana.public_key, "two", pop()));
+  CHECK_NOTHROW(verify(ana.public_key, "three", pop()));
+  CHECK(failure_of(pop) == Cause::request);
 }
 
 TEST_CASE_METHOD(Verbs, "spellings of one identity have one key, and other texts are refused") {

@@ -21,7 +21,7 @@ struct Keys {
         verifier(*backend, params, made.lattice_key) {}
 
   [[nodiscard]] Bytes sign(const Digest& hash, std::uint64_t coins) const {
-    return signer.sign(hash, signer.prepare(seed(coins)));
+    return signer.sign(hash, Nonce{seed(coins)});
   }
 
   /// With the first element, as the verifier completes it.
