@@ -36,6 +36,30 @@ setup_file() {
   done
 }
 
+@test "--checked-only opens a fresh file, and refuses a re-encrypted one" {
+  for parties in ana-bo cy-di ed-flo; do
+    from=${parties%-*} to=${parties#*-}
+    latcrypt decrypt --checked-only -k "$from.key" "$from.lc" | cmp - memo
+    latcrypt reencrypt -k "$parties.rekey" -o passed.lc "$from.lc"
+    fails 2 'passed.lc: *has been re-encrypted; --checked-only' latcrypt decrypt --checked-only -k "$to.key" -o opened passed.lc
+    [[ ! -e opened ]]
+  done
+  latcrypt encrypt -p flo.pub -o direct.lc memo
+  run -2 latcrypt decrypt --checked-only -k flo.key --output-dir inbox passed.lc direct.lc
+  prints direct ls inbox
+}
+
+@test "--checked-only opens the files of the schemes that check them, and refuses inner products" {
+  cd "$ROOT/tests/frozen"
+  message='Frozen for every later release.'
+  for file in ibe/memo cpabe/memo kpabe/whole kpabe/evaluated; do
+    prints "$message" latcrypt decrypt --checked-only -k "${file%/*}/user.key" "$file.lc"
+  done
+  prints "$message" latcrypt decrypt --checked-only --trust-proxy -k kpabe/user.key kpabe/evaluated.lc
+  fails 2 '--trust-proxy' latcrypt decrypt --checked-only --trust-proxy -k ibe/user.key ibe/memo.lc
+  fails 2 'rows.lc: it cannot be checked*ipfe' latcrypt decrypt --checked-only -k ipfe/vectors.key ipfe/rows.lc
+}
+
 @test "inspect shows the set, the hop limit and both ends of a delegation" {
   summary='"\(.kind) \(.scheme) \(.params | "\(.set) \(.n) \(.log_q) \(.security_bits) \(.hop_limit)")"'
   prints 'public-key pre-bv flooded 4096 90 128 56' field "$summary" ana.pub
@@ -81,7 +105,7 @@ setup_file() {
 @test "a file of the wrong kind, or a wrong flag, is named" {
   latcrypt setup kpabe --attributes a -o org
   latcrypt encrypt -p org.pub -o org.lc memo
-  fails 2 'ana.key: this is a secret key*re-encryption key' latcrypt reencrypt -k ana.key ana.lc
+  fails 2 'ana.key: this is a secret key*re-encryption key*keygen --to' latcrypt reencrypt -k ana.key ana.lc
   fails 2 'ana-bo.rekey: this is a re-encryption key' latcrypt decrypt -k ana-bo.rekey ana.lc
   fails 2 'ana-bo.rekey: this is a re-encryption key' latcrypt keygen -k ana-bo.rekey --to ana.pub -o new.rekey
   fails 2 'bo.key: this is a secret key*public key' latcrypt keygen -k ana.key --to bo.key -o new.rekey
@@ -151,11 +175,11 @@ setup_file() {
   sanitized || (($(<peak) < 50 * 1024))
 }
 
-@test "the example pipeline passes a folder on, and turns an unsigned file away" {
+@test "the example pipeline passes a folder on, and turns away files that are unchecked or unsigned" {
   mkdir papers
   cp memo 'papers/a memo'
   : >papers/.empty
   run -0 "$ROOT/scripts/example-reencrypt" papers
-  prints '   turned away: from-a-stranger.lc' grep 'turned away' <<<"$output"
+  prints $'   turned away: second-hand.lc\n   turned away: from-a-stranger.lc' grep 'turned away' <<<"$output"
   prints $'   arrived intact: .empty\n   arrived intact: a memo' grep arrived <(LC_ALL=C sort <<<"$output")
 }

@@ -114,6 +114,7 @@ TEST_CASE("proxy re-encryption, from setup on") {
       sealed_by([&](Source& in, Sink& out) { pre::encrypt(context, ana.public_key, in, out); });
   const std::string passed =
       revealed(piped(fresh, [&](Source& in, Sink& out) { pre::reencrypt(context, ana_to_bo, in, out); }));
+  CHECK(opened(context, ana.secret_key, fresh) == kMemo);
   CHECK(opened(context, bo.secret_key, passed) == kMemo);
 
   const SecretBytes polynomial(pre::plaintext_bytes(bo.public_key), 0x5A);

@@ -5,8 +5,12 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kMaxMb{"--max-mb", "N", "Refuse a file that opens to more than so many MiB"};
+constexpr Flag kCheckedOnly{"--checked-only", "",
+                            "Refuse, before the key is used, a file that cannot be checked by\n"
+                            "encrypting it again, such as a re-encrypted one. Use it for\n"
+                            "files from others. It overrides --trust-proxy"};
 
-/// Passes on so many MiB, and refuses more.
+/// This sink passes on a given number of MiB, and refuses more.
 class BoundedSink final : public Sink {
  public:
   BoundedSink(Sink& out, std::uint64_t megabytes) : out_(out), megabytes_(megabytes) {}
@@ -24,12 +28,21 @@ class BoundedSink final : public Sink {
   std::uint64_t written_ = 0;
 };
 
+Transform decryptor_for(Session& session, const SecretKey& key) {
+  // Looking up the scheme's part also refuses the flags of other schemes.
+  const auto& scheme_decryptor = part_of(key.scheme(), &Scheme::decrypt, session);
+  if (!session.args().has(kCheckedOnly)) return scheme_decryptor(session, key);
+  return [&session, key](Source& in, Sink& out) {
+    decrypt(session.context(), key, DecryptSettings().checked_only(), in, out);
+  };
+}
+
 void run(Session& session) {
   constexpr std::uint64_t kMostMegabytes = std::uint64_t{1} << 40U;
   const std::uint64_t megabytes = session.args().number(kMaxMb, 1, kMostMegabytes).value_or(kMostMegabytes);
   Batch batch(session, {.remove = kCiphertextSuffix});
   const SecretKey key = session.secret_key();
-  const Transform decrypt = part_of(key.scheme(), &Scheme::decrypt, session)(session, key);
+  const Transform decrypt = decryptor_for(session, key);
   batch.run(Content::plain, [&](Source& in, Sink& out) {
     BoundedSink bounded(out, megabytes);
     decrypt(in, bounded);
@@ -48,7 +61,7 @@ Command decrypt_command() {
            "check the exit code before you rely on having it all.\n",
        .operands = kInputFiles,
        .flags = {kKey, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kMaxMb,
-                 kPassphraseFile},
+                 kCheckedOnly, kPassphraseFile},
        .run = run});
 }
 

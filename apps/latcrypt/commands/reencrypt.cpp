@@ -6,8 +6,9 @@ namespace {
 
 constexpr const char* kDetails = R"(With --output-dir or --in-place, a folder stands for the files in it.
 Exits 3 if a file is not the delegator's, and 2 if it has reached the hop limit.
-Take only files whose origin you have checked: a crafted one can give the
-recipient the delegator's secret key.
+Take only files that the delegator encrypted herself: a crafted one gives the
+recipient her secret key, even if she has read and signed it. She opens a file
+from someone else with 'decrypt --checked-only', and encrypts it afresh.
 )";
 
 constexpr const char* kExamples = R"(

@@ -3,16 +3,27 @@
 #include <array>
 
 #include "api/pre/keys.hpp"
+#include "latcrypt/reason.hpp"
+#include "pre/encapsulation.hpp"
 
 namespace latcrypt::api::pre {
 namespace {
 
 constexpr std::array<std::string_view, 2> kRewritten = {"fingerprint", "hops"};
 
+// The MAC covers this mark, so it stays on a file through every hop.
+constexpr std::string_view kMark = "derived_coins";
+
 }  // namespace
 
 unsigned read_hops(const file::Value& header, const math::Params& params) {
   return static_cast<unsigned>(header["hops"].number(0, params.hop_limit()));
+}
+
+void mark_fresh(file::Value& header) { header.set("hops", 0).set(kMark, true); }
+
+bool is_checkable(const file::Value& header, const math::Params& params) {
+  return read_hops(header, params) == 0 && header.has(kMark) && header[kMark].flag();
 }
 
 bool holds_polynomials(const file::Value& header) { return header.has("polynomials"); }
@@ -40,18 +51,27 @@ Envelope envelope_of(const Seed& seed, const Label& label) {
           kRewritten};
 }
 
-// A re-encrypted ciphertext is no function of its seed, so the MAC is the only check.
+// A file that has made a hop, or has no mark, is no function of its seed, so the MAC is its only check.
 void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
-                      const DecryptFields& /*options*/) const {
+                      const DecryptFields& options) const {
   expect_file(ciphertext, reader.header());
   expect_opens(ciphertext);
-  read_hops(reader.header(), params());
-  const auto backend = engine.backend(crypt_work(params(), 1));
+  const bool checkable = is_checkable(reader.header(), params());
+  if (options.checked_only && !checkable) {
+    throw DetailedError(Cause::request,
+                        read_hops(reader.header(), params()) == 0
+                            ? "it cannot be checked, because its writer did not mark it for that"
+                            : "it cannot be checked, because it has been re-encrypted",
+                        Reason::unchecked_ciphertext);
+  }
+  const auto backend = engine.backend(crypt_work(params(), checkable ? 2 : 1));
   const math::PackedBuffer lattice(*backend, params(), 1, kSeedBits);
   read_sections(reader, lattice);
   Seed seed;
   math::decrypt(seed.bytes, *on(backend), lattice);
-  open_ciphertext(envelope_of(seed, ciphertext), /*valid=*/true, reader, out);
+  const bool valid =
+      checkable ? math::encapsulates(lattice, *key()->on(backend), label.fingerprint, seed) : true;
+  open_ciphertext(envelope_of(seed, ciphertext), valid, reader, out);
 }
 
 }  // namespace latcrypt::api::pre

@@ -1,6 +1,7 @@
 #include "api/pre/file_queue.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "api/pre/ciphertext.hpp"
 
@@ -13,6 +14,9 @@ void copy(const math::Packed& to, const math::Packed& from) {
   std::ranges::copy(from.c0, to.c0.begin());
   std::ranges::copy(from.c1, to.c1.begin());
 }
+
+// The reader has checked the sections against these hashes, so they need no second pass.
+std::string section_hashes(const file::Reader& reader) { return reader.header()["sections"].canonical(); }
 
 }  // namespace
 
@@ -56,8 +60,12 @@ void FileQueue::pop(Sink& out) {
 void FileQueue::switch_waiting() {
   try {
     const math::PackedBuffer batch(*backend_, key_.params(), files_.size(), kSeedBits);
-    for (std::size_t i = 0; i < files_.size(); ++i) copy(batch.slice(i, 1), *files_[i]->lattice);
-    math::reencrypt(batch, *expanded_, batch, Seed::random());
+    std::string inputs;
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+      copy(batch.slice(i, 1), *files_[i]->lattice);
+      inputs += section_hashes(files_[i]->reader);
+    }
+    math::reencrypt(batch, *expanded_, batch, key_.hop_coins(bytes_of(inputs)));
     for (std::size_t i = 0; i < files_.size(); ++i) {
       copy(*files_[i]->lattice, batch.slice(i, 1));
       files_[i]->switched = true;
@@ -68,7 +76,10 @@ void FileQueue::switch_waiting() {
 }
 
 void FileQueue::write(Pending& file, Sink& out) const {
-  if (!file.switched) math::reencrypt(*file.lattice, *expanded_, *file.lattice, Seed::random());
+  if (!file.switched) {
+    const Seed coins = key_.hop_coins(bytes_of(section_hashes(file.reader)));
+    math::reencrypt(*file.lattice, *expanded_, *file.lattice, coins);
+  }
   file::Writer writer(file.reader.header());
   writer.header().set("fingerprint", key_.recipient()).set("hops", file.hops + 1);
   add_sections(writer, *file.lattice);

@@ -1,6 +1,7 @@
 #include "api/pre/keys.hpp"
 
 #include "core/reading.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::api::pre {
 namespace {
@@ -98,6 +99,15 @@ std::shared_ptr<math::SwitchKey> Delegation::on(const std::shared_ptr<Backend>& 
   });
 }
 
+Seed Delegation::hop_coins(ByteView inputs) const {
+  // A hop without a flood reads no coins.
+  if (params().flood_bits() == 0) return {};
+  // The matrix is pseudorandom, so its start is secret enough. Hashing all of it would cost more than the
+  // hop.
+  constexpr std::size_t kSecretBytes = 256;
+  return hedged_seed("pre hop", ByteView(secret).first(kSecretBytes), inputs);
+}
+
 const Public& as_public(const PublicKey& key) {
   return state_or_refuse<Public>(key.state(), "a public key (pre-bv or pre-gsw)");
 }
@@ -107,7 +117,10 @@ const Private& as_private(const SecretKey& key) {
 }
 
 const Delegation& as_delegation(const SecretKey& key) {
-  return state_or_refuse<Delegation>(key.state(), "a re-encryption key from keygen --to");
+  if (const auto* own = dynamic_cast<const Delegation*>(&key.state())) return *own;
+  const Error wrong_kind = key.state().label.unwanted("a re-encryption key");
+  throw named(key.state().origin,
+              DetailedError(wrong_kind.cause(), wrong_kind.what(), Reason::not_reencryption_key));
 }
 
 }  // namespace latcrypt::api::pre

@@ -63,6 +63,9 @@ class Delegation final : public SecretKeyState {
   /// Throws Cause::denied unless the ciphertext is the delegator's, and Cause::request if it has no hop left.
   void expect_passes(const Label& ciphertext, unsigned hops) const;
   [[nodiscard]] std::shared_ptr<math::SwitchKey> on(const std::shared_ptr<Backend>& backend) const;
+  /// Returns the coins of a hop. One flood on two ciphertexts would cancel in their difference, so `inputs`
+  /// must determine every c_1 that the hop takes, in order.
+  [[nodiscard]] Seed hop_coins(ByteView inputs) const;
 
  private:
   std::shared_ptr<const Public> recipient_;

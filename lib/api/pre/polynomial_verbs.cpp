@@ -47,7 +47,9 @@ Polynomials encrypt(Context& context, const PublicKey& key, ByteView plaintexts)
   const auto out =
       room_for(context, {state.label.as(api::Kind::ciphertext), &params, 0, GswNoise::fresh(params)},
                crypt_work(params, count), count);
-  encrypt(out->lattice, *state.on(out->backend), plaintexts, Seed::random());
+  // Equal coins would show the difference of two plaintexts. The plaintexts are the only secret at hand.
+  const Seed coins = hedged_seed("pre polynomials", plaintexts, state.label.fingerprint);
+  encrypt(out->lattice, *state.on(out->backend), plaintexts, coins);
   return Polynomials(out);
 }
 
@@ -59,7 +61,8 @@ Polynomials reencrypt(Context& context, const SecretKey& key, const Polynomials&
   History history{in.state().label, &params, in.hops() + 1, in.state().noise.after_hop(params)};
   history.label.fingerprint = state.recipient();
   const auto out = room_for(context, std::move(history), switch_work(params, in.size()), in.size());
-  reencrypt(out->lattice, *state.on(out->backend), in.state().lattice, Seed::random());
+  reencrypt(out->lattice, *state.on(out->backend), in.state().lattice,
+            state.hop_coins(in.state().lattice.c1));
   return Polynomials(out);
 }
 

@@ -42,7 +42,11 @@ class Files final : public Scheme {
     reader.read("c1", count * params.c1_bytes());
 
     report.set("hops", hops).set("hops_left", params.hop_limit() - hops);
-    if (polynomials) report.set("polynomials", count);
+    if (polynomials) {
+      report.set("polynomials", count);
+    } else {
+      report.set("checkable", is_checkable(reader.header(), params));
+    }
     if (key != nullptr) report.set("for_this_key", key->label.fingerprint == label.fingerprint);
   }
 };

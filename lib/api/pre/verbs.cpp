@@ -4,6 +4,7 @@
 #include "api/pre/file_queue.hpp"
 #include "api/pre/keys.hpp"
 #include "latcrypt/pre.hpp"
+#include "pre/encapsulation.hpp"
 
 namespace latcrypt::pre {
 namespace {
@@ -40,21 +41,22 @@ SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& 
   }
   if (from.label.fingerprint == to.label.fingerprint) {
     throw Error(Cause::request,
-                "the recipient's key is the delegator's own; to rotate a key, make a new one with setup");
+                "the recipient's key is the delegator's own; to rotate a key, make a new key pair first");
   }
   const auto backend = context.engine().backend(switch_work(params, 1));
   const auto key = std::make_shared<Delegation>(
       from.label.fingerprint,
       std::make_shared<Public>(params, Bytes(to.stored().begin(), to.stored().end())));
   key->secret.resize(key->secret_size());
-  pack(key->secret, switch_matrix(*from.on(backend), *to.on(backend), Seed::random()));
+  // Two keys from equal coins would show the proxy a delegator's secret.
+  const Seed coins = hedged_seed("pre re-encryption key", from.secret, to.label.fingerprint);
+  pack(key->secret, switch_matrix(*from.on(backend), *to.on(backend), coins));
 
   if (params.flood_bits() == 0) {
-    context.engine().log(
-        LogLevel::warning,
-        full_name(params) +
-            " has no noise flooding: a recipient who sees a few ciphertexts before and after "
-            "re-encryption can work out the delegator's secret key; the default pre-bv has it");
+    context.engine().log(LogLevel::warning,
+                         full_name(params) +
+                             " has no noise flooding: a recipient of a few re-encrypted files "
+                             "can work out the delegator's secret key; the default pre-bv has it");
   }
   return SecretKey(key);
 }
@@ -64,9 +66,10 @@ void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out, cons
   const auto backend = context.engine().backend(crypt_work(state.params(), 1));
   const Seed seed = Seed::random();
   const PackedBuffer lattice(*backend, state.params(), 1, kSeedBits);
-  encrypt(lattice, *state.on(backend), seed.bytes, Seed::random());
+  encapsulate(lattice, *state.on(backend), state.label.fingerprint, seed);
 
-  file::Writer writer(state.label.as(api::Kind::ciphertext).header().set("hops", 0));
+  file::Writer writer(state.label.as(api::Kind::ciphertext).header());
+  mark_fresh(writer.header());
   add_sections(writer, lattice);
   api::write_ciphertext(context.engine(), envelope_of(seed, state.label), writer, in, out, options);
 }

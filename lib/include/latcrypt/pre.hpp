@@ -16,8 +16,9 @@ struct PolynomialsState;
 }  // namespace latcrypt::api::pre
 
 /// Proxy re-encryption: a proxy turns one party's ciphertexts into another's, and can read neither. It must
-/// be honest, must not collude with the recipient, and like the recipient should take only authenticated
-/// ciphertexts.
+/// be honest, and must not collude with the recipient. It may take only files that the delegator encrypted
+/// herself, and the recipient only the proxy's output: a crafted file gives a secret key away. The delegator
+/// opens a file from someone else with DecryptSettings::checked_only(), and encrypts it afresh.
 ///
 /// A key of another scheme or kind, and a hop past the limit, give Cause::request. A ciphertext under another
 /// key gives Cause::denied.
@@ -25,7 +26,7 @@ namespace latcrypt::pre {
 
 enum class ParameterSet {
   flooded,  ///< BV, with noise that hides the delegator's key from the recipient.
-  compact,  ///< BV, small and fast. A recipient who sees ciphertexts before and after a hop learns that key.
+  compact,  ///< BV, small and fast. A recipient of a few files can work out that key.
   gsw,      ///< Ring-GSW, whose ciphertexts add and multiply. It has no flood either.
 };
 
@@ -39,7 +40,8 @@ LATCRYPT_API KeyPair setup(Context& context, ParameterSet set = ParameterSet::fl
 /// that has no flood.
 LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& recipient);
 
-/// Streams in constant memory. latcrypt::decrypt opens the result, before or after any hop.
+/// Streams in constant memory. latcrypt::decrypt opens the result, before or after any hop. Before
+/// the first, it checks the file exactly by encrypting its seed again.
 LATCRYPT_API void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out,
                           const EncryptOptions& options = {});
 

@@ -57,7 +57,9 @@ double Params::digit_gain() const { return static_cast<double>(ring().n()) * gad
 double Params::hop_variance() const {
   const double switching = digit_gain() * zero_variance(key_noise());
   if (family_ == Family::gsw) return 2 * switching;
-  return flood_bits_ == 0 ? switching : switching + fresh_variance() + variance_of(flood());
+  if (flood_bits_ == 0) return switching;
+  const double uniform = std::ldexp(1, 2 * static_cast<int>(uniform_flood_bits())) / 12;
+  return switching + fresh_variance() + variance_of(flood()) + uniform;
 }
 
 double Params::widest_noise() const { return ring().q() / 4 / lattice::kLeastMargin; }

@@ -35,8 +35,9 @@ class Params {
   static Noise key_noise();
   /// For ciphertexts, which are many and whose own noise hardly counts.
   static Noise fresh_noise() { return Noise::binomial(); }
-  /// Needs flood_bits().
+  /// The flood is this Gaussian plus a uniform integer of so many bits. Both need flood_bits().
   [[nodiscard]] Noise flood() const;
+  [[nodiscard]] unsigned uniform_flood_bits() const { return flood_bits_ - 3; }
 
   /// Of a row of a fresh ciphertext.
   [[nodiscard]] double fresh_variance() const;

@@ -2,6 +2,10 @@
 #include <catch2/catch.hpp>
 #include <list>
 
+#include "api/pre/params.hpp"
+#include "backend/algebra.hpp"
+#include "backend/open.hpp"
+#include "latcrypt/reason.hpp"
 #include "support/authority.hpp"
 #include "support/forgery.hpp"
 
@@ -68,7 +72,79 @@ std::string out_of_range(const std::string& file, const std::string& section) {
   return with_section(file, section, std::string(Parts(file).sections.at(section).size(), '\xff'));
 }
 
+// Adds 1 to each element of a section, which changes the noise but not the seed that the file carries.
+std::string with_more_noise(const std::string& file, const std::string& section) {
+  const Parts parts(file);
+  const pre::Params& params = api::pre::read_params(parts.header["params"]);
+  const auto backend = open_cpu(1);
+  const Algebra algebra(*backend, params.ring());
+  const Packing packing = section == "c0" ? params.c0_packing(256) : Packing(params.ring());
+  const ByteView stored = bytes_of(parts.sections.at(section));
+  Coeffs ones = algebra.embed(std::vector<std::int64_t>(params.rows(), 1), params.rows());
+  Bytes changed(stored.size());
+  if (params.family() == pre::Family::gsw) {
+    pack(changed, algebra.unpack<Form::ntt>(stored, packing) + to_ntt(std::move(ones)), packing);
+  } else {
+    pack(changed, algebra.unpack<Form::coeff>(stored, packing) + ones, packing);
+  }
+  return with_section(file, section, std::string(text_of(changed)));
+}
+
+std::string without_mark(const std::string& file) {
+  Parts parts(file);
+  parts.header.erase("derived_coins");
+  return parts.joined();
+}
+
 }  // namespace
+
+TEST_CASE("a fresh file is checked exactly, and fails as a wrong MAC does") {
+  Parties p(GENERATE(ParameterSet::flooded, ParameterSet::compact, ParameterSet::gsw));
+  const std::string fresh = p.encrypt("memo");
+  const auto complaint = [&](const std::string& file) {
+    return complaint_of([&] { p.decrypt(p.ana, file); });
+  };
+  const std::string expected = complaint(with_field(fresh, "mac", Digest{}));
+  CHECK_THAT(expected, Contains("forged"));
+  for (const std::string section : {"c0", "c1"}) {
+    const std::string crafted = with_more_noise(fresh, section);
+    CHECK(complaint(crafted) == expected);
+    // Claiming a hop evades the check, which also shows that the seed is intact.
+    CHECK(p.decrypt(p.ana, with_field(crafted, "hops", 1)) == "memo");
+  }
+  CHECK(complaint(without_mark(fresh)) == expected);
+  const std::string returned = p.reencrypt(p.bo_ana, p.reencrypt(p.ana_bo, fresh));
+  CHECK(complaint(with_field(returned, "hops", 0)) == expected);
+  CHECK_THAT(inspected(fresh).text, Contains("checkable: yes"));
+  CHECK_THAT(inspected(returned).text, Contains("checkable: no"));
+}
+
+TEST_CASE("checked_only refuses an unmarked or re-encrypted file before the key is used") {
+  Parties p(ParameterSet::compact);
+  const auto open = [&](const SecretKey& key, const std::string& file) {
+    return piped(file, [&](Source& in, Sink& out) {
+      decrypt(p.context, key, DecryptSettings().checked_only(), in, out);
+    });
+  };
+  const std::string fresh = p.encrypt("memo");
+  CHECK(open(p.ana.secret_key, fresh) == "memo");
+  CHECK(failure_of([&] { open(p.ana.secret_key, with_more_noise(fresh, "c1")); }) == Cause::damaged);
+
+  // Any use of this key would fail as damage.
+  const auto unusable = loaded<SecretKey>(with_section(saved(p.ana.secret_key), "secret", random_text(32)));
+  CHECK(failure_of([&] { open(unusable, fresh); }) == Cause::damaged);
+  for (const std::string& file :
+       {without_mark(fresh), with_field(fresh, "derived_coins", false), with_field(fresh, "hops", 1),
+        p.reencrypt(p.bo_ana, p.reencrypt(p.ana_bo, fresh))}) {
+    try {
+      open(unusable, file);
+      FAIL("the file opened");
+    } catch (const Error& error) {
+      CHECK(error.cause() == Cause::request);
+      CHECK(error.reason() == Reason::unchecked_ciphertext);
+    }
+  }
+}
 
 TEST_CASE("a file passes to the hop limit, and no further") {
   const auto [set, limit] = GENERATE(std::pair{ParameterSet::flooded, 56},

@@ -142,7 +142,7 @@ TEST_CASE("a chain to the hop limit decrypts at every hop, with the formula's no
   const double v = 2 * n * std::pow(kSigma, 4) + kSigma * kSigma;
   const double base = params.gadget().base();
   const double hop = (gsw ? 2 : 1) * static_cast<double>(params.k()) * n * v * base * base / 12 +
-                     (params.flood_bits() != 0 ? 0x1p162 : 0);
+                     (params.flood_bits() != 0 ? 0x1p162 + 0x1p156 / 12 : 0);
   CHECK(params.hop_variance() == Approx(hop).epsilon(0.01));
 
   const Bytes plaintext = random_bytes(params.ring().n() / 8);
@@ -188,6 +188,31 @@ TEST_CASE("the flood has its width, in its low bits too") {
                                 algebra.noise(Noise::gaussian(0x1p53), coins.stream("one"), 1));
   CHECK(width_of(scaled) == Approx(0x1p81).epsilon(0.04));
   CHECK(worst_window(centred(scaled), 81) > kChiSquareLimit);
+}
+
+TEST_CASE("the flood is a Gaussian plus a uniform term of 78 bits, on each back end") {
+  const Params& params = Params::flooded();
+  const std::size_t n = params.ring().n();
+  const auto backend = GENERATE(true, false) ? open_cpu(1) : open_reference();
+  const Party ana(params, 1, *backend);
+  const SwitchKey key = ana.to(Party(params, 2, *backend), 3);
+  const Algebra& algebra = ana.public_key.algebra();
+  const Coins coins(seed(4));
+  const RowCoins own = RowCoins::from(coins);
+  const Stream flood = coins.stream("flood");
+  // A hop of (0, 0) gives only what the hop adds, of which all but the uniform term is taken off again.
+  const auto zero = [&] { return algebra.zeros<Form::coeff>(2); };
+  const Coeffs uniform = bv::reencrypt_flooding(key, {zero(), zero()}, n, own, flood).c0 -
+                         bv::encrypt(key.recipient, zero(), n, own).c0 -
+                         algebra.noise(params.flood(), flood, 2);
+  CHECK((residues(uniform[0]) != residues(uniform[1])));
+  const std::vector<mpz_class> values = centred(uniform[1]);
+  const mpz_class half = mpz_class(1) << 77;
+  CHECK(std::ranges::all_of(values, [&](const mpz_class& value) { return value >= -half && value < half; }));
+  CHECK(width_of(uniform[1]) == Approx(0x1p78 / std::sqrt(12.0)).epsilon(0.03));
+  CHECK(worst_window(values, 78) < 55);
+
+  CHECK(params.hop_variance() / (params.flood().width() * params.flood().width()) == Approx(1 + 1.0 / 768));
 }
 
 TEST_CASE("no two flooded re-encryptions of one input are alike, within a batch either") {
