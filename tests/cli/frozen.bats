@@ -41,3 +41,37 @@ setup() {
     jq -c '.attributes | [.urgent, .city, .tags, .temp, .day, .month, .year]' \
     <(latcrypt inspect --json -p kpabe/typed.pub kpabe/typed.lc)
 }
+
+@test "a compressed flooded file opens before its first hop, and a payload may be empty" {
+  prints "$MESSAGE" latcrypt decrypt -k pre/flooded-next.key pre/flooded-fresh.lc
+  latcrypt decrypt -k pre/compact.key pre/empty.lc | cmp - /dev/null
+}
+
+@test "an identity beyond ASCII keeps its normal form" {
+  for typed in $'zo\xc3\xab.\xc3\x89@example.org' $'ZOe\xcc\x88.E\xcc\x81@example.org'; do
+    prints "$MESSAGE" latcrypt decrypt -k <(latcrypt keygen -k ibe/master.key --id "$typed") ibe/unicode.lc
+  done
+}
+
+@test "a plan without nodes, and one with two, evaluate for new keys" {
+  prints "$MESSAGE" latcrypt decrypt <(latcrypt eval --plan kpabe/all.plan kpabe/whole.lc) \
+    -k <(latcrypt keygen -q -k kpabe/master.key --passphrase-file <(echo frozen) --all --policy 'urgent or not urgent')
+  record=(-A urgent -A city=Zürich -A tags=hr -A temp=0 -A day=2012-03-01 -A month=2012-01-01 -A year=2000-01-01)
+  prints new latcrypt decrypt -k <(latcrypt keygen -q -k kpabe/typed.key --policy 'urgent and tags has hr') \
+    <(latcrypt encrypt -p kpabe/typed.pub "${record[@]}" <<<new | latcrypt eval --plan kpabe/typed.plan)
+}
+
+@test "a key for vectors in steps" {
+  prints $'-0.5\n0.5' latcrypt decrypt -k ipfe/half.key ipfe/half.lc
+}
+
+@test "models of three classes, of one class and of a regression predict as LIBSVM does" {
+  prints $'7\n-1\n2' latcrypt classify -q -k ipfe/polynomial.key ipfe/wide.lc
+  prints $'-1\n-1\n-1' latcrypt classify -q -k ipfe/one-class.key ipfe/wide.lc
+  latcrypt classify -q -k ipfe/sigmoid.key ipfe/wide.lc |
+    jq -se '[., [0.25, -0.25, 1.25]] | transpose | all(.[0] - (2 * (.[1] | tanh) - 0.5) | fabs < 1e-12)'
+}
+
+@test "a ciphertext remembers that its table was wider than the model" {
+  latcrypt classify -k ipfe/polynomial.key ipfe/wide.lc 2>&1 | grep 'warning: .*3 columns'
+}

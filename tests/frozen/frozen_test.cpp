@@ -100,4 +100,31 @@ TEST_CASE("frozen polynomials open, and a frozen product keeps its bound on the 
                     Contains("too noisy"));
 }
 
+TEST_CASE("frozen polynomials open after a hop, as do new ones that take the same hop") {
+  Context context;
+  SecretBytes counting(512);
+  std::iota(counting.begin(), counting.end(), 0);
+  FileSource flooded_file = frozen("pre/flooded-next.polynomials");
+  const pre::Polynomials flooded = pre::Polynomials::load(context, flooded_file);
+  CHECK(flooded.hops() == 1);
+  CHECK(pre::decrypt(context, secret_key("pre/flooded-next.key"), flooded) == counting);
+
+  // The frozen sum is that of the bytes 0 to 255 and of 1 + x^3, so adding 1 + x^3 again leaves the bytes.
+  FileSource sum_file = frozen("pre/gsw-next.polynomials");
+  FileSource product_file = frozen("pre/gsw.polynomials");
+  const pre::Polynomials sum = pre::Polynomials::load(context, sum_file);
+  const pre::Polynomials product = pre::reencrypt(context, secret_key("pre/gsw-next.rekey"),
+                                                  pre::Polynomials::load(context, product_file));
+  counting.resize(256);
+  CHECK(sum.hops() == 1);
+  CHECK(pre::decrypt(context, secret_key("pre/gsw-next.key"), pre::add(context, sum, product)) == counting);
+
+  // A hop leaves the two bounds on the noise unequal, so saving the sum shows whether each kept its place.
+  MemorySink saved;
+  sum.save(saved);
+  const std::string_view text = text_of(saved.bytes());
+  CHECK_THAT(std::string(text.substr(0, text.find('\n'))),
+             Contains(R"({"bottom":2720864270,"magnitude":2049,"top":21551763})"));
+}
+
 }  // namespace latcrypt
