@@ -4,11 +4,17 @@ It shows that the specification is enough, and that the library follows it. It i
 leaves out the limits on sizes and parameters: never give it a real key.
 """
 
-from . import kpabe, pre
+from . import cpabe, ibe, kpabe, pre
 from .container import File, open_payload
 
-# For each scheme, what takes a key and a ciphertext to the checked seed and the binding.
-DECAPSULATE = {"kpabe": kpabe.decapsulate, "pre-bv": pre.decapsulate, "pre-gsw": pre.decapsulate}
+# Each function takes a key and a ciphertext, and returns the checked seed and the binding.
+DECAPSULATE = {
+    "kpabe": kpabe.decapsulate,
+    "cpabe": cpabe.decapsulate,
+    "ibe": ibe.decapsulate,
+    "pre-bv": pre.decapsulate,
+    "pre-gsw": pre.decapsulate,
+}
 
 
 def decrypt(key: File, ciphertext: File) -> bytes:

@@ -115,7 +115,8 @@ def parse(data: bytes, passphrase: bytes = b"") -> File:
     if "protection" in header:
         sections["secret"] = unprotect(header, sections["secret"], passphrase)
     payload = source.read()
-    require("mac" in header or not payload, "bytes after the last section")
+    has_blocks = (header["scheme"], header["kind"]) == ("ipfe", "ciphertext")
+    require("mac" in header or has_blocks or not payload, "bytes after the last section")
     return File(header, sections, payload)
 
 

@@ -1,4 +1,4 @@
-"""spec/policy.md: a schema's layout, and diagrams."""
+"""spec/policy.md: a schema's layout, a record's bits, and diagrams."""
 
 import json
 import struct
@@ -23,16 +23,27 @@ def top_code(attribute: dict[str, Any]) -> int:
     return steps[attribute["step"]]
 
 
+def width_of(is_set: bool, top: int) -> int:
+    return top + 1 if is_set else max(top.bit_length(), 1)
+
+
 def layout(schema: bytes) -> bytes:
     entries, end = [], 0
     for attribute in json.loads(schema, parse_float=Fraction)["attributes"]:
         is_set, top = attribute["type"] == "set", top_code(attribute)
-        width = top + 1 if is_set else max(top.bit_length(), 1)
+        width = width_of(is_set, top)
         if (end % 4 + width + 3) // 4 > (width + 3) // 4:
             end += -end % 4
         entries.append(struct.pack("<BHQ", is_set, end, top))
         end += width
     return b"".join(entries)
+
+
+def record_bits(schema: bytes, wires: bytes) -> bytes:
+    """The bits of each attribute in turn, one to a byte, without the padding between them."""
+    string = bytes(wire >> (3 - i) & 1 for wire in wires for i in range(4))
+    entries = struct.iter_unpack("<BHQ", layout(schema))
+    return b"".join(string[offset:][: width_of(is_set, top)] for is_set, offset, top in entries)
 
 
 @dataclass

@@ -30,6 +30,17 @@ def frozen(name: str) -> File:
     return parse((TESTS / "frozen" / name).read_bytes())
 
 
+def written(*arguments: str, text: bytes = b"") -> File:
+    """What the binary writes for this input. It runs among the frozen files."""
+    command: list[str | Path] = [BINARY, *arguments, "-q"]
+    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, cwd=TESTS / "frozen", check=True)
+    return parse(done.stdout)
+
+
+def with_section(file: File, name: str, content: bytes) -> File:
+    return replace(file, sections=file.sections | {name: content})
+
+
 def flip_bit(data: bytes, at: int) -> bytes:
     return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
 
@@ -83,9 +94,7 @@ class Signatures(unittest.TestCase):
         gpv.verify(self.key, self.signature, FROZEN_TEXT)
 
     def test_fresh(self) -> None:
-        command: list[str | Path] = [BINARY, "sign", "-k", TESTS / "frozen/gpv/me.key"]
-        signature = subprocess.run(command, input=TWO_CHUNKS, stdout=subprocess.PIPE, check=True).stdout
-        gpv.verify(self.key, parse(signature), TWO_CHUNKS)
+        gpv.verify(self.key, written("sign", "-k", "gpv/me.key", text=TWO_CHUNKS), TWO_CHUNKS)
 
     def test_changed_message(self) -> None:
         for message in (flip_bit(FROZEN_TEXT, 0), FROZEN_TEXT[:-1], FROZEN_TEXT + b"\0"):
@@ -106,6 +115,10 @@ class FrozenFiles(unittest.TestCase):
     def test_pre(self) -> None:
         for name in ("compact", "flooded", "gsw"):
             self.assertEqual(decrypt(frozen(f"pre/{name}.key"), frozen(f"pre/{name}.lc")), FROZEN_TEXT)
+
+    def test_pre_before_any_hop(self) -> None:
+        self.assertEqual(decrypt(frozen("pre/flooded-next.key"), frozen("pre/flooded-fresh.lc")), FROZEN_TEXT)
+        self.assertEqual(decrypt(frozen("pre/compact.key"), frozen("pre/empty.lc")), b"")
 
     def test_two_chunks(self) -> None:
         numbers = b"".join(b"%d\n" % number for number in range(1, 20001))
