@@ -13,7 +13,7 @@ namespace latcrypt {
 
 namespace {
 
-/// One for each use: freeing its context is what wipes the key.
+/// Each use makes its own cipher, because only freeing the context wipes the key.
 class ChaCha20 {
  public:
   explicit ChaCha20(const Seed& key) {

@@ -6,8 +6,8 @@
 
 namespace latcrypt {
 
-/// While it lives, it hears from the long loops that run on this thread. So the mathematics can report how
-/// far it is without knowing who asks.
+/// While a scope exists, long loops on its thread report their progress to its listener. The schemes thus
+/// need no callback among their parameters.
 class ProgressScope {
  public:
   using Listener = std::function<void(std::uint64_t done, std::uint64_t total)>;

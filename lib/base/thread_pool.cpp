@@ -36,16 +36,16 @@ ThreadPool::~ThreadPool() {
 }
 
 // Workers take no signal, so a thread that blocks signals around a temporary file is not bypassed.
-void ThreadPool::hire(std::size_t count) {
-  if (workers_.size() >= count || hiring_failed_) return;
+void ThreadPool::start_workers(std::size_t count) {
+  if (workers_.size() >= count || start_failed_) return;
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
   try {
-    while (workers_.size() < count) workers_.emplace_back([this] { serve(); });
+    while (workers_.size() < count) workers_.emplace_back([this] { worker_loop(); });
   } catch (const std::exception&) {
-    hiring_failed_ = true;  // The threads that did start, or the caller alone, do the work.
+    start_failed_ = true;  // The threads that did start, or the caller alone, do the work.
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
@@ -55,29 +55,30 @@ void ThreadPool::run(const Loop& loop) {
     for (std::size_t i = 0; i < loop.count; ++i) loop.call(loop.body, i);
     return;
   }
-  hire(std::min<std::size_t>(size_, loop.count) - 1);
+  start_workers(std::min<std::size_t>(size_, loop.count) - 1);
   next_ = 0;
   loop_ = &loop;
   ++generation_;
   generation_.notify_all();
-  take_turns(loop);
+  run_chunks(loop);
 
   // A worker announces itself before it reads loop_, so after these two steps none can still reach `loop`.
   loop_ = nullptr;
-  for (unsigned helping = helping_; helping != 0; helping = helping_) await_change(helping_, helping);
+  for (unsigned active = active_workers_; active != 0; active = active_workers_)
+    await_change(active_workers_, active);
   const std::exception_ptr failure = std::exchange(failure_, nullptr);
   busy_ = false;
   if (failure) std::rethrow_exception(failure);
 }
 
 void ThreadPool::beside(const std::function<void()>& side, const std::function<void()>& main) {
-  if (size_ == 1 || errand_posted_.exchange(true)) return side(), main();
-  const unsigned done = errands_done_;
+  if (size_ == 1 || side_task_posted_.exchange(true)) return side(), main();
+  const unsigned done = side_tasks_done_;
   if (!busy_.exchange(true)) {
-    hire(1);
+    start_workers(1);
     busy_ = false;
   }
-  errand_ = &side;
+  side_task_ = &side;
   ++generation_;
   generation_.notify_all();
   std::exception_ptr failure;
@@ -86,38 +87,38 @@ void ThreadPool::beside(const std::function<void()>& side, const std::function<v
   } catch (...) {
     failure = std::current_exception();
   }
-  take_errand();
-  await_change(errands_done_, done);
-  if (errand_failure_) failure = std::exchange(errand_failure_, nullptr);
-  errand_posted_ = false;
+  run_side_task();
+  await_change(side_tasks_done_, done);
+  if (side_task_failure_) failure = std::exchange(side_task_failure_, nullptr);
+  side_task_posted_ = false;
   if (failure) std::rethrow_exception(failure);
 }
 
-void ThreadPool::take_errand() {
-  const std::function<void()>* errand = errand_.exchange(nullptr);
-  if (errand == nullptr) return;
+void ThreadPool::run_side_task() {
+  const std::function<void()>* task = side_task_.exchange(nullptr);
+  if (task == nullptr) return;
   try {
-    (*errand)();
+    (*task)();
   } catch (...) {
-    errand_failure_ = std::current_exception();
+    side_task_failure_ = std::current_exception();
   }
-  ++errands_done_;
-  errands_done_.notify_one();
+  ++side_tasks_done_;
+  side_tasks_done_.notify_one();
 }
 
-void ThreadPool::serve() {
+void ThreadPool::worker_loop() {
   std::fesetenv(FE_DFL_ENV);  // A thread inherits its rounding mode, and the trapdoor's bits depend on it.
   for (unsigned seen = generation_; !stopping_; seen = generation_) {
-    take_errand();
-    ++helping_;
-    if (const Loop* loop = loop_) take_turns(*loop);
-    if (--helping_ == 0) helping_.notify_one();
+    run_side_task();
+    ++active_workers_;
+    if (const Loop* loop = loop_) run_chunks(*loop);
+    if (--active_workers_ == 0) active_workers_.notify_one();
     await_change(generation_, seen);
   }
 }
 
-// Each turn takes a share of what is left: long runs at first, single items at the end.
-void ThreadPool::take_turns(const Loop& loop) {
+// This is guided scheduling: each chunk is a share of what is left, so chunks shrink to single items.
+void ThreadPool::run_chunks(const Loop& loop) {
   for (std::size_t first = next_; first < loop.count; first = next_) {
     const std::size_t last =
         first + std::max<std::size_t>(1, (loop.count - first) / (std::size_t{2} * size_));

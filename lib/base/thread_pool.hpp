@@ -28,8 +28,9 @@ class ThreadPool {
     run({count, &body, [](const void* erased, std::size_t i) { (*static_cast<const Body*>(erased))(i); }});
   }
 
-  /// Calls both, `side` on a worker if one is free. The loops of `main` get the other threads, and that one
-  /// too once it is done. If both throw, the exception is that of `side`.
+  /// Runs `main` on this thread and `side` on a free worker, or on this thread too if there is none. Loops in
+  /// `main` use the other workers, and that one once `side` has ended. If both throw, the exception is that
+  /// of `side`.
   void beside(const std::function<void()>& side, const std::function<void()>& main);
 
  private:
@@ -39,25 +40,26 @@ class ThreadPool {
     void (*call)(const void*, std::size_t);
   };
 
-  void hire(std::size_t count);
+  void start_workers(std::size_t count);
   void run(const Loop& loop);
-  void serve();
-  void take_errand();
-  void take_turns(const Loop& loop);
+  void worker_loop();
+  void run_side_task();
+  void run_chunks(const Loop& loop);
 
   unsigned size_;
   std::vector<std::thread> workers_;
-  bool hiring_failed_ = false;
+  bool start_failed_ = false;
   std::atomic<bool> busy_{false};
   std::atomic<bool> stopping_{false};
   std::atomic<unsigned> generation_{0};
   std::atomic<const Loop*> loop_{nullptr};
-  std::atomic<unsigned> helping_{0};
+  std::atomic<unsigned> active_workers_{0};
   std::atomic<std::size_t> next_{0};
-  std::atomic<const std::function<void()>*> errand_{nullptr};  ///< Until a thread takes it.
-  std::atomic<bool> errand_posted_{false};
-  std::atomic<unsigned> errands_done_{0};
-  std::exception_ptr errand_failure_;
+  /// The thread that claims the task sets this back to null.
+  std::atomic<const std::function<void()>*> side_task_{nullptr};
+  std::atomic<bool> side_task_posted_{false};
+  std::atomic<unsigned> side_tasks_done_{0};
+  std::exception_ptr side_task_failure_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
 };

@@ -8,10 +8,10 @@
 
 namespace latcrypt {
 
-/// Is told of each part of an output that is final, on any thread.
+/// A writer calls this, on any thread, with each part of its output that will change no more.
 using OnWritten = std::function<void(ByteView part)>;
 
-/// The SHA-256 of bytes that several threads are still writing. One hash cannot be shared out, but it can
+/// The SHA-256 of bytes that several threads are still writing. One hash cannot run in parallel, but it can
 /// follow close behind the writers instead of waiting for the last.
 class TrailingHash {
  public:
@@ -22,14 +22,15 @@ class TrailingHash {
   [[nodiscard]] OnWritten listener() {
     return [this](ByteView part) { written(part); };
   }
-  /// Once everything is written, whether or not written() was told.
+  /// Call this once every byte is written. It also hashes the parts that written() was not given.
   Digest finish();
 
  private:
   std::mutex mutex_;
   std::map<const std::uint8_t*, std::size_t> waiting_;
-  ByteView
-      rest_;  ///< It moves on only after a part is hashed, so no other thread finds one to take meanwhile.
+  /// These bytes are not hashed yet. Their start advances only after a part is hashed, so only one thread
+  /// hashes at a time.
+  ByteView rest_;
   Sha256 hash_;
 };
 
