@@ -1,5 +1,5 @@
-// A dot for each time, on a logarithmic axis: the times span nine decades, and a bar there would have no
-// zero.
+// The chart has a dot for each time. Its axis is logarithmic, since the times span nine decades, and so has
+// no zero at which a bar could start.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,14 +10,14 @@
 namespace latcrypt::bench {
 namespace {
 
-// Okabe and Ito's colours, which stay distinct under colour blindness.
+// Okabe and Ito's colours stay distinct under colour blindness.
 constexpr std::array<const char*, kMaxReports> kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                                         "#e69f00", "#56b4e9", "#000000", "#999999"};
-constexpr double kRow = 20;
+constexpr double kRowHeight = 20;
 constexpr double kMargin = 16;
 constexpr double kPlotWidth = 620;
 constexpr double kRatioWidth = 70;
-constexpr double kLetterWidth = 6.8;
+constexpr double kCharacterWidth = 6.8;
 
 std::string escaped(const std::string& text) {
   std::string out;
@@ -26,38 +26,40 @@ std::string escaped(const std::string& text) {
   return out;
 }
 
-std::string name_of(const Joined::Row& row) { return row.scheme + " " + row.op + "  " + row.case_name; }
+std::string name_of(const JoinedReports::Row& row) {
+  return row.scheme + " " + row.op + "  " + row.case_name;
+}
 
 class Chart {
  public:
-  explicit Chart(const Joined& joined)
-      : joined_(joined), top_(kMargin + kRow * static_cast<double>(joined.labels.size() + 3)) {
+  explicit Chart(const JoinedReports& joined)
+      : joined_(joined), top_(kMargin + kRowHeight * static_cast<double>(joined.labels.size() + 3)) {
     std::vector<double> times;
-    for (const Joined::Row& row : joined.rows) {
-      left_ = std::max(left_, 3 * kMargin + kLetterWidth * static_cast<double>(name_of(row).size()));
+    for (const JoinedReports::Row& row : joined.rows) {
+      left_ = std::max(left_, 3 * kMargin + kCharacterWidth * static_cast<double>(name_of(row).size()));
       for (const auto& ms : row.median_ms) {
         if (ms) times.push_back(*ms);
       }
     }
-    least_ = static_cast<int>(std::floor(std::log10(std::ranges::min(times))));
-    most_ = static_cast<int>(std::floor(std::log10(std::ranges::max(times)))) + 1;
+    first_decade_ = static_cast<int>(std::floor(std::log10(std::ranges::min(times))));
+    last_decade_ = static_cast<int>(std::floor(std::log10(std::ranges::max(times)))) + 1;
   }
 
   std::string draw() {
     svg_ << R"(<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-size="12" width=")"
-         << ratio_x(joined_.labels.size()) << R"(" height=")" << bottom() + kRow + kMargin << "\">\n"
+         << ratio_x(joined_.labels.size()) << R"(" height=")" << bottom() + kRowHeight + kMargin << "\">\n"
          << "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n";
     legend();
     axis();
     for (std::size_t i = 0; i < joined_.rows.size(); ++i)
-      row(joined_.rows[i], top_ + kRow * (static_cast<double>(i) + 0.5));
+      row(joined_.rows[i], top_ + kRowHeight * (static_cast<double>(i) + 0.5));
     return svg_.str() + "</svg>\n";
   }
 
  private:
-  [[nodiscard]] double bottom() const { return top_ + kRow * static_cast<double>(joined_.rows.size()); }
+  [[nodiscard]] double bottom() const { return top_ + kRowHeight * static_cast<double>(joined_.rows.size()); }
   [[nodiscard]] double x(double decades) const {
-    return left_ + kPlotWidth * (decades - least_) / (most_ - least_);
+    return left_ + kPlotWidth * (decades - first_decade_) / (last_decade_ - first_decade_);
   }
   [[nodiscard]] double ratio_x(std::size_t report) const {
     return left_ + kPlotWidth + kMargin + kRatioWidth * static_cast<double>(report);
@@ -81,26 +83,27 @@ class Chart {
   void legend() {
     text(kMargin, kMargin, "latcrypt bench: median time, on a logarithmic scale. Left is faster.");
     for (std::size_t i = 0; i < joined_.labels.size(); ++i) {
-      const double y = kMargin + kRow * static_cast<double>(i + 1);
+      const double y = kMargin + kRowHeight * static_cast<double>(i + 1);
       dot(kMargin + 5, y, i);
       text(2 * kMargin, y, letter(i) + ", " + joined_.labels[i]);
-      if (i != 0) text(ratio_x(i), top_ - kRow / 2, "A/" + letter(i), "end");
+      if (i != 0) text(ratio_x(i), top_ - kRowHeight / 2, "A/" + letter(i), "end");
     }
   }
 
   void axis() {
-    for (int decade = least_; decade <= most_; ++decade) {
+    for (int decade = first_decade_; decade <= last_decade_; ++decade) {
       line(x(decade), top_, x(decade), bottom(), "#ccc");
-      // Just over the power of ten, so that rounding cannot print 1000 of the unit below.
+      // The value lies just above the power of ten, so that rounding cannot print 1000 of the unit below.
       std::string label = duration(1.0001 * std::pow(10, decade));
       if (const std::size_t point = label.find('.'); decade >= -6 && point != std::string::npos) {
         label.erase(point, label.find(' ') - point);
       }
-      for (const double y : {top_ - kRow / 2, bottom() + kRow / 2}) text(x(decade), y, label, "middle");
+      for (const double y : {top_ - kRowHeight / 2, bottom() + kRowHeight / 2})
+        text(x(decade), y, label, "middle");
     }
   }
 
-  void row(const Joined::Row& row, double y) {
+  void row(const JoinedReports::Row& row, double y) {
     text(kMargin, y, name_of(row));
     line(left_, y, left_ + kPlotWidth, y, "#eee");
     const double first = row.median_ms[0].value_or(0);
@@ -111,16 +114,16 @@ class Chart {
     }
   }
 
-  const Joined& joined_;
+  const JoinedReports& joined_;
   double top_;
   double left_ = 0;
-  int least_;
-  int most_;
+  int first_decade_;
+  int last_decade_;
   std::ostringstream svg_ = plain_stream();
 };
 
 }  // namespace
 
-std::string draw(const Joined& joined) { return Chart(joined).draw(); }
+std::string draw_chart(const JoinedReports& joined) { return Chart(joined).draw(); }
 
 }  // namespace latcrypt::bench

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kWidth = 10;
 
-std::string table(const Joined& joined) {
+std::string table(const JoinedReports& joined) {
   std::string text;
   std::string heading = naming_cells("scheme", "op", "case");
   for (std::size_t i = 0; i < joined.labels.size(); ++i) {
@@ -18,7 +18,7 @@ std::string table(const Joined& joined) {
     if (i != 0) heading += cell("A/" + letter(i), kWidth);
   }
   text += "\nMedian times. A ratio above 1 means faster than A.\n\n" + finish_line(heading);
-  for (const Joined::Row& row : joined.rows) {
+  for (const JoinedReports::Row& row : joined.rows) {
     std::string line = naming_cells(row.scheme, row.op, row.case_name);
     const double first = row.median_ms[0].value_or(0);
     for (std::size_t i = 0; i < row.median_ms.size(); ++i) {
@@ -37,8 +37,8 @@ Comparison compare(const std::vector<Source*>& reports) {
   if (reports.empty() || reports.size() > kMaxReports) {
     throw Error(Cause::request, "a comparison takes 1 to " + std::to_string(kMaxReports) + " reports");
   }
-  const Joined joined = join(reports);
-  return {table(joined), draw(joined)};
+  const JoinedReports joined = join(reports);
+  return {table(joined), draw_chart(joined)};
 }
 
 }  // namespace latcrypt::bench

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bench/counter.hpp"
+#include "bench/counting_backend.hpp"
 
 namespace latcrypt::bench {
 
-/// Prices counted work at the rate that each kernel reaches alone, on a batch of the back end's favourite
-/// size.
+/// Estimates an operation's floor: the time that its counted work would take if each kernel ran as fast as it
+/// does alone, on a batch that suits the back end's slices.
 class Floor {
  public:
   explicit Floor(Backend& backend) : backend_(backend) {}
@@ -13,11 +13,11 @@ class Floor {
   double seconds(const Work& work);
 
  private:
-  double rate(Kernel kernel, const Ring* ring);
+  double unit_seconds(Kernel kernel, const Ring* ring);
   double measure(Kernel kernel, const Ring& ring);
 
   Backend& backend_;
-  Work seconds_each_;
+  Work unit_seconds_;
 };
 
 }  // namespace latcrypt::bench

@@ -5,21 +5,21 @@
 #include <string>
 #include <string_view>
 
-// Numbers as people read them, whatever the locale.
+// These functions format the numbers and cells of a table, in the same way under every locale.
 namespace latcrypt::bench {
 
 std::ostringstream plain_stream();
 
-/// Three digits, in the largest of the units, each a thousand times the last, that keeps the value at 1 or
-/// more.
+/// Writes three digits and the largest unit that keeps the value at 1 or more. Each unit is a thousand times
+/// the one before.
 std::string scaled(double value, std::initializer_list<std::string_view> units);
 std::string duration(double ms);
-/// Such as "12.5x".
+/// Writes a ratio as in "12.5x".
 std::string factor(double ratio);
 
-/// Padded to `width` columns; a negative width aligns left.
+/// Pads the text to `width` columns; a negative width aligns left.
 std::string cell(std::string_view text, int width);
-/// Without its trailing spaces, and with a newline.
+/// Drops the trailing spaces, and adds a newline.
 std::string finish_line(const std::string& line);
 
 }  // namespace latcrypt::bench

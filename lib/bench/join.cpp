@@ -27,7 +27,7 @@ std::string text_of(const Json& object, const char* name) {
   return printable(object.at(name).get<std::string>());
 }
 
-Json parse(Source& report) {
+Json parse_report(Source& report) {
   const std::string text = api::read_text(report, kMaxReportBytes);
   const auto refuse = [&](const std::string& cause) {
     throw Error(Cause::request, report.name() + ": " + cause);
@@ -55,22 +55,22 @@ std::string label_of(const std::string& name, const Json& report) {
 
 }  // namespace
 
-Joined join(const std::vector<Source*>& reports) {
-  Joined joined;
-  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
+JoinedReports join(const std::vector<Source*>& reports) {
+  JoinedReports joined;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> row_indices;
   for (std::size_t i = 0; i < reports.size(); ++i) {
     try {
-      const Json report = parse(*reports[i]);
+      const Json report = parse_report(*reports[i]);
       joined.labels.push_back(label_of(reports[i]->name(), report));
       for (const Json& result : report.at("results")) {
-        Joined::Row row{text_of(result, "scheme"), text_of(result, "op"), text_of(result, "case"), {}};
+        JoinedReports::Row row{text_of(result, "scheme"), text_of(result, "op"), text_of(result, "case"), {}};
         const auto ms = result.at("median_ms").get<double>();
         // A time whose output was wrong measures nothing.
         if (!result.at("checked").get<bool>() || !(ms > 1e-12 && ms < 1e12)) continue;
-        const auto [place, is_new] =
-            places.try_emplace({row.scheme, row.op, row.case_name}, joined.rows.size());
+        const auto [entry, is_new] =
+            row_indices.try_emplace({row.scheme, row.op, row.case_name}, joined.rows.size());
         if (is_new) joined.rows.emplace_back(std::move(row)).median_ms.resize(reports.size());
-        joined.rows[place->second].median_ms[i] = ms;
+        joined.rows[entry->second].median_ms[i] = ms;
       }
     } catch (const Json::exception& error) {
       throw Error(Cause::request, reports[i]->name() + ": not a report of 'latcrypt bench --json': " +

@@ -5,7 +5,7 @@
 
 namespace latcrypt::bench {
 
-/// The fields cpu, cores, instruction_set, compiler and version, and gpu if the back end is one.
+/// Returns the fields cpu, cores, instruction_set, compiler and version, and gpu if the back end is one.
 file::Value describe_machine(const Backend& backend);
 
 }  // namespace latcrypt::bench

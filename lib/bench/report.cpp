@@ -14,7 +14,7 @@ double bits_per_second(const Result& result) {
   return static_cast<double>(result.spec.plaintext_bits) * 1000 / result.median_ms;
 }
 
-Value named(const Result& result) {
+Value description_json(const Result& result) {
   Value value = Value::object({{"scheme", result.scheme},
                                {"op", result.spec.op},
                                {"case", result.spec.case_name},
@@ -33,8 +33,8 @@ Value named(const Result& result) {
   return value;
 }
 
-Value measured(const Result& result) {
-  Value value = named(result);
+Value measurement_json(const Result& result) {
+  Value value = description_json(result);
   value.set("median_ms", Value::real(result.median_ms)).set("min_ms", Value::real(result.min_ms));
   value.set("spread", Value::real(result.spread)).set("runs", result.runs).set("checked", result.checked);
   if (result.floor_ms != 0) value.set("floor_ms", Value::real(result.floor_ms));
@@ -52,7 +52,7 @@ std::string figure_cells(const std::array<std::string, 6>& texts) {
   return cells;
 }
 
-/// The throughput, and the fastest published time.
+/// Returns the end of a row: the throughput, the note and the fastest published time.
 std::string remarks(const Result& result) {
   std::string text;
   if (result.spec.plaintext_bits != 0) {
@@ -98,9 +98,9 @@ std::string to_json(const Value& machine, const std::vector<Result>& results) {
   Value skipped = Value::list();
   for (const Result& result : results) {
     if (result.skipped.empty()) {
-      timed.push(measured(result));
+      timed.push(measurement_json(result));
     } else {
-      skipped.push(named(result).set("reason", result.skipped));
+      skipped.push(description_json(result).set("reason", result.skipped));
     }
   }
   return Value::object({{"format", 1}, {"machine", machine}, {"results", timed}, {"skipped", skipped}})

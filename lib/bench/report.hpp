@@ -7,10 +7,10 @@
 
 namespace latcrypt::bench {
 
-/// The three columns that name a result.
+/// Returns the three columns that name a result.
 std::string naming_cells(const std::string& scheme, const std::string& op, const std::string& case_name);
 
-/// The lines above the table, whose first result is given.
+/// Returns the lines above the table. The back end and the number of threads come from the first result.
 std::string table_heading(const file::Value& machine, const Result& first);
 std::string table_row(const Result& result);
 

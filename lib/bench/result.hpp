@@ -8,27 +8,27 @@
 
 namespace latcrypt::bench {
 
-/// A time from a paper.
+/// A paper reports this time for the operation.
 struct Published {
-  std::string paper;  ///< Its title.
+  std::string paper;  ///< The paper is named by its title.
   std::string table;
   std::string hardware;
   double ms = 0;
-  bool transfers = false;  ///< Whether it includes copying to and from a GPU.
+  bool transfers = false;  ///< It is true if the time includes copying to and from a GPU.
 };
 
-/// What a suite says about one thing that it measures.
+/// A suite describes each operation that it measures with a Spec.
 struct Spec {
   std::string op;
   std::string case_name;
   file::Value params{};
-  std::size_t items = 1;  ///< One call does so many alike, and times are given for one.
-  std::size_t bytes = 0;  ///< The size of one output, where that matters.
-  file::Value extra{};    ///< More fields for the JSON result.
-  /// Plaintext bits in one item; if set, the result has `bits_per_second`.
+  std::size_t items = 1;  ///< One run handles so many items, and times are given per item.
+  std::size_t bytes = 0;  ///< This is the size of one output, or 0 to show none.
+  file::Value extra{};    ///< These fields are added to the JSON result.
+  /// If an item has plaintext bits, the result has `bits_per_second`.
   std::size_t plaintext_bits = 0;
   std::vector<Published> published{};
-  std::string note{};  ///< For the table alone.
+  std::string note{};  ///< Only the table shows it.
 };
 
 struct Result {
@@ -39,10 +39,10 @@ struct Result {
   std::size_t runs = 0;
   double median_ms = 0;
   double min_ms = 0;
-  double spread = 0;  ///< The distance between the quartiles, over the median.
+  double spread = 0;  ///< This is the interquartile range over the median.
   bool checked = false;
-  double floor_ms = 0;    ///< 0 if no work was counted.
-  std::string skipped{};  ///< If it was not run: why.
+  double floor_ms = 0;    ///< It is 0 if no work was counted.
+  std::string skipped{};  ///< It holds the reason if the operation was not run.
 };
 
 }  // namespace latcrypt::bench

@@ -7,11 +7,11 @@
 namespace latcrypt::bench {
 namespace {
 
-double quantile(const std::vector<double>& sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
+double quantile(const std::vector<double>& sorted, double fraction) {
+  const double position = fraction * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
   const double above = sorted[std::min(below + 1, sorted.size() - 1)];
-  return sorted[below] + (place - static_cast<double>(below)) * (above - sorted[below]);
+  return sorted[below] + (position - static_cast<double>(below)) * (above - sorted[below]);
 }
 
 Spec with_row(Spec spec, const Spec& row) {
@@ -29,7 +29,7 @@ Runner::Runner(api::Engine& engine, const Options& options, OnResult on_result)
       options_(options),
       on_result_(std::move(on_result)),
       backend_(engine.backend({})),
-      counter_(std::make_unique<Counter>(*backend_)),
+      counter_(std::make_unique<CountingBackend>(*backend_)),
       floor_(*backend_) {}
 
 bool Runner::wants(std::initializer_list<std::string_view> ops, std::string_view case_name, bool slow) const {
@@ -40,7 +40,7 @@ bool Runner::wants(std::initializer_list<std::string_view> ops, std::string_view
          });
 }
 
-void Runner::confined_to(std::vector<Spec> rows, const std::function<void()>& work) {
+void Runner::restrict_to(std::vector<Spec> rows, const std::function<void()>& work) {
   rows_ = std::move(rows);
   work();
   rows_.clear();
@@ -52,21 +52,21 @@ double Runner::max_seconds() const {
   return quick() ? 0.4 : options_.paper ? 10 : 2;
 }
 
-// Runs go on for a short while, and to a least number if the time allows.
-std::vector<double> Runner::time_runs(const Trial& trial, double spent) const {
-  constexpr std::size_t kMostRuns = 10000;
+// Runs continue until both their number and their duration reach a minimum, or until the time limit.
+std::vector<double> Runner::time_runs(const Trial& trial, double warm_up_seconds) const {
+  constexpr std::size_t kMaxRuns = 10000;
   const double enough_seconds = quick() ? 0.03 : 0.15;
   const std::size_t enough_runs = quick() ? 3 : 7;
   const Stopwatch watch;
   std::vector<double> times;
   const auto is_enough = [&] {
     if (options_.runs != 0) return times.size() == options_.runs;
-    return times.size() == kMostRuns || (times.size() >= enough_runs && watch.seconds() >= enough_seconds);
+    return times.size() == kMaxRuns || (times.size() >= enough_runs && watch.seconds() >= enough_seconds);
   };
   do {
     if (trial.prepare) trial.prepare();
     times.push_back(timed(*backend_, trial.run));
-  } while (!is_enough() && spent + watch.seconds() + times.back() <= max_seconds());
+  } while (!is_enough() && warm_up_seconds + watch.seconds() + times.back() <= max_seconds());
   return times;
 }
 

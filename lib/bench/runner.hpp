@@ -13,14 +13,15 @@
 
 namespace latcrypt::bench {
 
-/// One operation. `prepare` is not timed, and runs before each `run`; `check` judges the last run's output.
+/// A trial is the code of one operation. `prepare` is not timed, and runs before each `run`; `check` verifies
+/// the last run's output.
 struct Trial {
   std::function<void()> prepare{};
   std::function<void()> run;
   std::function<bool()> check;
 };
 
-/// What a suite works with: the back end, the user's selection, and the stopwatch.
+/// A runner gives a suite its back end, applies the user's selection, and times the operations.
 class Runner {
  public:
   using OnResult = std::function<void(const Result&)>;
@@ -31,27 +32,27 @@ class Runner {
   [[nodiscard]] bool on_gpu() const { return backend_->name() == "cuda"; }
   [[nodiscard]] bool quick() const { return options_.quick; }
 
-  /// Whether any of these operations is selected for this case. Ask before an expensive set-up.
+  /// Tells whether any of these operations is selected for this case. Ask before an expensive set-up.
   /// A case that is `slow` is left out of --quick, unless it is asked for by name.
   [[nodiscard]] bool wants(std::initializer_list<std::string_view> ops, std::string_view case_name,
                            bool slow = false) const;
 
-  /// If the operation is selected: warms up, times it, checks it and records the result.
+  /// Warms up a selected operation, times it, checks it and records the result.
   void measure(const Spec& spec, const Trial& trial);
 
-  /// The same for times, in seconds, that a suite has taken itself.
+  /// Records a selected operation that the suite has timed itself. The times are in seconds.
   void record(const Spec& spec, std::vector<double> times, bool checked, double floor_seconds = 0);
 
   /// Lists a selected operation as not run.
   void skip(const Spec& spec, const std::string& reason);
-  /// The most that one result may take.
+  /// Returns the time limit for measuring one operation.
   [[nodiscard]] double max_seconds() const;
-  /// How long some work would take at the kernels' own rates.
+  /// Returns the floor of this work.
   double estimate_seconds(const Work& work) { return floor_.seconds(work); }
 
   /// During `work`, only the operations of these rows are selected, and each result takes on its row's
   /// parameters, extra fields, published times and note.
-  void confined_to(std::vector<Spec> rows, const std::function<void()>& work);
+  void restrict_to(std::vector<Spec> rows, const std::function<void()>& work);
 
   void start_suite(std::string_view scheme) { scheme_ = scheme; }
 
@@ -63,7 +64,7 @@ class Runner {
   const Options& options_;
   OnResult on_result_;
   std::shared_ptr<Backend> backend_;
-  std::unique_ptr<Counter> counter_;
+  std::unique_ptr<CountingBackend> counter_;
   Floor floor_;
   std::string scheme_;
   std::vector<Spec> rows_;

@@ -18,7 +18,8 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-/// The seconds that an action takes, with all that it leaves to the back end and nothing from before.
+/// Returns the seconds that an action takes. Work that it queues on the back end counts; earlier work does
+/// not.
 inline double timed(Backend& backend, const std::function<void()>& action) {
   backend.finish();
   const Stopwatch watch;

@@ -2,7 +2,7 @@
 
 #include "bench/runner.hpp"
 
-// Each is defined in suites/, and listed in bench.cpp.
+// Each suite is defined in suites/, and listed in bench.cpp.
 namespace latcrypt::bench {
 
 void ring_suite(Runner& runner);

@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-# The limits are set for AVX-512.
-NARROWER_ALLOWANCE = 1.5
-# A shared machine has slow spells that outlast one measurement.
+# The limits are set for AVX-512, so other instruction sets may take longer by this factor.
+ALLOWANCE_WITHOUT_AVX512 = 1.5
+# On a shared machine, a burst of other load can outlast one measurement.
 ROUNDS = 3
 
 
@@ -28,7 +28,7 @@ def main(ntl: str, peers_file: str | None = None) -> None:
     peers = {"NTL product": yardstick} | (json.loads(Path(peers_file).read_text()) if peers_file else {})
 
     machine = rounds[0][0]["machine"]
-    allowance = 1 if machine["instruction_set"] == "AVX-512" else NARROWER_ALLOWANCE
+    allowance = 1 if machine["instruction_set"] == "AVX-512" else ALLOWANCE_WITHOUT_AVX512
     print(f"{machine['cpu']}, {machine['instruction_set']}, one thread; a yardstick is {yardstick:.3f} ms\n")
     print(f"{'':<46}{'ms':>9}{'yardsticks':>12}{'limit':>8}{'':6}{'/ floor':>8}  peer")
     for row, *reports in zip(rows, *rounds, strict=True):

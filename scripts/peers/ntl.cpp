@@ -1,5 +1,5 @@
-// The yardstick: one product in Z_q[x] / (x^2048 + 1) with a 54-bit q in NTL. Prints the least time in
-// milliseconds.
+// Prints NTL's minimum time, in milliseconds, for one product in Z_q[x] / (x^2048 + 1) with a 54-bit q.
+// That time is the yardstick, the unit of limits.tsv.
 #include <NTL/lzz_pX.h>
 
 #include <algorithm>

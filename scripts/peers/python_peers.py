@@ -1,4 +1,4 @@
-"""Times OpenFHE's re-encryption and ML-DSA on one core. Prints JSON: the least milliseconds, by name."""
+"""Times OpenFHE's re-encryption and ML-DSA on one core. Prints the minimum times in ms, as JSON."""
 
 import json
 import timeit
@@ -8,12 +8,12 @@ import openfhe
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
 
-def least_ms(action: Callable[[], object]) -> float:
+def minimum_ms(action: Callable[[], object]) -> float:
     return 1000 * min(timeit.repeat(action, number=1, repeat=200))
 
 
 def reencryption(name: str, flooded: bool) -> dict[str, float]:
-    """BGV over bits, at 128 bits of security."""
+    """Times BGV with plaintexts modulo 2, at 128 bits of security."""
     params = openfhe.CCParamsBGVRNS()
     params.SetPlaintextModulus(2)
     params.SetMultiplicativeDepth(0)
@@ -45,8 +45,8 @@ def reencryption(name: str, flooded: bool) -> dict[str, float]:
     if [value % 2 for value in opened.GetCoefPackedValue()] != bits:
         raise SystemExit(f"{name}: wrong result")
     return {
-        f"{name} encrypt": least_ms(lambda: context.Encrypt(ana.publicKey, plaintext)),
-        f"{name} reencrypt": least_ms(lambda: context.ReEncrypt(*arguments)),
+        f"{name} encrypt": minimum_ms(lambda: context.Encrypt(ana.publicKey, plaintext)),
+        f"{name} reencrypt": minimum_ms(lambda: context.ReEncrypt(*arguments)),
     }
 
 
@@ -55,8 +55,8 @@ def signatures() -> dict[str, float]:
     public, message = key.public_key(), b"A short message."
     signature = key.sign(message)
     return {
-        "ML-DSA-44 sign": least_ms(lambda: key.sign(message)),
-        "ML-DSA-44 verify": least_ms(lambda: public.verify(signature, message)),
+        "ML-DSA-44 sign": minimum_ms(lambda: key.sign(message)),
+        "ML-DSA-44 verify": minimum_ms(lambda: public.verify(signature, message)),
     }
 
 

@@ -24,7 +24,7 @@ inline Report inspected(std::string_view file, const InspectOptions& options = {
   return inspect(in, options);
 }
 
-/// A KP-ABE authority, and the public API's verbs on strings.
+/// Sets up a KP-ABE authority, and wraps the public API so that files are strings.
 struct Authority {
   explicit Authority(const Schema& schema, ContextOptions options = {})
       : context(std::move(options)), keys(kpabe::setup(context, schema)) {}

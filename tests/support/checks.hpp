@@ -8,7 +8,7 @@
 
 namespace latcrypt::test {
 
-/// The cause of the Error that `action` throws, if it throws one.
+/// Returns the cause of the Error that `action` throws, if it throws one.
 template <class Action>
 std::optional<Cause> failure_of(const Action& action) {
   try {
@@ -19,7 +19,7 @@ std::optional<Cause> failure_of(const Action& action) {
   return std::nullopt;
 }
 
-/// A seed that is the same in every run.
+/// Returns a seed that is the same in every run.
 inline Seed seed(std::uint64_t number) { return Transcript("latcrypt test").add_number(number).seed(); }
 
 }  // namespace latcrypt::test

@@ -14,24 +14,24 @@ inline double root_mean_square(std::span<const std::int64_t> values) {
   return std::sqrt(sum / static_cast<double>(values.size()));
 }
 
-/// T as the format defines it: e, then r.
+/// Returns the trapdoor T as the format defines it: e, then r.
 inline Secret<std::int64_t> trapdoor_coefficients(const Algebra& algebra, const Gadget& gadget,
                                                   const Seed& seed) {
   return lattice::noise_integers(algebra, Noise::gaussian(kSigma), Coins(seed).stream("trapdoor"),
                                  2 * gadget.k());
 }
 
-/// Two scores of a set of preimages, each near a standard normal if they are spherical of the given width.
-/// The loops use pointers because tests are not optimised.
+/// Computes two test statistics of a set of preimages. Each is close to standard normal if the preimages are
+/// spherical, of the given width. The loops use pointers because tests are not optimised.
 class Covariance {
  public:
-  /// At degree 8, fewer miss a dropped conditional centre.
+  /// At degree 8, fewer samples would not expose a sampler that leaves out a conditional centre.
   static constexpr std::size_t kSamples = 50000;
 
   Covariance(std::size_t n, Secret<std::int64_t> t, double width)
       : n_(n), size_(t.size() / 2 + 2 * n), t_(std::move(t)), width_(width), moments_(size_ * size_) {}
 
-  /// (T; I) z
+  /// Returns (T; I) z.
   [[nodiscard]] Secret<std::int64_t> through_trapdoor(std::span<const std::int64_t> z) const {
     Secret<std::int64_t> y(2 * n_);
     const std::int64_t* t = t_.data();
@@ -61,7 +61,7 @@ class Covariance {
     ++count_;
   }
 
-  /// How far the whole covariance matrix is from a multiple of the identity.
+  /// Measures how far the whole covariance matrix is from a multiple of the identity.
   [[nodiscard]] double shape() const {
     double statistic = 0;
     for (std::size_t i = 0; i < size_; ++i) {
@@ -74,7 +74,7 @@ class Covariance {
     return (statistic - cells) / std::sqrt(2 * cells);
   }
 
-  /// The correlation of the first two polynomials with T times the others.
+  /// Measures the correlation of the first two polynomials with T times the others.
   [[nodiscard]] double along_trapdoor() const { return along_ / width_ / std::sqrt(image_energy_); }
 
  private:

@@ -6,8 +6,8 @@
 
 namespace latcrypt::test {
 
-/// The diagram of x >= bound, both as one digit for each wire, highest first. Digits of the bound are not
-/// zero.
+/// Returns the diagram of x >= bound. Both have one digit for each wire, highest first. No digit of the bound
+/// may be zero.
 inline policy::Diagram at_least(const policy::WireValues& bound) {
   policy::Diagram diagram;
   for (std::size_t wire = bound.size(); wire-- > 0;) {

@@ -17,10 +17,10 @@ inline std::string random_text(std::size_t size) {
   return std::string(text_of(bytes));
 }
 
-/// What action(sink) writes.
+/// Returns what action(sink) writes.
 template <class Action>
 std::string written_by(const Action& action) {
-  // Unoptimised, as tests are, a MemorySink takes a call for each byte that it wipes.
+  // Tests are not optimised, so a MemorySink would make a call for each byte that it wipes.
   struct TextSink final : Sink {
     void write(ByteView bytes) override { text += text_of(bytes); }
     std::string text;
@@ -29,7 +29,7 @@ std::string written_by(const Action& action) {
   return sink.text;
 }
 
-/// What action(source, sink) makes of `input`.
+/// Returns what action(source, sink) writes when the source holds `input`.
 template <class Action>
 std::string piped(std::string_view input, const Action& action) {
   MemorySource source(bytes_of(input));
@@ -48,7 +48,7 @@ inline std::string replaced(std::string text, std::string_view from, std::string
   return text;
 }
 
-/// The message of the Error that `action` throws, or nothing.
+/// Returns the message of the Error that `action` throws, or an empty string if it throws none.
 template <class Action>
 std::string complaint_of(const Action& action) {
   try {

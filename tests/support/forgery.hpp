@@ -21,24 +21,24 @@ inline std::string with_section(const std::string& whole, const std::string& nam
   return parts.joined();
 }
 
-/// All of the header and the first frame's start, the next frame's and block's, the file's end, and a spread
-/// between.
-inline std::set<std::size_t> places_in(const std::string& whole) {
+/// Returns the offsets at which to damage a file. They cover the header, the starts of the first two frames
+/// and of the second block, the end of the file, and evenly spaced bytes in between.
+inline std::set<std::size_t> damage_offsets(const std::string& whole) {
   const std::size_t header = whole.find('\n') + 1;
-  std::set<std::size_t> places;
-  for (std::size_t at = 0; at < header + 20; ++at) places.insert(at);
+  std::set<std::size_t> offsets;
+  for (std::size_t at = 0; at < header + 20; ++at) offsets.insert(at);
   for (const std::size_t frame : {whole.find("\x28\xB5\x2F\xFD", header + 1), header + 14 + 3 + 131072}) {
-    for (std::size_t at = frame; at < whole.size() && at < frame + 20; ++at) places.insert(at);
+    for (std::size_t at = frame; at < whole.size() && at < frame + 20; ++at) offsets.insert(at);
   }
-  for (std::size_t at = header; at < whole.size(); at += whole.size() / 40) places.insert(at);
-  for (std::size_t back = 1; back <= 24; ++back) places.insert(whole.size() - back);
-  return places;
+  for (std::size_t at = header; at < whole.size(); at += whole.size() / 40) offsets.insert(at);
+  for (std::size_t back = 1; back <= 24; ++back) offsets.insert(whole.size() - back);
+  return offsets;
 }
 
 template <class Open>
 void check_damage_is_found(const std::string& whole, const Open& open) {
   REQUIRE_FALSE(failure_of([&] { open(whole); }));
-  for (const std::size_t at : places_in(whole)) {
+  for (const std::size_t at : damage_offsets(whole)) {
     CAPTURE(at);
     REQUIRE(failure_of([&] { open(flipped(whole, at, 1U << (at % 8))); }) == Cause::damaged);
     REQUIRE(failure_of([&] { open(whole.substr(0, at)); }) == Cause::damaged);

@@ -8,7 +8,8 @@
 
 namespace latcrypt::test {
 
-/// A file taken apart. Putting it together again makes every checksum good, as a forger would.
+/// Splits a file into its header, sections and payload. joined() recomputes every checksum, as a forger
+/// would.
 struct Parts {
   explicit Parts(const std::string& whole) {
     MemorySource source(bytes_of(whole));

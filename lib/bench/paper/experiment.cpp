@@ -11,7 +11,7 @@
 namespace latcrypt::bench::paper {
 namespace {
 
-// The other half is for everything else that runs.
+// A benchmark may take half of the host's memory, which leaves the rest to other programs.
 std::size_t spare_host_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) /
          2;
@@ -27,8 +27,8 @@ bool device_holds(Backend& backend, std::size_t bytes) {
   }
 }
 
-/// Why the row cannot run here, or nothing.
-std::string obstacle(Runner& runner, const Experiment& experiment, const Row& row) {
+/// Returns why the row cannot run on this machine, or an empty string if it can.
+std::string skip_reason(Runner& runner, const Experiment& experiment, const Row& row) {
   const double seconds = row.passes * runner.estimate_seconds(row.work);
   const std::size_t bytes = experiment.memory_bytes;
   std::string lacks_memory =
@@ -82,13 +82,13 @@ void repeat(Runner& runner, const Experiment& experiment, const std::function<vo
   std::vector<Spec> feasible;
   for (const Row& row : experiment.rows) {
     if (!runner.wants({row.op}, experiment.name)) continue;
-    if (const std::string reason = obstacle(runner, experiment, row); reason.empty()) {
+    if (const std::string reason = skip_reason(runner, experiment, row); reason.empty()) {
       feasible.push_back(spec_of(experiment, row));
     } else {
       runner.skip(spec_of(experiment, row), reason);
     }
   }
-  if (!feasible.empty()) runner.confined_to(std::move(feasible), measure);
+  if (!feasible.empty()) runner.restrict_to(std::move(feasible), measure);
 }
 
 }  // namespace latcrypt::bench::paper

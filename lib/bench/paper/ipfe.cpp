@@ -59,7 +59,7 @@ void repeat_set(Runner& runner, const Set& set) {
   repeat(runner, experiment, [&] { ipfe_case(runner, set.name, ipfe::Params(ring, set.bounds)); });
 }
 
-// Table 3 gives millions of samples a second, and no width: this is that of the medium set's keys.
+// Table 3 gives millions of samples a second, but no width, so the width is that of the medium set's keys.
 void repeat_sampler(Runner& runner) {
   constexpr std::size_t kDegree = 4096;
   constexpr std::size_t kElements = 256;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kPrePaper = "Accelerating Lattice based Proxy Re-Encryption schemes on GPUs";
 
-/// From table 3, on a GTX 1050, and from table 4, on a Titan RTX.
+/// The first time is from table 3, on a GTX 1050, and the second from table 4, on a Titan RTX.
 using Milliseconds = std::array<double, 2>;
 
 struct PreLine {
@@ -43,7 +43,8 @@ std::vector<Published> cite_pre(const Milliseconds& times) {
   return {{kPrePaper, "3", "GTX 1050", times[0]}, {kPrePaper, "4", "Titan RTX", times[1]}};
 }
 
-// Asks for two hops, since the noise formulas take a third off the variance of a digit in base 2.
+// One hop is timed, but two are required, since the noise formulas take a third off the variance of a digit
+// in base 2.
 bool survives_a_hop(const pre::Params& params) {
   if (params.family() == pre::Family::bv) return params.hop_limit() >= 2;
   return pre::GswNoise::fresh(params).after_hop(params).after_hop(params).decrypts(params);

@@ -11,7 +11,7 @@ namespace {
 // The paper's residues have 60 bits, in words of 64.
 constexpr unsigned kLogQ = 60;
 
-/// For a whole batch, on a Titan X and on an RTX 3070 Ti.
+/// A whole batch takes the first time on a Titan X, and the second on an RTX 3070 Ti.
 using Microseconds = std::array<double, 2>;
 
 struct TransformLine {
@@ -46,7 +46,7 @@ std::vector<Published> cite_transform(const Microseconds& times) {
           {kPubSubPaper, "3", "RTX 3070 Ti", times[1] / 1000}};
 }
 
-// Every element must come back, and the last must agree with the reference back end.
+// Every element must survive the round trip, and the last must agree with the reference back end.
 void measure_transforms(Runner& runner, const std::string& name, const Ring& ring, std::size_t count) {
   const Ntt slots = Algebra(runner.backend(), ring).uniform(Stream(), count);
   const Coeffs coefficients = to_coeff(Ntt(slots));

@@ -2,7 +2,7 @@
 
 #include "bench/runner.hpp"
 
-// The papers' own experiments. docs/papers.md says how each differs from its paper.
+// These suites repeat the papers' own experiments. docs/papers.md says how each differs from its paper.
 namespace latcrypt::bench::paper {
 
 void ring_suite(Runner& runner);

@@ -21,7 +21,7 @@ struct GpvLine {
   double online;
   double sign;
   double verify;
-  const char* size;  ///< Of a public key, and of a signature.
+  const char* size;  ///< A public key and a signature both have this size.
 };
 
 struct EncryptionLine {
@@ -36,7 +36,7 @@ struct EncryptionLine {
 };
 
 // clang-format off
-// Times from table IV, and sizes from table III.
+// The times are from table IV, and the sizes from table III.
 constexpr GpvLine kGpv[] = {
     {512,  24, 1, 3.63,  9.69,  8.60, 18.29, 0.17, "39 KB"},
     {512,  24, 3, 0.96,  5.91,  2.51,  8.42, 0.07, "15 KB"},
@@ -45,7 +45,7 @@ constexpr GpvLine kGpv[] = {
     {1024, 27, 9, 0.74, 10.86,  2.16, 13.02, 0.08, "20 KB"},
 };
 
-// Times from table VI. Sizes from table V, and its moduli too, which are the larger.
+// The times are from table VI. The sizes and the moduli are from table V, whose moduli are the larger.
 constexpr EncryptionLine kIbe[] = {
     {0, 32,  1, 48.45, 4.03, 0.31, "1,088 Kbits", "1,120 Kbits"},
     {0, 32,  2, 24.33, 1.94, 0.17, "576 Kbits",   "608 Kbits"},
@@ -53,7 +53,7 @@ constexpr EncryptionLine kIbe[] = {
     {0, 39, 10, 14.95, 0.78, 0.10, "234 Kbits",   "273 Kbits"},
 };
 
-// Times from table VIII, moduli from table II, and sizes from table VII, which lacks base 1024.
+// The times are from table VIII, the moduli from table II, and the sizes from table VII, which lacks base 1024.
 constexpr EncryptionLine kCpabe[] = {
     {6,  34,  1, 108.07,  37.50, 1.54, "1.00 MB", "1.16 MB"},
     {6,  40, 10,  27.29,   7.65, 0.34, nullptr, nullptr},
@@ -70,8 +70,9 @@ constexpr EncryptionLine kCpabe[] = {
 
 std::string base_name(unsigned base_bits) { return "base=" + std::to_string(1U << base_bits); }
 
-/// Makes the rows of one line. None of them costs more than a key of so many elements.
-struct Citer {
+/// Makes the rows for one line of the paper's tables. No row costs more than a key of `key_elements`
+/// elements.
+struct RowFactory {
   const Gadget& gadget;
   std::size_t key_elements;
   const char* time_table;
@@ -94,14 +95,14 @@ std::size_t key_elements(const Gadget& gadget, const EncryptionLine& line) {
   return cpabe::Params{gadget, line.attributes}.key_elements();
 }
 
-/// An identity's key is as wide as one of no attributes.
+/// This serves IBE too, since an identity's key is as long as a CP-ABE key without attributes.
 void repeat_encryption(Runner& runner, const std::string& name, const EncryptionLine& line,
                        const char* time_table, const char* size_table,
                        const std::function<void(const Gadget&)>& measure) {
   const Gadget gadget = least_gadget(kEncryptionDegree, line.log_q, line.base_bits, [&](const Gadget& tried) {
     return lattice::dual_regev::margin(tried, key_elements(tried, line)) >= lattice::kLeastMargin;
   });
-  const Citer row{gadget, key_elements(gadget, line), time_table, size_table};
+  const RowFactory row{gadget, key_elements(gadget, line), time_table, size_table};
   const std::vector<Row> rows{row("keygen", line.keygen, line.key_size),
                               row("encrypt", line.encrypt, line.ciphertext_size),
                               row("decrypt", line.decrypt)};
@@ -116,7 +117,7 @@ void gpv_suite(Runner& runner) {
     const bool slow = line.base_bits != 3;
     if (!runner.wants({"setup", "sign", "sign-offline", "sign-online", "verify"}, name, slow)) continue;
     const Gadget gadget(Ring::get(line.n, modulus_primes(line.n, line.log_q)), line.base_bits);
-    const Citer row{gadget, gadget.k() + 2, "IV", "III"};
+    const RowFactory row{gadget, gadget.k() + 2, "IV", "III"};
     const std::vector<Row> rows{row("setup", line.setup, line.size), row("sign", line.sign, line.size),
                                 row("sign-offline", line.offline), row("sign-online", line.online),
                                 row("verify", line.verify)};

@@ -8,7 +8,7 @@
 #include "ipfe/params.hpp"
 #include "pre/params.hpp"
 
-// Each measures the selected operations of one scheme under any parameters: ours, or a paper's.
+// Each function measures the selected operations of one scheme under any parameters: ours, or a paper's.
 namespace latcrypt::bench {
 
 void gpv_case(Runner& runner, const std::string& name, const gpv::Params& params);

@@ -13,15 +13,15 @@
 namespace latcrypt::bench {
 namespace {
 
-// As many as the paper's model has support vectors.
-constexpr std::size_t kManyKeys = 591;
+// The paper's model has 591 support vectors, and each needs a key.
+constexpr std::size_t kSupportVectors = 591;
 
 struct Size {
   ipfe::Bounds bounds;
   bool slow;
 };
 
-// The paper's low, medium and high sizes, and the shape of its data set, a1a.
+// These are the paper's low, medium and high sizes, and the shape of its data set, a1a.
 constexpr Size kSizes[] = {
     {{64, 2, 2}, false}, {{785, 4, 16}, false}, {{1024, 32, 32}, true}, {{123, 1, 32767}, false}};
 
@@ -59,7 +59,7 @@ class IpfeCase {
     measure_encrypt("encrypt-batch", params_.ring().n());
     measure_decrypt("decrypt-batch", params_.ring().n());
     if (!runner_.wants({"keygen-591", "decrypt-591"}, name_, /*slow=*/true)) return;
-    choose_vectors(kManyKeys);
+    choose_vectors(kSupportVectors);
     measure_keygen("keygen-591");
     measure_decrypt("decrypt-591", 1);
   }
@@ -86,8 +86,8 @@ class IpfeCase {
   void choose_rows(std::size_t rows) {
     if (!encryptor_) encryptor_.emplace(backend_, params_, ipfe::public_seed_of(seed_), public_key_.bytes());
     rows_ = rows;
-    memory_ = backend_.allocate_host(rows * params_.length() * sizeof(std::int64_t));
-    columns_ = {memory_.as<std::int64_t>(), rows * params_.length()};
+    columns_buffer_ = backend_.allocate_host(rows * params_.length() * sizeof(std::int64_t));
+    columns_ = {columns_buffer_.as<std::int64_t>(), rows * params_.length()};
     fill_within(columns_, params_.bounds().x);
     ciphertext_ = backend_.allocate_host(params_.ciphertext_bytes(rows));
   }
@@ -98,7 +98,7 @@ class IpfeCase {
     return ipfe::Ciphertext(backend_, params_, ciphertext_.bytes(), rows_).products({vectors_, keys_});
   }
 
-  [[nodiscard]] bool is_right(const Secret<std::int64_t>& products) const {
+  [[nodiscard]] bool is_correct(const Secret<std::int64_t>& products) const {
     const std::size_t length = params_.length();
     Secret<std::int64_t> expected(keys_.size() * rows_);
     for (std::size_t i = 0; i < vectors_.size(); ++i) {
@@ -111,7 +111,7 @@ class IpfeCase {
   bool round_trip() {
     choose_rows(2);
     encrypt();
-    return is_right(decrypt());
+    return is_correct(decrypt());
   }
 
   void measure_keygen(const char* op) {
@@ -123,7 +123,7 @@ class IpfeCase {
     if (!runner_.wants({op}, name_)) return;
     choose_rows(rows);
     runner_.measure(spec(op, ciphertext_.size(), rows),
-                    {.run = [&] { encrypt(); }, .check = [&] { return is_right(decrypt()); }});
+                    {.run = [&] { encrypt(); }, .check = [&] { return is_correct(decrypt()); }});
   }
 
   void measure_decrypt(const char* op, std::size_t rows) {
@@ -132,7 +132,7 @@ class IpfeCase {
     encrypt();
     Secret<std::int64_t> products;
     runner_.measure(spec(op, 0, rows),
-                    {.run = [&] { products = decrypt(); }, .check = [&] { return is_right(products); }});
+                    {.run = [&] { products = decrypt(); }, .check = [&] { return is_correct(products); }});
   }
 
   Runner& runner_;
@@ -146,7 +146,7 @@ class IpfeCase {
   Buffer packed_keys_;
   Ntt keys_;
   std::size_t rows_ = 0;
-  Buffer memory_;
+  Buffer columns_buffer_;
   std::span<std::int64_t> columns_;
   Buffer ciphertext_;
 };

@@ -8,12 +8,12 @@
 namespace latcrypt::bench {
 namespace {
 
-/// Random coefficients: element i is the same on every back end.
+/// Returns random coefficients. Element i is the same on every back end.
 Coeffs operand(const Algebra& algebra, std::string_view label, std::size_t first, std::size_t count) {
   return to_coeff(algebra.uniform(Coins(Seed()).stream(label).at(first), count));
 }
 
-Coeffs times(Coeffs&& a, Coeffs&& b) {
+Coeffs ring_product(Coeffs&& a, Coeffs&& b) {
   const Ntt left = to_ntt(std::move(a));
   const Ntt right = to_ntt(std::move(b));
   return to_coeff(left * right);
@@ -42,15 +42,14 @@ void measure_ring(Runner& runner, std::size_t n, std::size_t primes, bool slow) 
                   .run = [&] { slots = to_ntt(std::move(left)); },
                   .check = [&] { return residues(slots[count - 1]) == residues(to_ntt(last_a())); }});
 
-  // One product alone, with coefficients in and out.
+  // This times a single product, whose operands and result are in coefficient form.
   Coeffs right;
   Coeffs product;
-  runner.measure(
-      {"multiply", name, api::ring_params(ring)},
-      {.prepare = [&] { product = {}, left = Coeffs(a[count - 1]), right = Coeffs(b); },
-       .run = [&] { product = times(std::move(left), std::move(right)); },
-       .check =
-           [&] { return residues(product) == residues(times(last_a(), operand(reference, "b", 0, 1))); }});
+  const auto expected = [&] { return ring_product(last_a(), operand(reference, "b", 0, 1)); };
+  runner.measure({"multiply", name, api::ring_params(ring)},
+                 {.prepare = [&] { product = {}, left = Coeffs(a[count - 1]), right = Coeffs(b); },
+                  .run = [&] { product = ring_product(std::move(left), std::move(right)); },
+                  .check = [&] { return residues(product) == residues(expected()); }});
 }
 
 }  // namespace

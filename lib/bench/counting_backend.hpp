@@ -9,33 +9,33 @@
 
 namespace latcrypt::bench {
 
-/// The kinds of work that a floor counts. The unit is one ring element, but for the last three.
+/// A floor counts these kinds of work. The unit is one ring element, except for the last three.
 enum class Kernel {
   transform,
-  product,       ///< A product that is reduced: the first of a sum.
-  next_product,  ///< Each further one.
-  scaling,       ///< A product with an integer, or an addition.
+  product,       ///< The first product of a sum bears the cost of its reduction.
+  next_product,  ///< The other products of a sum need no reduction.
+  scaling,       ///< A product with an integer counts as one, and so does an addition.
   uniform,
   binomial,
-  gaussian,  ///< One level.
+  gaussian,  ///< Each level of a wide Gaussian counts as one.
   packing,
   unpacking,
   rounding,
-  real_coefficient,  ///< One coefficient's share of a floating-point transform.
+  real_coefficient,  ///< The unit is one coefficient of a floating-point transform.
   shifted_sample,
   hashed_byte,
 };
 
-/// How much of each, in each ring. The last three kernels have no ring.
+/// Maps a kernel and a ring to an amount of work. For the last three kernels the ring is null.
 using Work = std::map<std::pair<Kernel, const Ring*>, double>;
 
-/// A back end that passes everything on to another, and can count it on the way.
-class Counter final : public Backend {
+/// Forwards every call to another back end, and counts the work between start() and stop().
+class CountingBackend final : public Backend {
  public:
-  explicit Counter(Backend& inner) : inner_(inner) {}
+  explicit CountingBackend(Backend& inner) : inner_(inner) {}
 
   void start();
-  /// The work since start().
+  /// Returns the work since start().
   Work stop();
 
   [[nodiscard]] std::string_view name() const override { return inner_.name(); }
@@ -66,7 +66,7 @@ class Counter final : public Backend {
   [[nodiscard]] bool unpack(Batch out, ByteView in, const Packing& packing) override;
 
  private:
-  /// So many elements of this batch's ring, of which the first `length` positions if that is given.
+  /// Counts `elements` elements of the ring of `like`. With a `length`, only so many positions of each count.
   void count(Kernel kernel, Batch like, std::size_t elements, std::optional<std::size_t> length = {});
   void count_sums(Batch like, std::size_t sums, std::size_t terms_each);
 

@@ -1,4 +1,4 @@
-#include "bench/counter.hpp"
+#include "bench/counting_backend.hpp"
 
 #include <algorithm>
 
@@ -6,14 +6,14 @@
 
 namespace latcrypt::bench {
 
-void Counter::start() {
+void CountingBackend::start() {
   tally::hashed_bytes = 0;
   tally::shifted_samples = 0;
   tally::real_coefficients = 0;
   counting_ = true;
 }
 
-Work Counter::stop() {
+Work CountingBackend::stop() {
   counting_ = false;
   work_[{Kernel::hashed_byte, nullptr}] = static_cast<double>(tally::hashed_bytes);
   work_[{Kernel::shifted_sample, nullptr}] = static_cast<double>(tally::shifted_samples);
@@ -22,46 +22,48 @@ Work Counter::stop() {
   return std::exchange(work_, {});
 }
 
-void Counter::count(Kernel kernel, Batch like, std::size_t elements, std::optional<std::size_t> length) {
+void CountingBackend::count(Kernel kernel, Batch like, std::size_t elements,
+                            std::optional<std::size_t> length) {
   if (!counting_) return;
   const std::size_t n = like.ring->n();
   const std::lock_guard lock(mutex_);
   work_[{kernel, like.ring}] += static_cast<double>(elements * length.value_or(n)) / static_cast<double>(n);
 }
 
-void Counter::count_sums(Batch like, std::size_t sums, std::size_t terms_each) {
+void CountingBackend::count_sums(Batch like, std::size_t sums, std::size_t terms_each) {
   count(Kernel::product, like, sums);
   count(Kernel::next_product, like, sums * (terms_each - 1));
 }
 
-void Counter::forward(Batch batch) {
+void CountingBackend::forward(Batch batch) {
   count(Kernel::transform, batch, batch.count);
   inner_.forward(batch);
 }
 
-void Counter::inverse(Batch batch) {
+void CountingBackend::inverse(Batch batch) {
   count(Kernel::transform, batch, batch.count);
   inner_.inverse(batch);
 }
 
-void Counter::add(Batch out, Batch in, bool negate) {
+void CountingBackend::add(Batch out, Batch in, bool negate) {
   count(Kernel::scaling, out, out.count);
   inner_.add(out, in, negate);
 }
 
-void Counter::multiply(Batch out, std::span<const Product> products) {
+void CountingBackend::multiply(Batch out, std::span<const Product> products) {
   std::size_t terms = 0;
   for (const Product& product : products) terms += product.inner;
   count_sums(out, out.count, terms);
   inner_.multiply(out, products);
 }
 
-void Counter::add_constant_terms(Batch out, Batch left, Batch right) {
+void CountingBackend::add_constant_terms(Batch out, Batch left, Batch right) {
   count(Kernel::next_product, left, left.count);
   inner_.add_constant_terms(out, left, right);
 }
 
-void Counter::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
+void CountingBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in,
+                              std::size_t length) {
   if (counting_) {
     count(Kernel::scaling, out, scalars.size() - static_cast<std::size_t>(std::ranges::count(scalars, 0)),
           length);
@@ -69,49 +71,50 @@ void Counter::combine(Batch out, std::span<const std::int64_t> scalars, Batch in
   inner_.combine(out, scalars, in, length);
 }
 
-void Counter::gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) {
+void CountingBackend::gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) {
   count(Kernel::transform, in, in.count * gadget.k());
   count_sums(out, out.count, gadget.k());
   inner_.gadget_product(out, matrix, in, gadget);
 }
 
-void Counter::horner(const Horner& chains) {
+void CountingBackend::horner(const Horner& chains) {
   const std::size_t k = chains.gadget->k();
   const std::size_t steps = chains.values.count * chains.steps;
-  // One inverse and k digits, less a digit that follows from the others. CUDA transforms that one too.
+  // A step takes one inverse transform and k - 1 forward ones, since the last digit follows from the others.
+  // The CUDA back end transforms that digit too.
   count(Kernel::transform, chains.values, steps * k);
   count_sums(chains.values, steps, k);
   count_sums(chains.values, chains.probe.count / k * chains.columns * chains.steps, k + 1);
   inner_.horner(chains);
 }
 
-void Counter::uniform(Batch out, const Stream& stream) {
+void CountingBackend::uniform(Batch out, const Stream& stream) {
   count(Kernel::uniform, out, out.count);
   inner_.uniform(out, stream);
 }
 
-void Counter::add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) {
+void CountingBackend::add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) {
   const Kernel kernel = noise.kind == Noise::Kind::binomial ? Kernel::binomial : Kernel::gaussian;
   count(kernel, out, out.count * noise.levels, length);
   inner_.add_noise(out, noise, stream, length);
 }
 
-void Counter::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
+void CountingBackend::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
   count(Kernel::scaling, out, 2, values.size());  // Each value is two words.
   inner_.add_integers(out, values, scale);
 }
 
-void Counter::round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) {
+void CountingBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) {
   count(Kernel::rounding, in, 1, out.size());
   inner_.round(out, in, rounder);
 }
 
-void Counter::pack(ByteSpan out, Batch in, const Packing& packing) {
+void CountingBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
   count(Kernel::packing, in, in.count, packing.length());
   inner_.pack(out, in, packing);
 }
 
-bool Counter::unpack(Batch out, ByteView in, const Packing& packing) {
+bool CountingBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   count(Kernel::unpacking, out, out.count, packing.length());
   return inner_.unpack(out, in, packing);
 }
