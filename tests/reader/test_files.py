@@ -120,6 +120,13 @@ class FrozenFiles(unittest.TestCase):
         self.assertEqual(decrypt(frozen("pre/flooded-next.key"), frozen("pre/flooded-fresh.lc")), FROZEN_TEXT)
         self.assertEqual(decrypt(frozen("pre/compact.key"), frozen("pre/empty.lc")), b"")
 
+    def test_marked_pre(self) -> None:
+        for name in ("compact", "flooded-next", "gsw-next"):
+            key, file = frozen(f"pre/{name}.key"), frozen(f"pre-checked/{name.removesuffix('-next')}.lc")
+            self.assertEqual(decrypt(key, file), FROZEN_TEXT)
+            with self.assertRaisesRegex(Refused, "re-encryption"):
+                decrypt(key, with_section(file, "c0", flip_bit(file.sections["c0"], 0)))
+
     def test_two_chunks(self) -> None:
         numbers = b"".join(b"%d\n" % number for number in range(1, 20001))
         self.assertEqual(decrypt(frozen("pre/compact.key"), frozen("pre/two-chunks.lc")), numbers)
