@@ -1,1 +1,1 @@
-latcrypt_layer(file USES base LIBRARIES OpenSSL::Crypto PkgConfig::zstd nlohmann_json::nlohmann_json)
+latcrypt_layer(file USES base LIBRARIES OpenSSL::Crypto PkgConfig::zstd PkgConfig::utf8proc nlohmann_json::nlohmann_json)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "base/byte_order_mark.hpp"
 
@@ -29,10 +30,18 @@ bool is_canonical(ByteView last_digits, ByteView last_bytes) {
 }  // namespace
 
 bool take_armor_begin(BufferedSource& text) {
-  const std::string_view start = text_of(text.peek(BufferedSource::kCapacity));
-  const std::size_t at =
-      start.find_first_not_of(kBlank, start.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  if (at == std::string_view::npos || !start.substr(at).starts_with(kArmorBegin)) return false;
+  std::string_view start = text_of(text.peek(BufferedSource::kCapacity));
+  const std::size_t mark = start.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  if (start.find_first_not_of(kBlank, mark) != mark) {
+    std::ignore = text.has_ahead(mark + kMaxBlanksBeforeArmor + kArmorBegin.size());
+    start = text_of(text.peek());
+  }
+  const std::size_t at = std::min(start.find_first_not_of(kBlank, mark), start.size());
+  if (at - mark > kMaxBlanksBeforeArmor) {
+    throw Error(Cause::request,
+                "starts with over 16 KiB of blank space, the most that may come before armor");
+  }
+  if (!start.substr(at).starts_with(kArmorBegin)) return false;
   text.skip(at + kArmorBegin.size());
   return true;
 }

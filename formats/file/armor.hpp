@@ -12,7 +12,10 @@ namespace latcrypt::file {
 inline constexpr std::string_view kArmorBegin = "-----BEGIN LATCRYPT FILE-----";
 inline constexpr std::string_view kArmorEnd = "-----END LATCRYPT FILE-----";
 
-/// Passes over a byte order mark, blank space and the BEGIN line, if the text starts with those.
+inline constexpr std::size_t kMaxBlanksBeforeArmor = 16384;
+
+/// Skips a byte order mark, blank space and the BEGIN line, if the text starts with those. More blank space
+/// than kMaxBlanksBeforeArmor gives Cause::request.
 bool take_armor_begin(BufferedSource& text);
 
 /// Decodes the armor that follows the BEGIN line. It reports its end only after a good END line.

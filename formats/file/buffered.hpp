@@ -19,9 +19,10 @@ class BufferedSource final : public Source {
 
   explicit BufferedSource(Source& source) : source_(source), buffer_(kCapacity) {}
 
-  /// The next bytes: at least `least` of them, up to kCapacity, unless the source ends first.
+  /// Returns the next bytes: at least `least` of them, up to kCapacity, unless the source ends first.
   ByteView peek(std::size_t least = 1);
-  /// Looks so far ahead, with memory that grows only as bytes come. False if the source ends first.
+  /// Buffers `count` bytes, in memory that grows only as they come. It returns false if the source ends
+  /// first.
   [[nodiscard]] bool has_ahead(std::size_t count);
   /// Passes over bytes that peek() has shown.
   void skip(std::size_t count) { start_ += count; }

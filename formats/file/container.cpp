@@ -10,7 +10,7 @@ namespace {
 // zstd takes at least four bytes for a block, of at most 128 KiB.
 constexpr std::size_t kLargestRatio = 32768;
 
-// It stands in the header, also for a secret.
+// A section's hash is public, even a secret's, because it stands in the header.
 Digest section_hash(const Digest& sha256) { return declassified(sha256); }
 
 Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {

@@ -21,23 +21,23 @@ class Writer {
   explicit Writer(Value fields);
   Writer(Writer&&) = default;
 
-  /// Has "sections" as they have been added so far.
+  /// The header lists the sections that have been added so far.
   Value& header() { return header_; }
 
   /// Adds raw blocks, for residues and secrets, and returns their SHA-256. `content` must outlive write().
   Digest add(std::string_view name, ByteView content);
-  /// The same for content whose SHA-256 the caller has made.
+  /// Adds content whose SHA-256 the caller has computed.
   Digest add_hashed(std::string_view name, ByteView content, const Digest& sha256);
-  /// The same for bytes that the caller does not keep.
+  /// Adds bytes that the caller does not keep.
   Digest add_copy(std::string_view name, ByteView content);
-  /// The same for content that is too large to keep. make() runs now, and again in write(), with the same
+  /// Adds content that is too large to keep. make() runs now, and again in write(), with the same
   /// result.
   Digest add_remade(std::string_view name, std::function<ByteView()> make);
-  /// For public bytes with some pattern.
+  /// Compression suits only public bytes with some pattern.
   void add_compressed(std::string_view name, ByteView content);
 
   void write(Sink& out) const;
-  /// The same for a file that ends with its sections, as it is or as armor.
+  /// Writes a file that ends with its sections, as it is or as armor.
   void save(Sink& sink, bool armor) const;
 
  private:
@@ -70,7 +70,7 @@ class Reader {
   explicit Reader(Input& in);
 
   [[nodiscard]] const Value& header() const { return header_; }
-  /// For what follows the sections.
+  /// The caller reads what follows the sections from here.
   [[nodiscard]] Input& input() { return in_; }
 
   /// Checks that raw blocks of this size come next, as Input::expect_more() does. Call it before allocating
@@ -78,8 +78,8 @@ class Reader {
   void expect(std::string_view name, std::size_t size) const;
   /// Reads raw blocks straight into `content`, and returns their SHA-256.
   Digest read_into(std::string_view name, ByteSpan content);
-  /// Its two steps, for a caller that has other work while the hash is made. Until check() returns, nothing
-  /// that comes of `content` may be let out, and the next section cannot be read.
+  /// These are the two steps of read_into(), for a caller that has other work while the hash is made. Until
+  /// check() returns, nothing that comes of `content` may be let out, and the next section cannot be read.
   void read_unchecked(std::string_view name, ByteSpan content);
   Digest check(std::string_view name, ByteView content);
   Bytes read(std::string_view name, std::size_t size);

@@ -6,12 +6,12 @@
 
 #include <system_error>
 
-#include "latcrypt/error.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::file {
 
 void system_failure(const std::string& name, int code) {
-  throw Error(Cause::system, name + ": " + std::generic_category().message(code), code);
+  throw DetailedError(Cause::system, std::generic_category().message(code), Reason::other, code).under(name);
 }
 
 Descriptor::Descriptor(int number, const std::string& name) : number_(number) {
@@ -61,7 +61,7 @@ void Descriptor::check(long result) const {
   if (result < 0) system_failure(name_);
 }
 
-// After a failed read or write. A parent process may have left a standard stream non-blocking.
+// This runs after a failed read or write. A parent process may have left a standard stream non-blocking.
 void Descriptor::wait_for(short event) const {
   if (errno == EINTR) return;
   if (errno != EAGAIN) system_failure(name_);

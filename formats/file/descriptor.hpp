@@ -11,7 +11,7 @@
 
 namespace latcrypt::file {
 
-/// Throws Cause::system as "NAME: the system's reason".
+/// Throws Cause::system as "NAME: the system's reason", with that subject and that errno.
 [[noreturn]] void system_failure(const std::string& name, int code = errno);
 
 inline bool same_file(const struct stat& a, const struct stat& b) {

@@ -9,8 +9,8 @@
 
 #include "file/descriptor.hpp"
 #include "file/pending_file.hpp"
-#include "latcrypt/error.hpp"
 #include "latcrypt/printable.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt {
 
@@ -29,7 +29,7 @@ struct FileSink::State {
   /// One of these two is set.
   std::optional<Descriptor> direct;
   std::optional<file::PendingFile> pending;
-  /// What the output will change or replace, if anything.
+  /// The output will change or replace this file, if there is one.
   std::optional<struct stat> target;
 
   void write_directly(Descriptor out) {
@@ -43,7 +43,14 @@ struct FileSink::State {
 
 namespace {
 
-std::string name_of(const std::string& path) { return path.empty() ? "\"\"" : printable(path); }
+// A caller may pass a key's text in place of its path, and messages end up in logs.
+std::string name_of(const std::string& path) {
+  if (path.empty()) return "\"\"";
+  const bool is_content = path.size() >= PATH_MAX || path.find("-----BEGIN ") != std::string::npos ||
+                          path.starts_with(R"({"format":)");
+  if (!is_content || access(path.c_str(), F_OK) == 0) return printable(path);
+  return "(" + std::to_string(path.size()) + " bytes of text in place of a file name)";
+}
 
 std::optional<struct stat> status_of(const std::string& path) {
   struct stat status {};
@@ -62,7 +69,7 @@ std::optional<int> own_descriptor(const std::string& path) {
   return number;
 }
 
-// Stops at a descriptor of this process, and at a link's target even if that does not exist yet.
+// The walk stops at a descriptor of this process, and at a link's target even if that does not exist yet.
 std::string follow_links(std::string path, const std::string& name) {
   constexpr int kMaxLinks = 40;
   for (int links = 0; links < kMaxLinks; ++links) {
@@ -144,8 +151,10 @@ void FileSink::commit() {
 void FileSink::refuse_to_replace(const FileSource& input) const {
   const auto& target = state_->target;
   if (target && S_ISREG(target->st_mode) && file::same_file(*target, input.state_->in.status())) {
-    throw Error(Cause::request, state_->out().name() + ": is the same file as the input " + input.name() +
-                                    "; name another output");
+    throw DetailedError(Cause::request,
+                        "is the same file as the input " + input.name() + "; name another output",
+                        Reason::other)
+        .under(state_->out().name());
   }
 }
 

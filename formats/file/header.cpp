@@ -20,8 +20,8 @@ std::string line_start(std::uint64_t format, std::string_view rest) {
   return std::string(kMagic) + std::to_string(format) + R"(,"checksum":")" + to_hex(checksum) + "\",";
 }
 
-// Two separate marks of each form are tried, so a file of ours with one damaged spot is not called a
-// stranger.
+// Two separate marks of each form are tried, so a file of ours with one damaged spot is not taken for
+// a foreign file.
 [[noreturn]] void refuse_start(std::string_view start) {
   if (start.empty()) throw Error(Cause::damaged, "damaged: the file is empty");
   if (kMagic.starts_with(start) || kArmorBegin.starts_with(start)) cut_short();

@@ -10,17 +10,17 @@
 namespace latcrypt::file {
 
 inline constexpr std::uint64_t kFormat = 1;
-/// With its newline.
+/// The limit counts the header's newline.
 inline constexpr std::size_t kMaxHeaderSize = std::size_t{64} * 1024;
 
-/// The first line of a file: the format version, a checksum, then `fields`, which has at least one.
+/// Returns the first line of a file: the format version, a checksum, then `fields`, which has at least one.
 std::string header_line(const Value& fields);
 
 /// Reads that line and returns the fields. Throws Cause::request for a file that is not ours or is of a newer
 /// format.
 Value read_header(Input& in);
 
-/// For a sound header that names a scheme, a kind or a method that this release lacks.
+/// Refuses an undamaged header that names a scheme, a kind or a method that this release lacks.
 [[noreturn]] void needs_newer_release(const std::string& what);
 
 }  // namespace latcrypt::file

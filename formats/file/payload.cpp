@@ -9,10 +9,10 @@ namespace latcrypt::file {
 namespace {
 
 constexpr std::size_t kSealedChunkSize = kChunkSize + Gcm::kTagSize;
-// Few system calls, while both buffers still stay in the second-level cache.
+// This size needs few system calls, while both buffers still stay in the second-level cache.
 constexpr std::size_t kChunksPerBatch = 4;
 
-// The chunk's number as 11 big-endian bytes, then 1 for the last chunk and 0 for any other.
+// A nonce is the chunk's number as 11 big-endian bytes, then 1 for the last chunk and 0 for any other.
 Gcm::Nonce nonce_of(std::uint64_t number, bool last) {
   Gcm::Nonce nonce{};
   for (std::size_t i = 0; i < sizeof number; ++i)

@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "base/hash.hpp"
-#include "latcrypt/error.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::file {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 constexpr mode_t kOwnerOnly = 0600;
 constexpr std::size_t kCopySize = std::size_t{256} * 1024;
 
-// A hidden name beside `path`. While it lasts this thread takes no signal, so SIGINT cannot strand a file
-// under it.
+// This is a hidden name beside `path`. While it lasts, this thread takes no signal, so SIGINT cannot strand a
+// file under it.
 class TemporaryName {
  public:
   explicit TemporaryName(const std::string& path) {
@@ -45,13 +45,7 @@ class TemporaryName {
   sigset_t old_mask_{};
 };
 
-// Where the old group cannot be kept, its rights must not pass to the new one.
-void inherit_access(const Descriptor& file, const struct stat& old) {
-  const bool group_kept = fchown(file.number(), old.st_uid, old.st_gid) == 0 ||
-                          fchown(file.number(), static_cast<uid_t>(-1), old.st_gid) == 0;
-  // File systems without modes refuse this, and have none to keep.
-  fchmod(file.number(), old.st_mode & (group_kept ? 0777U : 0707U));
-}
+bool means_no_hard_links(int code) { return code == EPERM || code == ENOTSUP || code == ENOSYS; }
 
 }  // namespace
 
@@ -61,18 +55,19 @@ std::string folder_of(const std::string& path) {
 }
 
 void refuse_existing(const std::string& name) {
-  throw Error(Cause::request, name + ": exists already", EEXIST);
+  throw DetailedError(Cause::request, "exists already", Reason::other, EEXIST).under(name);
 }
 
 PendingFile::PendingFile(std::string path, const std::string& name, const FileOptions& options, Method best)
-    : path_(std::move(path)), options_(options), method_(best), file_(open_nameless(name)) {}
+    : path_(std::move(path)),
+      options_(options),
+      method_(best),
+      replaced_(Permissions::of(path_)),
+      file_(open_nameless(name)) {}
 
 void PendingFile::publish() {
-  if (method_ == Method::link) {
-    publish_by_link();
-  } else {
-    publish_by_copy();
-  }
+  if (auto current = Permissions::of(path_)) replaced_ = std::move(current);
+  if (method_ == Method::copy || !publish_by_link()) publish_by_copy();
   if (options_.secret || options_.durable) {
     // The file is in place by now, so a folder that cannot be read or synchronised is no failure.
     const int folder = open(folder_of(path_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -82,25 +77,30 @@ void PendingFile::publish() {
 
 Descriptor PendingFile::open_nameless(const std::string& name) {
   if (method_ == Method::link && access("/proc/self/fd", X_OK) == 0) {
-    const int number = open(folder_of(path_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, initial_mode());
+    const int number = open(folder_of(path_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, initial_mode());
     if (number >= 0 || (errno != EOPNOTSUPP && errno != EISDIR)) return {number, name};
   }
   method_ = Method::copy;
   return TemporaryName(path_).create(kOwnerOnly, name);
 }
 
-void PendingFile::publish_by_link() {
+bool PendingFile::publish_by_link() {
   settle(file_);
   const std::string self = "/proc/self/fd/" + std::to_string(file_.number());
   const auto link_as = [&](const std::string& path) {
     return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
   };
-  if (link_as(path_) == 0) return;
+  if (link_as(path_) == 0) return true;
+  if (means_no_hard_links(errno)) return false;
   if (errno != EEXIST) system_failure(file_.name());
   if (!options_.overwrite) refuse_existing(file_.name());
   const TemporaryName temporary(path_);
-  file_.check(link_as(temporary.path()));
+  if (link_as(temporary.path()) != 0) {
+    if (means_no_hard_links(errno)) return false;
+    system_failure(file_.name());
+  }
   move_into_place(temporary.path());
+  return true;
 }
 
 void PendingFile::publish_by_copy() {
@@ -116,23 +116,28 @@ void PendingFile::publish_by_copy() {
 }
 
 void PendingFile::settle(const Descriptor& file) const {
-  struct stat old {};
-  if (!options_.secret && stat(path_.c_str(), &old) == 0) inherit_access(file, old);
+  if (!options_.secret && replaced_) replaced_->apply_to(file);
   if (options_.secret || options_.durable) file.check(fsync(file.number()));
 }
 
 void PendingFile::move_into_place(const std::string& temporary) const {
   if (options_.overwrite) return file_.check(rename(temporary.c_str(), path_.c_str()));
-  // FAT has no hard links, and NFS no RENAME_NOREPLACE.
+  // FAT has no hard links, NFS has no RENAME_NOREPLACE, and FAT through FUSE has neither.
   int result = renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE);
-  if (result != 0 && errno == EINVAL) result = link(temporary.c_str(), path_.c_str());
+  if (result != 0 && (errno == EINVAL || errno == ENOTSUP)) {
+    result = link(temporary.c_str(), path_.c_str());
+    if (const int code = errno; result != 0 && means_no_hard_links(code)) {
+      throw DetailedError(Cause::system,
+                          "this file system cannot create a file without the risk of replacing another",
+                          Reason::no_exclusive_create, code)
+          .under(file_.name());
+    }
+  }
   if (result != 0 && errno == EEXIST) refuse_existing(file_.name());
   file_.check(result);
 }
 
 // A file that will replace another starts private, since that one may be.
-mode_t PendingFile::initial_mode() const {
-  return options_.secret || access(path_.c_str(), F_OK) == 0 ? kOwnerOnly : 0666;
-}
+mode_t PendingFile::initial_mode() const { return options_.secret || replaced_ ? kOwnerOnly : 0666; }
 
 }  // namespace latcrypt::file

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "file/descriptor.hpp"
+#include "file/permissions.hpp"
 #include "latcrypt/file.hpp"
 
 namespace latcrypt::file {
@@ -29,7 +31,8 @@ class PendingFile {
 
  private:
   Descriptor open_nameless(const std::string& name);
-  void publish_by_link();
+  /// Returns false if the file system has no hard links.
+  bool publish_by_link();
   void publish_by_copy();
   void settle(const Descriptor& file) const;
   void move_into_place(const std::string& temporary) const;
@@ -38,6 +41,8 @@ class PendingFile {
   std::string path_;
   FileOptions options_;
   Method method_;
+  /// The file that is replaced hands these on, even if it is removed before publish().
+  std::optional<Permissions> replaced_;
   Descriptor file_;
 };
 

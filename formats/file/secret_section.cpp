@@ -16,7 +16,8 @@ constexpr Gcm::Nonce kNonce{};
 
 struct Stretched {
   Seed key;
-  /// Stored, to tell a wrong passphrase from a forged file. It helps a guesser no more than the tag does.
+  /// The verifier is stored, to tell a wrong passphrase from a forged file. It helps a guesser no more than
+  /// the tag does.
   Digest verifier;
 };
 
@@ -31,7 +32,7 @@ Stretched stretch(ByteView passphrase, ByteView salt, std::uint64_t work_factor)
   return {Seed::from(ByteView(out).first(Seed::kSize)), Seed::from(ByteView(out).last(Seed::kSize)).bytes};
 }
 
-// The header as it stood before the secret's section was added.
+// The tag covers the header as it stood before the secret's section was added.
 std::string associated_data(Value header) {
   std::vector<Value> sections = header["sections"].items();
   sections.pop_back();

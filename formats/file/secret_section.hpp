@@ -19,10 +19,10 @@ void add_sealed_secret(Writer& writer, ByteView secret, ByteView passphrase, uns
 
 [[nodiscard]] bool is_protected(const Value& header);
 
-/// The section as it is stored, for a secret of `size` bytes. It needs no passphrase.
+/// Reads the section as it is stored, for a secret of `size` bytes. It needs no passphrase.
 SecretBytes read_stored_secret(Reader& reader, std::size_t size);
 
-/// The secret in that section. Asks for the passphrase only if there is one; a wrong one gives
+/// Returns the secret in that section. It asks for the passphrase only if there is one; a wrong one gives
 /// Cause::passphrase.
 SecretBytes unseal_secret(const Value& header, SecretBytes stored,
                           const std::function<SecretBytes()>& passphrase);

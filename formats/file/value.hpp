@@ -18,7 +18,7 @@ class Value {
  public:
   enum class Type { object, list, text, number, real, flag };
 
-  /// An empty object.
+  /// Makes an empty object.
   Value() = default;
   Value(std::string text) : type_(Type::text), text_(std::move(text)) {}
   Value(std::string_view text) : Value(std::string(text)) {}
@@ -28,7 +28,7 @@ class Value {
   template <std::integral Number>
   Value(Number number) : type_(Type::number), number_(static_cast<std::int64_t>(number)) {}
 
-  /// For reports only: a header holds no fraction.
+  /// Only reports use this, since a header holds no fraction.
   static Value real(double number);
   static Value list(std::vector<Value> items = {});
   static Value object(std::initializer_list<std::pair<std::string_view, Value>> fields);
@@ -36,9 +36,9 @@ class Value {
   /// Takes only what canonical() writes, with printable ASCII strings and whole numbers, at most 8 levels
   /// deep.
   static Value parse(std::string_view json);
-  /// Sorted keys and no whitespace.
+  /// The canonical form has sorted keys and no whitespace.
   [[nodiscard]] std::string canonical() const;
-  /// Indented, with keys in the order in which they were set.
+  /// This form is indented, with keys in the order in which they were set.
   [[nodiscard]] std::string pretty() const;
 
   Value& set(std::string_view name, Value value);
@@ -46,7 +46,7 @@ class Value {
   Value& push(Value item);
 
   [[nodiscard]] Type type() const { return type_; }
-  /// The name of the field that holds this value.
+  /// Returns the name of the field that holds this value.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool has(std::string_view name) const;
   const Value& operator[](std::string_view name) const;
@@ -56,7 +56,7 @@ class Value {
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::uint64_t number(std::uint64_t least, std::uint64_t most) const;
-  /// From lower-case hexadecimal.
+  /// Decodes lower-case hexadecimal.
   [[nodiscard]] Bytes bytes(std::size_t size) const;
   [[nodiscard]] Digest digest() const;
 

@@ -16,7 +16,7 @@ constexpr std::size_t kMaxFields = 256;
 
 [[noreturn]] void malformed() { throw Error(Cause::damaged, "damaged: the header is not well formed"); }
 
-// So no string from a header can put a control character in a message.
+// Headers are printable ASCII, so no string from one can put a control character in a message.
 const std::string& checked_ascii(const std::string& text) {
   if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) malformed();
   return text;

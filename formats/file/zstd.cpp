@@ -26,7 +26,7 @@ std::array<std::uint8_t, kSize> little_endian(std::uint64_t number) {
 // Calls framing(bytes) and block(offset, size) in the order of the frame (RFC 8878, section 3.1.1).
 template <class Framing, class Block>
 void walk_raw_frame(std::size_t total, const Framing& framing, const Block& block) {
-  // An 8-byte content size, and no checksum or dictionary; a window of 128 KiB.
+  // The frame has an 8-byte content size, a window of 128 KiB, and no checksum or dictionary.
   constexpr std::array<std::uint8_t, 2> kDescriptors = {0xC0, 0x38};
   framing(kFrameMagic);
   framing(kDescriptors);

@@ -16,7 +16,7 @@ namespace latcrypt::file {
 void write_raw_frame(Sink& out, ByteView content);
 void read_raw_frame(Input& in, ByteSpan content);
 
-/// The most that a frame of so much content may take.
+/// Returns the most bytes that a frame of so much content may take.
 std::size_t max_compressed_size(std::size_t size);
 Bytes compress(ByteView content);
 /// Throws Cause::damaged unless `frame` is one frame that fills `content`.

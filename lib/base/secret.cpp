@@ -18,7 +18,9 @@ void fill_random(ByteSpan out) {
   constexpr std::size_t kMostPerCall = 256;
   for (std::size_t at = 0; at < out.size(); at += kMostPerCall) {
     if (getentropy(&out[at], std::min(kMostPerCall, out.size() - at)) != 0) {
-      throw Error(Cause::system, std::string("no random bytes from the system: ") + std::strerror(errno));
+      const int code = errno;
+      throw Error(Cause::system, std::string("no random bytes from the system: ") + std::strerror(code),
+                  code);
     }
   }
 }

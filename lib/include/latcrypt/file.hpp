@@ -19,7 +19,7 @@ class LATCRYPT_API FileSource final : public Source {
   ~FileSource() override;
 
   std::size_t read(ByteSpan buffer) override;
-  /// The path, with control characters escaped, or "standard input".
+  /// Returns printable(path), or "standard input". Errors about the file have this as their subject.
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::uint64_t size_hint() const override;
   [[nodiscard]] bool is_terminal() const;
@@ -32,11 +32,11 @@ class LATCRYPT_API FileSource final : public Source {
 };
 
 struct FileOptions {
-  /// Gives the file mode 0600, and implies `durable`. Any other file keeps the mode of the one that it
-  /// replaces, or takes the umask's.
+  /// Gives the file mode 0600, and implies `durable`. Any other file keeps the mode and the ACL of the one
+  /// that it replaces, or takes the umask's.
   bool secret = false;
   /// If false, an existing file is refused (Cause::request, EEXIST): at once, and again without a race by
-  /// commit().
+  /// commit(). On a file system that cannot rule out that race, commit() gives Reason::no_exclusive_create.
   bool overwrite = true;
   /// Has the file on the disk before commit() returns: for when it replaces the only copy of something.
   bool durable = false;

@@ -7,7 +7,8 @@
 
 namespace latcrypt {
 
-/// Users' text for a message or a report: the bytes of each control character, C1 included, read as \xNN.
+/// Makes users' text safe to show on a terminal. It writes as \xNN the bytes of control characters, of line
+/// separators and of bidirectional overrides, and every byte that is not UTF-8.
 LATCRYPT_API std::string printable(std::string_view text);
 
 }  // namespace latcrypt

@@ -181,6 +181,30 @@ TEST_CASE("a FIFO and an open descriptor are written as they are") {
   CHECK(content(folder / "log") == "old new");
 }
 
+TEST_CASE("an error about a file has that file as its subject") {
+  const Folder folder;
+  const std::string path = folder / "a\tb";
+  const auto subject_of = [](const auto& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      return error.subject();
+    }
+    return std::string();
+  };
+  CHECK(subject_of([&] { content(path); }) == folder / "a\\x09b");
+  put(path, "here");
+  const FileSource input(path);
+  CHECK(subject_of([&] { put(path, "", {.overwrite = false}); }) == input.name());
+  CHECK(subject_of([&] { FileSink(path).refuse_to_replace(input); }) == input.name());
+  CHECK(subject_of([] { put("/dev/full", "x"); }) == "/dev/full");
+}
+
+TEST_CASE("a key's text in place of a path is not repeated") {
+  CHECK(complaint_of([] { content("-----BEGIN LATCRYPT FILE-----\nSECRET"); }) ==
+        "(36 bytes of text in place of a file name): No such file or directory");
+}
+
 TEST_CASE("failures of the system name the file and keep their code") {
   const Folder folder;
   CHECK(complaint_of([&] { content(folder / "no\nsuch"); }) ==
