@@ -46,7 +46,7 @@ configure() {
 
 configure_with_tests() {
   install_packages catch2 bats libsvm-tools jq openssl time locales qemu-user zstd \
-    zsh groff-base dpkg-dev file \
+    acl strace zsh groff-base dpkg-dev file \
     python3-numpy python3-cryptography python3-zstandard valgrind
   configure -DLATCRYPT_TESTS=ON "$@"
 }

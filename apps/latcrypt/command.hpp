@@ -13,13 +13,13 @@ class Session;
 /// One row of a verb's flag table. Flags with equal names are the same flag.
 struct Flag {
   std::string_view names;  ///< "-o,--output" or "--force".
-  /// What the help calls its value; empty if it takes none. Shells complete FILE, KEY, PUB and DIR as paths,
-  /// and "a|b" as those words.
+  /// The help shows this for the value. It is empty if the flag takes none. Shells complete FILE, KEY, PUB
+  /// and DIR as paths, and "a|b" as those words.
   std::string_view value;
   std::string_view help;
   bool repeats = false;
 
-  /// What messages call the flag.
+  /// Messages call the flag by its first name.
   [[nodiscard]] std::string name() const { return std::string(names.substr(0, names.find(','))); }
   [[nodiscard]] constexpr Flag with_help(std::string_view text) const {
     return {names, value, text, repeats};
@@ -44,15 +44,15 @@ struct SchemeFlags {
 /// A verb.
 struct Command {
   std::string_view name;
-  std::string_view summary;  ///< One line, for the list of verbs.
-  std::string details{};     ///< Follows the summary in the verb's help.
+  std::string_view summary;  ///< The list of verbs shows this line.
+  std::string details{};     ///< The verb's help shows this after the summary.
   Operands operands{};
-  std::vector<std::string> operand_words{};  ///< What shells offer, if the operands are not just files.
-  std::vector<Flag> flags{};                 ///< Besides those that every verb takes.
+  std::vector<std::string> operand_words{};  ///< Shells offer these as operands.
+  std::vector<Flag> flags{};                 ///< These come besides every verb's flags.
   std::vector<SchemeFlags> scheme_flags{};
-  /// Shell commands that succeed in an empty folder: a test runs them.
+  /// These shell commands must succeed in an empty folder, as a test runs them.
   std::string examples{};
-  /// Throws Error to fail.
+  /// The verb fails by throwing Error.
   void (*run)(Session&) = nullptr;
 };
 

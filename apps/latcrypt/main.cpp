@@ -5,6 +5,7 @@
 #include "files/output.hpp"
 #include "manual/manual.hpp"
 #include "options/parser.hpp"
+#include "options/withheld.hpp"
 #include "program.hpp"
 #include "session.hpp"
 #include "system/process.hpp"
@@ -51,6 +52,7 @@ int run(std::span<char*> argv) {
   try {
     prepare_process();
     if (argv.size() < 2) return dispatch("", {});
+    withhold_from_messages({argv.begin() + 1, argv.end()});
     return dispatch(argv[1], {argv.begin() + 2, argv.end()});
   } catch (const Error& error) {
     if (error.system_code() == EPIPE) {

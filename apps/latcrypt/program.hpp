@@ -39,10 +39,10 @@ latcrypt decrypt -k ana.key memo.lc
 )";
 
 const std::vector<Command>& commands();
-/// Refuses a word that is no verb.
+/// Refuses a word that is not a verb.
 const Command& command_named(const std::string& verb);
 
-/// What `latcrypt --help` prints.
+/// Returns the text of `latcrypt --help`.
 std::string overview();
 
 }  // namespace latcrypt::cli

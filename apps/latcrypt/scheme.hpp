@@ -19,7 +19,7 @@ struct Part {
   std::vector<Flag> flags{};
   /// These join the verb's help, and run in one folder with the other schemes' examples.
   std::string_view examples{};
-  /// Null if the scheme has no part in the verb.
+  /// This is null if the scheme has no part in the verb.
   Function* run = nullptr;
 };
 
@@ -28,12 +28,12 @@ struct Scheme {
   std::string_view summary;
   Part<KeyPair(Session&)> setup{};
   Part<SecretKey(Session&, const SecretKey&)> keygen{};
-  /// Runs once for a batch, and returns what is done to each input. So does `decrypt`.
+  /// These two run once for a batch, and return what is done to each input.
   Part<Transform(Session&, const PublicKey&, const EncryptOptions&)> encrypt{};
   Part<Transform(Session&, const SecretKey&)> decrypt{};
 };
 
-/// The part in decrypt of a scheme that has no flags for it.
+/// A scheme whose `decrypt` takes no flags uses this as its part.
 Transform plain_decryptor(Session& session, const SecretKey& key);
 
 // Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.

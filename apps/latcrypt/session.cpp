@@ -1,7 +1,11 @@
 #include "session.hpp"
 
-#include <algorithm>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
+
+#include "options/withheld.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
 #include "terminal/passphrase.hpp"
@@ -38,6 +42,20 @@ ContextOptions Session::context_options() const {
           .log = [](LogLevel /*detail*/, std::string_view line) { console::detail(line); }};
 }
 
+FileSource& Session::open(const Flag& flag) {
+  const std::string& path = args_.value(flag);
+  try {
+    return open(path);
+  } catch (const Error& error) {
+    // What should name a passphrase's file may be the passphrase itself.
+    const bool may_be_passphrase = flag.names.ends_with("passphrase-file") && access(path.c_str(), F_OK) != 0;
+    if (error.system_code() == 0 || !(may_be_passphrase || is_withheld(path))) throw;
+    throw DetailedError(error).about("").saying(
+        flag.name() +
+        " takes a file name, and its value opens no file: " + std::strerror(error.system_code()));
+  }
+}
+
 FileSource& Session::open(const std::string& path) { return inputs_.emplace_back(open_briefly(path)); }
 
 FileSource& Session::open_operand() {
@@ -45,8 +63,12 @@ FileSource& Session::open_operand() {
 }
 
 FileSource Session::open_briefly(const std::string& path) {
-  console::detail("reading " + (path == kStandardStream ? "standard input" : path));
-  if (path != kStandardStream) return FileSource(path);
+  FileSource in = path == kStandardStream ? open_standard_input() : FileSource(path);
+  console::detail("reading " + in.name());
+  return in;
+}
+
+FileSource Session::open_standard_input() {
   if (standard_input_taken_) args_.misused("standard input can serve for only one of the files");
   standard_input_taken_ = true;
   FileSource in = FileSource::standard_input();
@@ -63,12 +85,12 @@ SecretKey Session::secret_key(const Flag& flag) {
     return prompt_passphrase("Passphrase for " + in.name());
   };
   try {
-    return SecretKey::load(in, {.passphrase = passphrase});
+    return last_secret_key_.emplace(SecretKey::load(in, {.passphrase = passphrase}));
   } catch (const Error& error) {
     if (error.cause() != Cause::passphrase || !args_.has(kPassphraseFile)) throw;
-    throw Error(error.cause(),
-                error.what() + ("; the first line of " + args_.value(kPassphraseFile)) +
-                    " counts byte for byte, so check its spaces, and that it is saved as UTF-8");
+    throw DetailedError(error).saying(
+        error.what() + ("; the first line of " + args_.value(kPassphraseFile)) +
+        " counts byte for byte, so check its spaces, and that it is saved as UTF-8");
   }
 }
 

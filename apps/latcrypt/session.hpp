@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,11 +24,11 @@ class Session {
 
   [[nodiscard]] const Arguments& args() const { return args_; }
   [[nodiscard]] Context& context() { return context_; }
-  /// What --backend, --device and --threads say, for a verb that makes contexts of its own.
+  /// Returns what --backend, --device and --threads say, for a verb that makes contexts of its own.
   [[nodiscard]] ContextOptions context_options() const;
 
   /// Opens the file that a flag names. No Output will replace it.
-  FileSource& open(const Flag& flag) { return open(args_.value(flag)); }
+  FileSource& open(const Flag& flag);
   FileSource& open(const std::string& path);
   /// Opens the only operand, or standard input.
   FileSource& open_operand();
@@ -38,19 +39,23 @@ class Session {
   PublicKey public_key(const Flag& flag = kPublicKey) { return PublicKey::load(open(flag)); }
   /// A protected key is opened by --passphrase-file, or by a prompt.
   SecretKey secret_key(const Flag& flag = kKey);
+  [[nodiscard]] const std::optional<SecretKey>& last_secret_key() const { return last_secret_key_; }
   [[nodiscard]] bool opened_protected_key() const { return opened_protected_key_; }
 
-  /// For a verb whose warnings say that its result may be wrong: -q does not hide them.
+  /// A verb calls this if its warnings say that its result may be wrong. Then -q does not hide them.
   void insist_on_warnings() const;
-  /// Prints an error that the verb goes on from.
+  /// Prints an error after which the verb continues.
   void report(Cause cause, const std::string& message);
-  /// That of the gravest error reported, or 0.
+  /// Returns the highest exit code of the errors reported, or 0.
   [[nodiscard]] int exit_code() const { return exit_code_; }
 
  private:
+  FileSource open_standard_input();
+
   Arguments args_;
   Context context_;
   std::list<FileSource> inputs_;
+  std::optional<SecretKey> last_secret_key_;
   bool standard_input_taken_ = false;
   bool opened_protected_key_ = false;
   int exit_code_ = 0;

@@ -202,3 +202,34 @@ part_of_long() {
   latcrypt encrypt -p org.pub -A legal long.key | latcrypt decrypt -k ana.key -o spare.key
   cmp long.key spare.key
 }
+
+@test "an output keeps the ACL of the file that it replaces, and gains none from its folder" {
+  mkdir shared
+  touch shared/plain
+  chmod 640 shared/plain
+  setfacl -m user:nobody:rw,group::- out || skip 'this file system has no ACLs'
+  setfacl -d -m user:nobody:rw shared
+  for file in out shared/plain; do
+    before=$(getfacl "$file")
+    latcrypt decrypt -k ana.key -o "$file" memo.lc
+    prints "$before" getfacl "$file"
+  done
+}
+
+@test "where an ACL or a group cannot be kept, nobody gains a right" {
+  chmod 604 out
+  with_faults fchown:error=EPERM latcrypt decrypt -k ana.key -o out memo.lc
+  prints 600 stat -c %a out
+  setfacl -m user:nobody:-,group::r,other::r out || skip 'this file system has no ACLs'
+  with_faults fsetxattr:error=ENOSPC latcrypt decrypt -k ana.key -o out memo.lc
+  prints 600 stat -c %a out
+}
+
+@test "16 KiB of blank space may come before armor, and more is refused by name" {
+  latcrypt encrypt -p org.pub -A legal -a -o memo.asc memo
+  for mark in '' $'\xEF\xBB\xBF'; do
+    printf '%s%16384s' "$mark" '' | cat - memo.asc | latcrypt decrypt -k ana.key | cmp - memo
+    printf '%s%16385s' "$mark" '' | cat - memo.asc >far.asc
+    fails 2 'far.asc: *16 KiB of blank space' latcrypt decrypt -k ana.key far.asc
+  done
+}

@@ -68,6 +68,14 @@ on_terminal() {
   SHELL=$BASH script --quiet --return --flush --command "$1" /dev/null
 }
 
+# with_faults 'FAULT...' COMMAND... runs it with strace's injections, such as link:error=EPERM.
+with_faults() {
+  local fault flags=()
+  for fault in $1; do flags+=(-e "inject=$fault"); done
+  # LeakSanitizer does not work under a tracer.
+  ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 strace -o /dev/null "${flags[@]}" "${@:2}"
+}
+
 # eventually COMMAND... repeats it until it succeeds, for up to 30 seconds.
 eventually() {
   local try

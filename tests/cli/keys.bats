@@ -60,6 +60,65 @@ type_at() {
   prints earlier cat old.pub
 }
 
+@test "two outputs that lead to one file are refused, and nothing changes" {
+  ln -s k.key k.pub
+  fails 2 'k.pub: is the same file as the output k.key' latcrypt setup ibe --force -o k
+  [[ ! -e k.key ]]
+  cp org.key k.key
+  fails 2 'same file' latcrypt setup ibe --force -o k
+  cmp org.key k.key
+
+  mkdir out
+  ln -s memo.lc out/phrase.lc
+  fails 2 'would both be written' latcrypt encrypt -p org.pub --output-dir out memo phrase
+  fails 2 'same file' latcrypt bench --compare a.json b.json --svg chart -o ./chart
+}
+
+is_pair() {
+  prints "$(head -1 "$1.key" | jq .fingerprint)" jq .fingerprint < <(head -1 "$1.pub")
+}
+
+@test "two setups at once leave a matching pair" {
+  # The first pauses after each file that it names, and the second starts in the first pause.
+  with_faults linkat:delay_exit=500000 latcrypt setup ibe --force -o k 3>&- &
+  job=$!
+  eventually test -e k.pub -o -e k.key
+  latcrypt setup ibe --force -o k
+  wait $job
+  is_pair k
+  run -2 ls -d .latcrypt*
+}
+
+@test "SIGKILL at any step of setup never leaves a public key without its secret key" {
+  for earlier in false true; do
+    for step in linkat:when={1,2,3} rename,renameat,renameat2 unlink,unlinkat:when={1,2}; do
+      rm -f k.pub k.key
+      ! $earlier || latcrypt setup ibe -o k
+      with_faults "$step:signal=KILL" latcrypt setup ibe --force -o k || true
+      [[ ! -e k.pub ]] || is_pair k
+    done
+  done
+  latcrypt setup ibe --force -o k
+  is_pair k
+}
+
+@test "a failure at the last step of setup puts both earlier files back" {
+  chmod 640 org.pub
+  fails 1 'org.pub: Input/output' with_faults linkat:error=EIO:when=3 latcrypt setup ibe --force -o org
+  diff -r "$BATS_FILE_TMPDIR/fixtures" .
+  latcrypt setup ibe --force -o org
+  prints $'640\n600' stat -c %a org.pub org.key
+}
+
+@test "a file system without hard links takes a key; if it cannot create exclusively either, --force is named" {
+  with_faults link,linkat:error=EPERM latcrypt keygen -k org.key --policy legal -o first.key
+  fat='link,linkat:error=EPERM renameat2:error=EINVAL'
+  fails 1 'new.key: this file system*--force' with_faults "$fat" latcrypt keygen -k org.key --policy legal -o new.key
+  [[ ! -e new.key ]]
+  with_faults "$fat" latcrypt keygen -k org.key --policy legal --force -o new.key
+  for key in first.key new.key; do latcrypt decrypt -k $key memo.lc | cmp - memo; done
+}
+
 @test "a passphrase file opens the key, with any line end or none" {
   for text in 'correct horse' '\xEF\xBB\xBFcorrect horse\r\nsecond line\n'; do
     latcrypt decrypt -k locked.key --passphrase-file <(printf '%b' "$text") memo.lc | cmp - memo

@@ -34,6 +34,20 @@ shown_for() {
   [[ $output == *' \xc2\x9b' ]]
 }
 
+@test "bytes that are not UTF-8, line separators and overrides are escaped, in plaintext and in names" {
+  hostile='a\x9bb\xe2\x80\xaec\xe2\x80\xa8d\xe2\x81\xa6e\xe0\x9b'
+  prints "$hostile" shown_for "$hostile"
+  run -1 latcrypt inspect "$(printf '%b' "$hostile")"
+  [[ $output == "latcrypt: $hostile: No such file"* ]]
+}
+
+@test "a character of any length may straddle two chunks" {
+  for blanks in 65533 65534 65535; do
+    run -0 shown_for "$(printf "%${blanks}s" '')😛\\xe2\\x80\\xae"
+    [[ $output == *' 😛\xe2\x80\xae' ]]
+  done
+}
+
 @test "progress shows after a second, on a terminal only, and is erased" {
   slow='(head -c 3000000 /dev/zero; sleep 1.2; echo) | latcrypt encrypt -p org.pub -o slow.lc'
   run -0 on_terminal "$slow" </dev/null

@@ -1,6 +1,7 @@
 #include "latcrypt/bench.hpp"
 
 #include "files/output.hpp"
+#include "files/paths.hpp"
 #include "terminal/console.hpp"
 #include "terminal/text.hpp"
 
@@ -30,6 +31,8 @@ void compare(Session& session) {
   const Arguments& args = session.args();
   for (const Flag& flag : {kQuick, kPaper, kOp, kCase, kRuns, kMaxSeconds, kJson, kCsv})
     args.at_most_one({kCompare, flag});
+  if (args.has(kSvg) && args.has(kOutput) && args.value(kOutput) != kStandardStream)
+    refuse_same_output(args.value(kSvg), args.value(kOutput));
   std::vector<Source*> reports;
   for (const std::string& path : args.operands()) reports.push_back(&session.open(path));
   const bench::Comparison comparison = bench::compare(reports);

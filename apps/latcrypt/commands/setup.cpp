@@ -1,8 +1,11 @@
-#include <sys/stat.h>
+#include <optional>
 
-#include <cstdio>
-
+#include "files/extension_record.hpp"
+#include "files/file_lock.hpp"
 #include "files/key_output.hpp"
+#include "files/paths.hpp"
+#include "files/rollback.hpp"
+#include "options/attribute_flags.hpp"
 #include "scheme.hpp"
 #include "system/process.hpp"
 #include "terminal/console.hpp"
@@ -13,43 +16,70 @@ namespace {
 
 constexpr Flag kName{kOutput.names, "NAME", "Write NAME.pub and NAME.key"};
 
-// What is at the public key's path now, to be put back if the secret key cannot follow it.
-class PreviousFile {
+/// The two files that setup writes.
+class KeyPairOutput {
  public:
-  explicit PreviousFile(std::string path) : path_(std::move(path)) {
-    struct stat status {};
-    existed_ = stat(path_.c_str(), &status) == 0;
-    if (!existed_ || !S_ISREG(status.st_mode)) return;
-    FileSource in(path_);
-    Bytes buffer(BUFSIZ);
-    while (const std::size_t count = in.read(buffer)) content_.write(ByteView(buffer).first(count));
+  KeyPairOutput(Session& session, const std::string& public_path, const std::string& secret_path)
+      : args_(session.args()),
+        public_path_(public_path),
+        secret_path_(secret_path),
+        secret_out_(session, secret_path),
+        public_out_(session, public_path, Content::encoded,
+                    {.overwrite = args_.has(kForce), .durable = true}) {}
+
+  void write(const KeyPair& keys) {
+    keys.public_key.save(public_out_, {.armor = args_.has(kArmor)});
+    secret_out_.write(keys.secret_key);
   }
 
-  void restore() const {
-    if (!existed_) {
-      std::remove(path_.c_str());
-      return;
+  // The old public key goes first and the new one comes last, so SIGKILL can never leave a public key whose
+  // secret key is gone: whatever was encrypted to it would be lost.
+  void commit() {
+    const FileLock lock(secret_path_);
+    Rollback old_public(public_path_);
+    Rollback old_secret(secret_path_, /*secret=*/true);
+    if (args_.has(kForce)) old_public.remove();
+    bool secret_replaced = false;
+    try {
+      secret_out_.commit();
+      secret_replaced = true;
+      public_out_.commit();
+    } catch (const Error&) {
+      if (secret_replaced) old_secret.restore();
+      if (args_.has(kForce)) old_public.restore();
+      throw;
     }
-    FileSink out(path_);
-    out.write(content_.bytes());
-    out.commit();
   }
+
+  [[nodiscard]] bool is_protected() const { return secret_out_.is_protected(); }
 
  private:
-  std::string path_;
-  bool existed_;
-  MemorySink content_;
+  const Arguments& args_;
+  std::string public_path_;
+  std::string secret_path_;
+  KeyOutput secret_out_;
+  Output public_out_;
 };
 
-// The secret key goes last: it may replace the only copy of another.
-void commit_both(const std::string& public_path, Output& public_out, KeyOutput& secret_out) {
-  const PreviousFile previous(public_path);
+// A key that is only written again, under the same schema, gives out no new codes.
+std::optional<Extension> extension_of(const Session& session, const KeyPair& keys) {
+  const std::optional<SecretKey>& master = session.last_secret_key();
+  if (!master || !session.args().has(kExtend)) return std::nullopt;
+  Extension extension{session.args().value(kExtend), master->public_key().fingerprint(),
+                      keys.public_key.fingerprint()};
+  if (extension.from == extension.to) return std::nullopt;
+  return extension;
+}
+
+// The record comes before the keys, so no extended key exists without one.
+void commit(KeyPairOutput& out, const std::optional<Extension>& extension) {
   const DeferredSignals deferred;
-  public_out.commit();
+  if (!extension) return out.commit();
+  ExtensionRecord record(*extension);
   try {
-    secret_out.commit();
+    out.commit();
   } catch (const Error&) {
-    previous.restore();
+    record.withdraw();
     throw;
   }
 }
@@ -64,15 +94,16 @@ void run(Session& session) {
   }
   const std::string public_path = name + ".pub";
   const std::string secret_path = name + ".key";
-  KeyOutput secret_out(session, secret_path);
-  Output public_out(session, public_path, Content::encoded, {.overwrite = args.has(kForce), .durable = true});
+  refuse_same_output(public_path, secret_path);
+  KeyPairOutput out(session, public_path, secret_path);
 
   const KeyPair keys = setup(session);
-  keys.public_key.save(public_out, {.armor = args.has(kArmor)});
-  secret_out.write(keys.secret_key);
-  commit_both(public_path, public_out, secret_out);
+  const std::optional<Extension> extension = extension_of(session, keys);
+  if (extension) refuse_second_extension(*extension);
+  out.write(keys);
+  commit(out, extension);
 
-  if (session.opened_protected_key() && !secret_out.is_protected()) {
+  if (session.opened_protected_key() && !out.is_protected()) {
     console::warning(secret_path +
                      " has no passphrase, unlike the key that it extends; --passphrase sets one");
   }

@@ -10,6 +10,7 @@
 #include <optional>
 #include <tuple>
 
+#include "files/paths.hpp"
 #include "latcrypt/printable.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
@@ -25,7 +26,7 @@ std::optional<FileId> regular_file_at(const std::string& path) {
   return FileId{status.st_dev, status.st_ino};
 }
 
-// Differs once the file has been written to, or replaced.
+// The stamp differs once the file has been written to, or replaced.
 auto stamp_of(const std::string& path) {
   struct stat status {};
   stat(path.c_str(), &status);
@@ -38,11 +39,6 @@ std::string output_path(const std::filesystem::path& input, const std::filesyste
   // A folder among the inputs fails when it is opened. Until then, "a/" and "b/" are to have different names.
   const std::filesystem::path name = (input.has_filename() ? input : input.parent_path()).filename();
   return (folder / (name.extension() == naming.remove ? name.stem() : name)).string().append(naming.append);
-}
-
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_other(path, ignored);
 }
 
 // Whatever is in a folder is listed, so that nothing is passed over in silence.
@@ -59,12 +55,12 @@ std::vector<std::string> files_of(const std::vector<std::string>& operands) {
          entry.increment(failure)) {
       // A link would lead the work out of the folder, and a pipe would stop it for ever.
       if (entry->is_symlink(failure) || is_stream(entry->path())) {
-        refuse(entry->path().string() +
-               ": is a link, a pipe or a device; move it away, or name the files one by one");
+        throw file_error(Cause::request, entry->path(),
+                         "is a link, a pipe or a device; move it away, or name the files one by one");
       }
       files.push_back(entry->path());
     }
-    if (failure) throw Error(Cause::system, operand + ": " + failure.message());
+    if (failure) throw file_error(Cause::system, operand, failure.message(), failure.value());
     std::sort(files.begin() + first, files.end());
   }
   return files;
@@ -77,8 +73,11 @@ std::size_t most_open_jobs() {
   return std::max<std::size_t>(1, limit.rlim_cur / 4);
 }
 
-bool is_about(const std::string& path, const Error& error) {
-  return std::string_view(error.what()).starts_with(printable(path) + ": ");
+bool is_about(const std::string& path, const Error& error) { return error.subject() == printable(path); }
+
+bool is_link(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_symlink(path, ignored);
 }
 
 }  // namespace
@@ -86,7 +85,7 @@ bool is_about(const std::string& path, const Error& error) {
 void create_folder(const std::string& path) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
-  if (failure) throw Error(Cause::system, path + ": " + failure.message());
+  if (failure) throw file_error(Cause::system, path, failure.message(), failure.value());
 }
 
 struct Batch::OpenJob {
@@ -135,7 +134,7 @@ void Batch::list_many(const Naming& naming) {
       args.misused("standard input has no name for " + (in_place ? kInPlace : kOutputDir).name() + " to use");
     }
     if (in_place && is_stream(input))
-      refuse(input + ": is a pipe or a device, which --in-place cannot replace");
+      throw file_error(Cause::request, input, "is a pipe or a device, which --in-place cannot replace");
     jobs_.push_back({input, in_place ? input : output_path(input, args.value(kOutputDir), naming)});
   }
 }
@@ -145,9 +144,12 @@ void Batch::refuse_collisions() const {
   for (const Job& job : jobs_) {
     if (const auto id = regular_file_at(job.input)) readers.emplace(*id, &job);
   }
+  // Through links, outputs with different names may be one file.
+  const bool has_links = std::ranges::any_of(jobs_, is_link, &Job::output);
   std::map<std::string, const Job*> writers;
   for (const Job& job : jobs_) {
-    if (const auto [other, is_new] = writers.emplace(job.output, &job); !is_new) {
+    const std::string output = has_links && !is_stream(job.output) ? resolved(job.output) : job.output;
+    if (const auto [other, is_new] = writers.emplace(output, &job); !is_new) {
       refuse(other->second->input + " and " + job.input + " would both be written to " + job.output +
              "; run them apart");
     }
@@ -155,8 +157,9 @@ void Batch::refuse_collisions() const {
     if (!id || !readers.contains(*id)) continue;
     const bool in_place = session_.args().has(kInPlace);
     if (in_place && readers[*id] == &job) continue;
-    refuse(job.output + ": is the same file as the input " + readers[*id]->input +
-           (in_place ? "; run them apart" : "; name another folder"));
+    throw file_error(Cause::request, job.output,
+                     "is the same file as the input " + readers[*id]->input +
+                         (in_place ? "; run them apart" : "; name another folder"));
   }
 }
 
@@ -184,8 +187,7 @@ void Batch::run(Content content, const Stages& stages) {
         stages.finish(job->out);
         if (const std::string& input = jobs_[entry.first].input;
             session_.args().has(kInPlace) && stamp_of(input) != job->stamp) {
-          throw Error(Cause::system,
-                      printable(input) + ": changed while it was being read, and is left as it is now");
+          throw file_error(Cause::system, input, "changed while it was being read, and is left as it is now");
         }
         job->out.commit();
         if (const std::string& path = jobs_[entry.first].output; path != kStandardStream)

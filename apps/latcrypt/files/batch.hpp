@@ -13,17 +13,17 @@ namespace latcrypt::cli {
 /// Turns one input into one output.
 using Transform = std::function<void(Source&, Sink&)>;
 
-/// The same in two steps, for work that gains from having several inputs at hand.
+/// Stages split a Transform in two, for work that is faster on several inputs at once.
 struct Stages {
-  std::size_t width = 1;  ///< How many inputs to begin before they are finished.
+  std::size_t width = 1;  ///< So many inputs are begun before any is finished.
   std::function<void(Source&)> begin;
-  /// Is called once for each input that was begun without an error, in their order.
+  /// This is called once for each input that was begun without an error, in their order.
   std::function<void(Sink&)> finish;
 };
 
 /// How --output-dir names an output after its input.
 struct Naming {
-  std::string_view remove{};  ///< A suffix, if the input has it.
+  std::string_view remove{};  ///< The output drops this suffix, if the input has it.
   std::string_view append{};
   bool opens_folders = false;  ///< A folder among many inputs stands for all that is in it.
 };
@@ -60,7 +60,7 @@ class Batch {
   std::vector<Job> jobs_;
 };
 
-/// With its parents, unless it is there.
+/// Creates the folder and its parents, unless they exist.
 void create_folder(const std::string& path);
 
 }  // namespace latcrypt::cli

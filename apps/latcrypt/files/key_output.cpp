@@ -1,5 +1,6 @@
 #include "files/key_output.hpp"
 
+#include "files/paths.hpp"
 #include "terminal/console.hpp"
 #include "terminal/passphrase.hpp"
 
@@ -7,11 +8,11 @@ namespace latcrypt::cli {
 namespace {
 
 SecretBytes not_empty(SecretBytes passphrase, const std::string& origin) {
-  if (passphrase.empty()) refuse(origin + ": the passphrase is empty");
+  if (passphrase.empty()) throw file_error(Cause::request, origin, "the passphrase is empty");
   return passphrase;
 }
 
-// Looks at the two ends alone. UTF-16 ends a line of Latin letters with a NUL.
+// Only the two ends of the passphrase are looked at. UTF-16 ends a line of Latin letters with a NUL.
 void warn_if_untypeable(ByteView passphrase, const std::string& origin) {
   const std::string_view text = text_of(passphrase);
   if (text.ends_with('\0')) {

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 
+#include "files/paths.hpp"
 #include "latcrypt/inspect.hpp"
 #include "latcrypt/printable.hpp"
 #include "system/process.hpp"
@@ -18,11 +20,11 @@ FileSink open_sink(const std::string& path, const FileOptions& options) {
     return path == kStandardStream ? FileSink::standard_output() : FileSink(path, options);
   } catch (const Error& error) {
     if (error.system_code() != EEXIST) throw;
-    refuse(std::string(error.what()) + "; --force overwrites it");
+    throw DetailedError(error).saying(std::string(error.what()) + "; --force overwrites it");
   }
 }
 
-/// Room for any header, also as armor.
+/// Any header fits in so many bytes, also as armor.
 constexpr std::size_t kStartBytes = std::size_t{1} << 20U;
 
 bool holds_secret_key(const std::string& path) {
@@ -32,7 +34,7 @@ bool holds_secret_key(const std::string& path) {
 }
 
 // Tabs and line ends pass. A carriage return on its own does not, since it could hide what came before.
-std::string harmless(std::string_view text) {
+std::string escaped_for_terminal(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const std::size_t end = std::min(text.find_first_of("\t\n"), text.size());
@@ -44,6 +46,17 @@ std::string harmless(std::string_view text) {
     text.remove_prefix(end + separator.size());
   }
   return shown;
+}
+
+// Returns how many of the last bytes start a CRLF or a UTF-8 character that the next write may complete.
+std::size_t unfinished_size(ByteView text) {
+  if (text_of(text).ends_with('\r')) return 1;
+  for (std::size_t size = 1; size <= std::min<std::size_t>(text.size(), 3); ++size) {
+    // The leading ones of a character's first byte count its bytes. Each later byte has just one.
+    const auto ones = static_cast<std::size_t>(std::countl_one(text[text.size() - size]));
+    if (ones != 1) return ones > size ? size : 0;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -70,7 +83,7 @@ void Output::write(ByteView bytes) {
 }
 
 void Output::commit() {
-  if (!undecided_.empty()) file_.write(bytes_of(harmless(text_of(undecided_))));
+  if (!unfinished_.empty()) file_.write(bytes_of(escaped_for_terminal(text_of(unfinished_))));
   protect_inputs();
   protect_key();
   const DeferredSignals deferred;
@@ -81,26 +94,23 @@ void Output::protect_inputs() const {
   for (const FileSource& input : session_.inputs()) refuse_to_replace(input);
 }
 
-// A key may come out of decrypt, to take the place of its forerunner.
+// A key may come out of decrypt, to replace an older one.
 void Output::protect_key() const {
   MemorySource start(start_.bytes());
   if (key_at_risk_ && !is_secret_key(start))
-    refuse(*key_at_risk_ +
-           ": holds a secret key, which would be lost; name another output, or remove it first");
+    throw file_error(Cause::request, *key_at_risk_,
+                     "holds a secret key, which would be lost; name another output, or remove it first");
 }
 
 // The copies made here are not wiped: the text is on the screen.
 void Output::show(ByteView bytes) {
-  constexpr char kStartOfC1 = '\xC2';
-  std::string text = std::string(text_of(undecided_)).append(text_of(bytes));
+  std::string text = std::string(text_of(unfinished_)).append(text_of(bytes));
   if (text.find('\0') != std::string::npos) refuse("binary output is not written to a terminal; use -o FILE");
-  undecided_.clear();
-  if (text.ends_with('\r') || text.ends_with(kStartOfC1)) {
-    undecided_.push_back(bytes_of(text).back());
-    text.pop_back();
-  }
+  const ByteView tail = bytes_of(text).last(unfinished_size(bytes_of(text)));
+  unfinished_.assign(tail.begin(), tail.end());
+  text.resize(text.size() - tail.size());
   console::clear_progress();
-  file_.write(bytes_of(harmless(text)));
+  file_.write(bytes_of(escaped_for_terminal(text)));
 }
 
 void print(std::string_view text) {

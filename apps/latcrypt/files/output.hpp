@@ -10,9 +10,10 @@
 namespace latcrypt::cli {
 
 enum class Content {
-  /// One of our formats. A terminal takes it only as armor.
+  /// The output is a latcrypt file. A terminal takes it only as armor.
   encoded,
-  /// A report, or users' own bytes. A terminal gets them with control characters escaped, unless they are
+  /// The output is a report, or users' own bytes. A terminal gets them with control characters escaped,
+  /// unless they are
   /// binary.
   plain,
 };
@@ -38,11 +39,11 @@ class Output final : public Sink {
   const Session& session_;
   FileSink file_;
   bool is_terminal_;
-  /// The path, if it holds a secret key, and then the start of what is to replace that.
+  /// If the path holds a secret key, these keep the path and the start of what is to replace the key.
   std::optional<std::string> key_at_risk_;
   MemorySink start_;
-  /// A last byte that cannot be shown until the next one is known.
-  SecretBytes undecided_;
+  /// These last bytes cannot be shown until the next ones are known.
+  SecretBytes unfinished_;
 };
 
 /// Writes our own text to standard output.

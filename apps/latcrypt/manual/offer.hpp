@@ -12,7 +12,7 @@ struct Offer {
   enum class Paths { none, folders, files };
 
   std::vector<std::string> words;
-  Paths paths = Paths::none;  ///< Offered where no word fits.
+  Paths paths = Paths::none;  ///< The shell offers these where no word fits.
 };
 
 Offer offer_for(const Flag& flag);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "files/paths.hpp"
 #include "latcrypt/error.hpp"
 #include "options/flags.hpp"
 #include "terminal/text.hpp"
@@ -102,8 +103,9 @@ void Arguments::restrict_to(std::string_view scheme) const {
     std::vector<std::string> wanted;
     wanted.reserve(schemes.size());
     for (const SchemeFlags& entry : schemes) wanted.emplace_back(entry.scheme);
-    refuse(value(has(kKey) ? kKey : kPublicKey) + ": " + verb + " does not work with " + std::string(scheme) +
-           " keys; a key of one of these schemes is wanted: " + join(wanted));
+    throw file_error(Cause::request, value(has(kKey) ? kKey : kPublicKey),
+                     verb + " does not work with " + std::string(scheme) +
+                         " keys; a key of one of these schemes is wanted: " + join(wanted));
   }
   for (const SchemeFlags& other : schemes) {
     for (const Flag& flag : other.flags) {

@@ -27,17 +27,17 @@ class Arguments {
   [[nodiscard]] const std::vector<std::string>& operands() const { return operands_; }
 
   [[nodiscard]] bool has(const Flag& flag) const;
-  /// The value of a flag that must be there.
+  /// Returns the value of a flag, and refuses the request if the flag is missing.
   [[nodiscard]] const std::string& value(const Flag& flag) const;
   [[nodiscard]] std::string value_or(const Flag& flag, std::string_view fallback) const;
   [[nodiscard]] std::vector<std::string> values(const Flag& flag) const;
-  /// A whole number from `least` to `most`, if the flag is there.
+  /// Returns the value as a whole number from `least` to `most`, if the flag was given.
   [[nodiscard]] std::optional<std::uint64_t> number(const Flag& flag, std::uint64_t least,
                                                     std::uint64_t most) const;
 
   /// Refuses any two of these together.
   void at_most_one(std::initializer_list<Flag> flags) const;
-  /// Returns the one of these that is there.
+  /// Returns the flag that was given, and refuses none or several.
   [[nodiscard]] Flag exactly_one(std::initializer_list<Flag> flags) const;
   /// Refuses a scheme that the verb does not serve, and the flags that it takes only for other schemes.
   void restrict_to(std::string_view scheme) const;

@@ -17,13 +17,13 @@ inline constexpr Flag kPolicyFile{"--policy-file", "FILE", "Read the policy from
 inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
                                  "An attribute; a bare NAME is a true bool. Repeats", true};
 
-/// From --schema or --attributes.
+/// Reads the schema that --schema or --attributes gives.
 Schema read_schema(Session& session);
-/// Shows its warnings.
+/// Prints the policy's warnings, and returns it.
 Policy warned_of(Policy policy);
-/// From --policy or --policy-file.
+/// Reads the policy that --policy or --policy-file gives.
 Policy read_policy(Session& session, const Schema& schema);
-/// Tells a person of the parts that may not mean what they expect.
+/// Prints a note for each part of the policy that may not mean what its writer expects.
 void show_notes(const Policy& policy);
 
 }  // namespace latcrypt::cli

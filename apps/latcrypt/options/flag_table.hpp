@@ -12,10 +12,10 @@ inline constexpr const char* kEveryVerbHeading = "Flags of every verb";
 
 struct FlagRow {
   Flag flag;
-  std::string heading;  ///< Under which the help lists it.
+  std::string heading;  ///< The help lists the flag under this heading.
 };
 
-/// Every flag that the verb takes, once.
+/// Lists every flag that the verb takes, once.
 std::vector<FlagRow> flag_table(const Command& command);
 
 }  // namespace latcrypt::cli

@@ -11,7 +11,7 @@ inline constexpr Flag kBackend{"--backend", "auto|cpu|cuda|reference",
                                "Where the arithmetic runs (default auto)"};
 inline constexpr Flag kDevice{"--device", "N", "Which GPU (default 0)"};
 inline constexpr Flag kThreads{"--threads", "N", "How many threads (default: one for each core)"};
-inline constexpr Flag kQuiet{"-q,--quiet", "", "Report only errors, and doubts about a table"};
+inline constexpr Flag kQuiet{"-q,--quiet", "", "Report only errors, and warnings about a table"};
 inline constexpr Flag kVerbose{"-v,--verbose", "", "Report each step"};
 inline constexpr std::array kEveryVerb{kBackend, kDevice, kThreads, kQuiet, kVerbose};
 

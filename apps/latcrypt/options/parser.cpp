@@ -1,4 +1,4 @@
-// The only file that includes CLI11, which is slow to compile.
+// This is the only file that includes CLI11, which is slow to compile.
 #include "options/parser.hpp"
 
 #include <CLI/App.hpp>
@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "options/flag_table.hpp"
+#include "options/withheld.hpp"
 #include "terminal/text.hpp"
 
 namespace latcrypt::cli {
@@ -46,6 +47,7 @@ std::vector<std::string> operands_of(const Command& command, const std::vector<s
 }  // namespace
 
 std::optional<Arguments> parse(const Command& command, const std::vector<std::string>& words) {
+  refuse_pasted_keys(command, words);
   const std::vector<FlagRow> rows = flag_table(command);
   CLI::App app;
   declare(app, rows);

@@ -12,7 +12,7 @@ namespace {
 
 std::atomic<int> deferred_signal{0};
 
-// Otherwise a file that we open could take the number of a closed stream, and receive our messages. The wrong
+// A file that we open could otherwise take the number of a closed stream, and receive our messages. The wrong
 // direction keeps the stream as unusable as it was.
 void occupy_closed_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

@@ -24,13 +24,14 @@ class CaughtSignals {
   std::array<struct sigaction, kSignals.size()> previous_{};
 };
 
-/// While it lasts, those signals wait. A mask would not do: any of the library's threads may take them.
+/// While it lasts, those signals wait; an inner one hands them to the outer. A mask would not do: any of the
+/// library's threads may take them.
 class DeferredSignals {
  public:
   DeferredSignals();
 
  private:
-  /// Comes first, so that it acts after the previous handlers are back.
+  /// This member comes first, so that it acts after the previous handlers are back.
   struct Delivery {
     ~Delivery();
   } delivery_;

@@ -1,14 +1,17 @@
-// The only file that includes spdlog, which is slow to compile.
+// This is the only file that includes spdlog, which is slow to compile.
 #include "terminal/console.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #include "latcrypt/printable.hpp"
 
@@ -35,7 +38,18 @@ struct Console {
     progress_shown = false;
   }
 
+  [[nodiscard]] std::string redacted(std::string line) const {
+    for (const auto& [text, placeholder] : withheld) {
+      for (std::size_t at = line.find(text); at != std::string::npos;
+           at = line.find(text, at + placeholder.size()))
+        line.replace(at, text.size(), placeholder);
+    }
+    return line;
+  }
+
   std::mutex mutex;
+  /// The longest texts come first, since one may contain another.
+  std::vector<std::pair<std::string, std::string>> withheld;
   spdlog::logger logger{"latcrypt", std::make_shared<spdlog::sinks::stderr_sink_st>()};
   bool is_terminal = isatty(STDERR_FILENO) == 1;
   bool progress_shown = false;
@@ -52,7 +66,7 @@ void log(spdlog::level::level_enum level, std::string_view message) {
   const std::lock_guard lock(console().mutex);
   if (!console().logger.should_log(level)) return;
   console().erase_progress();
-  console().logger.log(level, spdlog::string_view_t(printable(message)));
+  console().logger.log(level, spdlog::string_view_t(console().redacted(printable(message))));
 }
 
 std::string amount(const Progress& progress) {
@@ -71,6 +85,15 @@ void set_verbosity(Verbosity verbosity) {
   const std::array levels{spdlog::level::err, spdlog::level::warn, console().usual_level(),
                           spdlog::level::debug};
   console().logger.set_level(levels[static_cast<std::size_t>(verbosity)]);
+}
+
+void withhold(std::string_view text, std::string placeholder) {
+  const std::lock_guard lock(console().mutex);
+  auto& withheld = console().withheld;
+  std::string shown = printable(text);
+  const auto shorter =
+      std::ranges::find_if(withheld, [&](const auto& entry) { return entry.first.size() <= shown.size(); });
+  withheld.emplace(shorter, std::move(shown), std::move(placeholder));
 }
 
 void error(std::string_view message) { log(spdlog::level::err, message); }

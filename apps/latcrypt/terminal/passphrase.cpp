@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "files/paths.hpp"
 #include "latcrypt/error.hpp"
 #include "latcrypt/file.hpp"
 #include "latcrypt/printable.hpp"
@@ -56,7 +57,8 @@ SecretBytes read_passphrase(Source& in) {
   SecretBytes line;
   for (SecretBytes next(1); in.read(next) == 1 && next[0] != '\n';) {
     if (line.size() == kLongestPassphrase) {
-      refuse(in.name() + ": a passphrase has at most " + std::to_string(kLongestPassphrase) + " bytes");
+      throw file_error(Cause::request, in.name(),
+                       "a passphrase has at most " + std::to_string(kLongestPassphrase) + " bytes");
     }
     line.push_back(next[0]);
   }

@@ -8,7 +8,7 @@
 
 namespace latcrypt::cli {
 
-/// The first line, without its line end or a byte order mark. Nothing after it is read.
+/// Reads the first line, without its line end or a byte order mark. Nothing after it is read.
 SecretBytes read_passphrase(Source& in);
 
 /// Refuses, with `need` and the way out, if there is no terminal to prompt on.

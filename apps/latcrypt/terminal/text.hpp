@@ -7,18 +7,18 @@
 
 namespace latcrypt::cli {
 
-/// "a, b, c".
+/// Joins the words as in "a, b, c".
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
-/// The parts between separators. Those at the start and the end of the text make no empty parts.
+/// Returns the parts between separators. Separators at the start and the end of the text make no empty parts.
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// Each line that is not empty, behind two spaces.
+/// Puts two spaces before each line that is not empty.
 std::string indented(std::string_view text);
 
-/// Names, and what each means.
+/// Each row has a name and its meaning.
 using Columns = std::vector<std::pair<std::string, std::string_view>>;
-/// As indented lines, for the help.
+/// Lays the rows out as indented lines, for the help.
 std::string two_columns(const Columns& rows);
 
 }  // namespace latcrypt::cli
