@@ -1,1 +1,2 @@
-latcrypt_layer(table USES base)
+find_package(fmt REQUIRED)
+latcrypt_layer(table USES base LIBRARIES fmt::fmt)

@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
 #include "base/byte_order_mark.hpp"
-#include "latcrypt/error.hpp"
+#include "base/text.hpp"
 
 namespace latcrypt::table {
 namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
-
-[[noreturn]] void refuse(std::size_t line, const std::string& cause) {
-  throw Error(Cause::request, "line " + std::to_string(line) + ": " + cause);
-}
 
 /// Follows a row's characters. A quote opens only at the start of a field, so 5" in a bare field is plain
 /// text.
@@ -51,43 +48,125 @@ class Scanner {
   State state_ = State::start;
 };
 
-void trim(std::string& field) {
+void trim_blanks(std::string& field) {
   field.erase(field.find_last_not_of(" \t") + 1);
   field.erase(0, field.find_first_not_of(" \t"));
 }
 
-}  // namespace
+[[noreturn]] void refuse_line(std::size_t line, std::string_view cause) {
+  refuse(fmt::format("line {}: {}", line, cause));
+}
 
-std::optional<std::vector<std::string>> split(std::string_view text, char separator) {
-  std::vector<std::string> fields(1);
+/// Removes one cell from `text`, up to its separator, and returns it as it is written.
+std::string_view take_written_cell(std::string_view& text, char separator) {
   Scanner scanner({&separator, 1});
-  for (const char c : text) {
+  std::size_t size = 0;
+  while (size < text.size() && scanner.feed(text[size]) != Scanner::Role::separator) ++size;
+  const std::string_view cell = text.substr(0, size);
+  text.remove_prefix(size);
+  return cell;
+}
+
+std::optional<std::string> unquoted(std::string_view written, char separator) {
+  std::string cell;
+  Scanner scanner({&separator, 1});
+  for (const char c : written) {
     const Scanner::Role role = scanner.feed(c);
-    if (role == Scanner::Role::content) fields.back() += c;
-    if (role == Scanner::Role::separator) fields.emplace_back();
-    if (role == Scanner::Role::stray || fields.size() > kMaxColumns) return std::nullopt;
+    if (role == Scanner::Role::content) cell += c;
+    if (role != Scanner::Role::stray) continue;
+    // Most programs that write tabs quote nothing, so "Spring" offer is the cell's own text.
+    if (separator != '\t' || written.find_first_of("\t\r\n") != std::string_view::npos) return std::nullopt;
+    cell = written;
+    break;
   }
   if (scanner.in_quotes()) return std::nullopt;
-  std::ranges::for_each(fields, trim);
-  return fields;
+  trim_blanks(cell);
+  return cell;
+}
+
+}  // namespace
+
+std::vector<std::string_view> words_of(std::string_view line) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  line = line.substr(0, line.find('#'));
+  std::vector<std::string_view> words;
+  for (const char* end = line.begin();;) {
+    const char* start = std::find_if_not(end, line.end(), is_blank);
+    if (start == line.end()) return words;
+    end = std::find_if(start, line.end(), is_blank);
+    words.emplace_back(start, end);
+  }
+}
+
+std::optional<std::vector<std::string>> split(std::string_view text, char separator) {
+  std::vector<std::string> fields;
+  if (separator == kBlanks) {
+    const std::vector<std::string_view> words = words_of(text);
+    if (words.size() > kMaxColumns) return std::nullopt;
+    return std::vector<std::string>(words.begin(), words.end());
+  }
+  const bool has_quotes = text.find('"') != std::string_view::npos;
+  for (; fields.size() < kMaxColumns; text.remove_prefix(1)) {
+    if (has_quotes) {
+      std::optional<std::string> cell = unquoted(take_written_cell(text, separator), separator);
+      if (!cell) break;
+      fields.push_back(std::move(*cell));
+    } else {
+      std::string& cell = fields.emplace_back(text.begin(), std::ranges::find(text, separator));
+      text.remove_prefix(cell.size());
+      trim_blanks(cell);
+    }
+    if (text.empty()) return fields;
+  }
+  return std::nullopt;
+}
+
+void check_cell_limit(const Row& row, char separator) {
+  const auto separators = static_cast<std::size_t>(std::ranges::count(row.text, separator));
+  if ((separator == kBlanks ? words_of(row.text).size() : separators + 1) > kMaxColumns)
+    refuse_line(row.line, fmt::format("the row is over the limit of {} cells", kMaxColumns));
 }
 
 std::vector<std::string> fields_of(const Row& row, char separator) {
-  auto fields = split(row.text, separator);
-  if (!fields) {
-    refuse(row.line,
-           "text follows a closing quote (write a quote inside a cell as \"\"), or the row has over " +
-               std::to_string(kMaxColumns) + " cells");
+  if (auto fields = split(row.text, separator)) return std::move(*fields);
+  check_cell_limit(row, separator);
+  refuse_line(row.line, R"(text follows a closing quote (write a quote inside a cell as ""))");
+}
+
+void for_each_line(const Row& row, char separator, const std::function<void(const Row&)>& take) {
+  Row line;
+  const auto end_line = [&] {
+    if (!std::ranges::all_of(line.fields, &std::string::empty)) take(line);
+    line.fields.clear();
+  };
+  const std::string ends{separator, '\r', '\n'};
+  for (std::string_view text = row.text;; text.remove_prefix(1)) {
+    std::string_view cell = take_written_cell(text, separator);
+    if (cell.find_first_of("\r\n") == std::string_view::npos) {
+      line.fields.push_back(unquoted(cell, separator).value_or(""));
+    } else {
+      for (std::size_t end = 0; end != std::string_view::npos; cell.remove_prefix(end + 1)) {
+        end = cell.find_first_of(ends);
+        if (line.fields.size() <= kMaxColumns) {
+          std::string& piece = line.fields.emplace_back(cell.substr(0, end));
+          std::erase(piece, '"');
+          trim_blanks(piece);
+        }
+        if (end != std::string_view::npos && cell[end] != separator) end_line();
+      }
+    }
+    if (text.empty()) return end_line();
   }
-  return std::move(*fields);
 }
 
 CsvReader::CsvReader(Source& source) : source_(&source), buffer_(kBufferBytes) {}
 
 bool CsvReader::next(Row& row) {
-  while (next_text(row)) {
-    row.fields = fields_of(row, separator_.value_or(','));
+  for (std::size_t empty_line = 0; next_text(row);) {
+    if (empty_line != 0) row.empty_line_above = empty_line;
+    row.fields = fields_of(row, separator_);
     if (!std::ranges::all_of(row.fields, &std::string::empty)) return true;
+    empty_line = row.empty_line_above != 0 ? row.empty_line_above : row.line;
   }
   return false;
 }
@@ -98,16 +177,20 @@ bool CsvReader::next_text(Row& row) {
     ahead_.pop_front();
     return true;
   }
-  const std::string filler = std::string(" \t").append(separators());
+  const std::string filler = std::string(" \t").append(possible_separators_);
   row.fields.clear();
+  row.empty_line_above = 0;
   while (read_text(row)) {
     if (row.text.find_first_not_of(filler) != std::string::npos) return true;
+    if (row.empty_line_above == 0 && row.text.find_first_of(possible_separators_) != std::string::npos)
+      row.empty_line_above = row.line;
   }
   return false;
 }
 
-std::string_view CsvReader::separators() const {
-  return separator_ ? std::string_view(&*separator_, 1) : kSeparators;
+void CsvReader::set_separator(char separator, bool only) {
+  separator_ = separator;
+  if (only && separator != kBlanks) possible_separators_ = separator;
 }
 
 std::optional<char> CsvReader::take() {
@@ -123,7 +206,7 @@ std::optional<char> CsvReader::take() {
 bool CsvReader::read_text(Row& row) {
   row.text.clear();
   row.line = line_;
-  Scanner scanner(separators());
+  Scanner scanner(possible_separators_);
   while (const std::optional<char> taken = take()) {
     const char c = *taken;
     // The LF of a CRLF is dropped when it comes, rather than waited for.
@@ -134,18 +217,19 @@ bool CsvReader::read_text(Row& row) {
       if (!scanner.in_quotes()) return true;
     }
     if (c == '\0')
-      refuse(line_, "this is not plain UTF-8 text, as it holds a NUL byte; save it as CSV or text in UTF-8");
+      refuse_line(line_,
+                  "this is not plain UTF-8 text, as it holds a NUL byte; save it as CSV or text in UTF-8");
     if (row.text.size() == kMaxRowBytes)
-      refuse(row.line, "the row is over 16 MiB long; is a quote left open?");
+      refuse_line(row.line, "the row is over 16 MiB long; is a quote left open?");
 
     scanner.feed(c);
     row.text += c;
     if (row.text == kByteOrderMark) {
       row.text.clear();
-      scanner = Scanner(separators());
+      scanner = Scanner(possible_separators_);
     }
   }
-  if (scanner.in_quotes()) refuse(row.line, "a quote is never closed");
+  if (scanner.in_quotes()) refuse_line(row.line, "a quote is never closed");
   return !row.text.empty();
 }
 

@@ -8,32 +8,45 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "latcrypt/stream.hpp"
 
 namespace latcrypt::table {
 
 inline constexpr std::size_t kMaxRowBytes = std::size_t{16} << 20;
 inline constexpr std::size_t kMaxColumns = std::size_t{1} << 20;
-/// Above a header; empty rows are not counted.
+/// So many rows may stand above a header. Empty rows are not counted.
 inline constexpr std::size_t kMaxTitleRows = 20;
 /// Comma comes last because it is also a decimal mark.
 inline constexpr std::string_view kSeparators = "\t;,";
 /// Titles and names hold bars too, so one separates cells only where those do not serve.
 inline constexpr char kBar = '|';
+/// This separator stands for any run of spaces and tabs. Such rows have no quotes, and # starts a comment.
+inline constexpr char kBlanks = ' ';
 
 struct Row {
-  /// Without their quotes and the blanks around them.
+  /// The cells come without their quotes and the blanks around them.
   std::vector<std::string> fields;
-  /// As it stands in the file, without the line end.
+  /// The text is as it stands in the file, without the line end.
   std::string text;
-  /// Where the row starts, from 1.
+  /// The row starts on this line, counted from 1.
   std::size_t line = 0;
+  /// The first row of empty cells since the previous row was on this line. It is 0 if there was none.
+  std::size_t empty_line_above = 0;
 };
 
-/// The fields of a row's text, or nothing if text follows a closing quote or there are over kMaxColumns.
+/// Returns what blanks and tabs separate, up to a comment that starts with #.
+std::vector<std::string_view> words_of(std::string_view line);
+
+/// Returns the fields of a row's text, or nothing if text follows a closing quote or there are over
+/// kMaxColumns.
 std::optional<std::vector<std::string>> split(std::string_view text, char separator);
-/// The same, but it refuses such a row as CsvReader does.
+/// This does the same, but refuses such a row.
 std::vector<std::string> fields_of(const Row& row, char separator);
+/// Refuses a row that has too many separators for kMaxColumns.
+void check_cell_limit(const Row& row, char separator);
+/// Passes on the fields that each line of a row would have, if the quotes that join its lines were strays.
+void for_each_line(const Row& row, char separator, const std::function<void(const Row&)>& take);
 
 /// Reads RFC 4180 tables, with any line end and with or without a UTF-8 BOM. It never waits for input beyond
 /// the row that it returns. Errors are Cause::request and start with the line; the caller adds the file's
@@ -42,19 +55,19 @@ class CsvReader {
  public:
   explicit CsvReader(Source& source);
 
-  /// The next row that has a non-empty field; false at the end. Commas separate, until another is set.
+  /// Reads the next row that has a non-empty field, if any. Commas separate, until another is set.
   bool next(Row& row);
-  /// The same without `fields`, for a caller that is yet to find the separator, or has lines that are no CSV.
+  /// This leaves `fields` empty, for a caller that is yet to find the separator, or whose lines are no CSV.
   bool next_text(Row& row);
   /// These rows come next, again.
   void put_back(std::span<const Row> rows) { ahead_.insert(ahead_.begin(), rows.begin(), rows.end()); }
 
-  void set_separator(char separator) { separator_ = separator; }
+  /// Unless it is the `only` one, a quote still opens after any of kSeparators, and a line of them is empty.
+  void set_separator(char separator, bool only = true);
 
  private:
   std::optional<char> take();
   bool read_text(Row& row);
-  [[nodiscard]] std::string_view separators() const;
 
   Source* source_;
   std::deque<Row> ahead_;
@@ -64,7 +77,8 @@ class CsvReader {
   std::size_t line_ = 1;
   bool after_return_ = false;
   bool ended_ = false;
-  std::optional<char> separator_;
+  char separator_ = ',';
+  std::string possible_separators_{kSeparators};
 };
 
 }  // namespace latcrypt::table

@@ -1,1 +1,1 @@
-latcrypt_layer(base LIBRARIES OpenSSL::Crypto Threads::Threads)
+latcrypt_layer(base LIBRARIES OpenSSL::Crypto PkgConfig::utf8proc Threads::Threads)

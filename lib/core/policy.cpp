@@ -1,6 +1,9 @@
 #include "core/policy.hpp"
 
 #include "core/reading.hpp"
+#include "core/settings.hpp"
+#include "latcrypt/time.hpp"
+#include "policy/date.hpp"
 #include "policy/record.hpp"
 #include "policy/record_table.hpp"
 #include "policy/syntax.hpp"
@@ -14,12 +17,15 @@ Schema handle_of(policy::Schema schema) {
       std::make_shared<api::SchemaState>(api::SchemaState{std::move(schema), std::move(canonical)}));
 }
 
-std::uint64_t filter_table(const api::PolicyState& state, Source& table, Sink& admitted,
-                           const api::Engine* engine) {
+std::uint64_t filter_table(const api::PolicyState& state, const TableSettings& settings, Source& table,
+                           Sink& admitted, const api::Engine* engine) {
   return api::about(table.name(), [&] {
-    policy::RecordTable records(state.schema.state().schema, table, [&](const std::string& doubt) {
-      if (engine != nullptr) engine->log(LogLevel::warning, api::named(table.name(), doubt));
-    });
+    policy::RecordTable records(
+        state.schema.state().schema, table,
+        [&](const std::string& warning) {
+          if (engine != nullptr) engine->log(LogLevel::warning, api::named(table.name(), warning));
+        },
+        settings.state());
     file::Output out(admitted, /*armor=*/false);
     out.write(bytes_of(records.header().text + "\n"));
     std::uint64_t count = 0;
@@ -82,12 +88,25 @@ bool Policy::holds(const std::vector<std::string>& attributes) const {
 }
 
 std::uint64_t Policy::filter(Source& table, Sink& admitted) const {
-  return filter_table(state(), table, admitted, nullptr);
+  return filter_table(state(), {}, table, admitted, nullptr);
 }
 
 std::uint64_t Policy::filter(Context& context, Source& table, Sink& admitted) const {
-  return filter_table(state(), table, admitted, &context.engine());
+  return filter(context, {}, table, admitted);
 }
+
+std::uint64_t Policy::filter(Context& context, const TableSettings& settings, Source& table,
+                             Sink& admitted) const {
+  return filter_table(state(), settings, table, admitted, &context.engine());
+}
+
+TableSettings::TableSettings() : Handle(std::make_shared<api::TableFields>()) {}
+
+TableSettings& TableSettings::quoted_lines(bool on) {
+  return api::set_field(*this, &api::TableFields::quoted_lines, on);
+}
+
+std::chrono::system_clock::time_point parse_time(std::string_view text) { return policy::read_moment(text); }
 
 namespace api {
 
@@ -111,10 +130,8 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy) 
 
 policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
                                  const std::vector<std::string>& attributes) {
-  policy::WireValues values = policy::encode_attributes(schema, attributes);
-  for (const std::string& doubt : policy::attribute_doubts(schema, attributes))
-    engine.log(LogLevel::warning, doubt);
-  return values;
+  return policy::encode_attributes(
+      schema, attributes, [&](const std::string& warning) { engine.log(LogLevel::warning, warning); });
 }
 
 Value describe_schema(const Schema& schema) {

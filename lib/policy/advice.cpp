@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include <fmt/core.h>
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -13,10 +14,10 @@ namespace {
 constexpr std::size_t kMaxPairs = 3;
 constexpr std::size_t kMaxNotes = 8;
 
-/// The first and the last attribute of something, in the schema's order.
+/// A span is the first and the last attribute that a term tests, in the schema's order.
 using Span = std::pair<std::size_t, std::size_t>;
 
-/// The places where a term's operands leave out attributes between them.
+/// Finds the places where a term's operands leave out attributes between them.
 std::set<Span> gaps_in(const Tree& tree) {
   std::set<Span> gaps;
   std::vector<Span> spans;
@@ -68,8 +69,7 @@ std::string advice_on_size(const Schema& schema, const Tree& tree) {
     pairs.push_back(shown(schema.attributes()[first].name) + " with " +
                     shown(schema.attributes()[second].name));
   }
-  if (gaps.size() > kMaxPairs)
-    pairs.push_back("and " + std::to_string(gaps.size() - kMaxPairs) + " more pairs");
+  if (gaps.size() > kMaxPairs) pairs.push_back(fmt::format("and {} more pairs", gaps.size() - kMaxPairs));
   return "in the schema, place together the attributes that it combines: " + join(pairs, ", ");
 }
 

@@ -7,13 +7,13 @@
 
 namespace latcrypt::policy {
 
-/// How to make the diagram of `tree` smaller: above all, which attributes to place together.
+/// Says how to make the diagram of `tree` smaller: above all, which attributes to place together.
 std::string advice_on_size(const Schema& schema, const Tree& tree);
 
-/// The comparisons that never or always hold, each with the reason.
+/// Lists the comparisons that never or always hold, each with the reason.
 std::vector<std::string> constant_comparisons(const Schema& schema, const Tree& tree);
 
-/// What to know of the attributes that `tree` tests: those in bands, and those that can gain values.
+/// Says what to know of the attributes that `tree` tests: those in bands, and those that can gain values.
 std::vector<std::string> attribute_notes(const Schema& schema, const Tree& tree);
 
 }  // namespace latcrypt::policy

@@ -10,7 +10,7 @@ namespace latcrypt::policy {
 namespace {
 
 constexpr std::array<std::string_view, 5> kTypeNames{"bool", "enum", "set", "number", "date"};
-/// Each word for false, then its word for true.
+/// Each word for false is followed by its word for true.
 constexpr std::array<std::string_view, 12> kBoolWords{"false", "true", "no", "yes", "0",   "1",
                                                       "f",     "t",    "n",  "y",   "off", "on"};
 
@@ -20,8 +20,7 @@ std::uint64_t bool_code(std::string_view text) {
   return static_cast<std::uint64_t>(found - kBoolWords.begin()) % 2;
 }
 
-std::uint64_t step_code(const Scale& scale, bool round_down, std::string_view text) {
-  const Place place = scale.locate(text);
+void check_step(const Scale& scale, bool round_down, std::string_view text, const Place& place) {
   const Scale::Range& range = scale.range();
   if (place.below || place.above)
     refuse(shown(text) + " is outside the range " + range.min + " to " + range.max);
@@ -29,7 +28,6 @@ std::uint64_t step_code(const Scale& scale, bool round_down, std::string_view te
     refuse(shown(text) + " is off the step (" + range.step +
            "), and the schema does not round; the step below is " + scale.value(place.code));
   }
-  return place.code;
 }
 
 }  // namespace
@@ -50,13 +48,20 @@ BitPosition Attribute::position(std::size_t index) const {
   return {at / kWireBits, static_cast<unsigned>(kWireBits - 1 - at % kWireBits)};
 }
 
-std::uint64_t Attribute::code_of(std::string_view text) const {
-  if (scale) return about(name, [&] { return step_code(*scale, round_down, text); });
-  if (type == Type::boolean) return about(name, [&] { return bool_code(text); });
-  const std::optional<std::size_t> index = values.find(text);
-  if (index) return *index;
-  if (!is_printable(text)) refuse(name + ": " + shown(text) + " holds a control character, or is not UTF-8");
-  refuse(name + " has no value " + shown(text) + values.suggestion(text));
+Place Attribute::locate(std::string_view text) const {
+  if (scale) return about(name, [&] { return scale->locate(text); });
+  const std::optional<std::uint64_t> code =
+      type == Type::boolean ? about(name, [&] { return bool_code(text); }) : values.find(text);
+  if (code) return {.code = *code, .exact = true, .text = text_of(*code)};
+  if (!is_printable(text))
+    refuse_attribute(name, name + ": " + shown(text) + " holds a control character, or is not UTF-8");
+  refuse_attribute(name, name + " has no value " + shown(text) + values.suggestion(text));
+}
+
+Place Attribute::read(std::string_view text) const {
+  Place place = locate(text);
+  if (scale) about(name, [&] { check_step(*scale, round_down, text, place); });
+  return place;
 }
 
 std::string Attribute::text_of(std::uint64_t code) const {

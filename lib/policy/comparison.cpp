@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "policy/number_cell.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -33,16 +32,16 @@ Intervals intervals_of(Codes codes) {
   return intervals;
 }
 
-/// The codes whose values are at most the constant.
+/// Returns the codes whose values are at most the constant.
 Intervals up_to(const Place& place) { return place.below ? Intervals{} : Intervals{{0, place.code}}; }
 
-/// The codes whose values are less than the constant.
+/// Returns the codes whose values are less than the constant.
 Intervals under(const Place& place) {
   if (!place.exact) return up_to(place);
   return place.code == 0 ? Intervals{} : Intervals{{0, place.code - 1}};
 }
 
-/// As in "1,000" and "1,500, 2,500", but neither in "1,500" nor in "100,200,300".
+/// This holds for "1,000" and "1,500, 2,500", but neither for "1,500" nor for "100,200,300".
 bool may_group_thousands(std::string_view list) {
   const bool has_spaced_comma = list.find(", ") != std::string_view::npos;
   if (list.starts_with('0') && !has_spaced_comma) return false;
@@ -61,7 +60,7 @@ class ComparisonParser {
 
   Comparison parse(std::size_t index) {
     Intervals codes = attribute_->type == Type::set ? member() : test();
-    return {index, std::move(codes), std::move(text_), std::move(doubt_)};
+    return {index, std::move(codes), std::move(text_), std::move(warning_)};
   }
 
  private:
@@ -74,10 +73,10 @@ class ComparisonParser {
     if (accept("=")) return intervals_of(equal_codes());
     if (accept("!=")) return all_but(intervals_of(equal_codes()));
     if (accept("in")) return list();
-    if (accept_ordering("<")) return under(constant());
+    if (accept_ordering("<")) return under(constant(/*starts_day=*/true));
     if (accept_ordering("<=")) return up_to(constant());
     if (accept_ordering(">")) return all_but(up_to(constant()));
-    if (accept_ordering(">=")) return all_but(under(constant()));
+    if (accept_ordering(">=")) return all_but(under(constant(/*starts_day=*/true)));
     if (accept_ordering("between")) return between();
     if (accept("not")) {
       if (accept("in")) return all_but(list());
@@ -103,44 +102,49 @@ class ComparisonParser {
       text_ += ",";
     }
     if (is_number() && may_group_thousands(lexer_->source().substr(start, lexer_->peek().offset - start)))
-      note_doubt("every comma of its list is read as the end of a number; write thousands without one");
+      note_warning("every comma of its list is read as the end of a number; write thousands without one");
     lexer_->expect(")");
     text_ += ")";
     return intervals_of(std::move(codes));
   }
 
   Intervals between() {
-    const Intervals from = all_but(under(constant()));
+    const Intervals from = all_but(under(constant(/*starts_day=*/true)));
     if (!accept("and")) lexer_->expected("'and' and the upper end");
     const Intervals to = up_to(constant());
     if (from.empty() || to.empty() || from[0].low > to[0].high) return {};
     return {{from[0].low, to[0].high}};
   }
 
-  /// The code of the next constant, or none if it lies off the scale.
+  /// Returns the code of the next constant, or none if it lies off the scale.
   Codes equal_codes() {
     const Place place = constant();
     return place.exact ? Codes{place.code} : Codes{};
   }
 
-  Place constant() {
+  Place constant(bool starts_day = false) {
     const Token token = lexer_->word("a value of " + attribute_->name);
-    Place place = lexer_->reading(token, [&] { return place_of(token.text); });
-    if (is_number()) note_doubt(thousands_doubt(token.text, *attribute_->scale));
+    Place place = lexer_->reading(token, [&] { return place_of(token.text, starts_day); });
+    note_warning(place.warning);
     text_ += (text_.back() == '(' ? "" : " ") + spelling_of(place.text);
     return place;
   }
 
   [[nodiscard]] bool is_number() const { return attribute_->type == Type::number; }
 
-  void note_doubt(const std::optional<std::string>& doubt) {
-    if (doubt && !doubt_) doubt_ = attribute_->name + ": " + *doubt;
+  void note_warning(const std::optional<std::string>& warning) {
+    if (warning && !warning_) warning_ = attribute_->name + ": " + *warning;
   }
 
-  [[nodiscard]] Place place_of(const std::string& text) const {
-    if (attribute_->scale) return about(attribute_->name, [&] { return attribute_->scale->locate(text); });
-    const std::uint64_t code = attribute_->code_of(text);
-    return {.code = code, .exact = true, .text = attribute_->text_of(code)};
+  // A record of 23:59 is stored as its day, so only `<` and `>=` can compare it with that day's midnight.
+  [[nodiscard]] Place place_of(const std::string& text, bool starts_day) const {
+    Place place = attribute_->locate(text);
+    if (place.past_midnight || (place.has_time && attribute_->round_down && !starts_day)) {
+      refuse_attribute(attribute_->name, attribute_->name +
+                                             " has no hours, so it cannot be compared with the time in " +
+                                             shown(text) + "; write a date alone, such as " + place.text);
+    }
+    return place;
   }
 
   bool accept(std::string_view symbol) {
@@ -151,8 +155,10 @@ class ComparisonParser {
 
   bool accept_ordering(std::string_view symbol) {
     if (lexer_->at(symbol) && !attribute_->scale) {
-      refuse_at(lexer_->source(), lexer_->peek().offset,
-                "the values of " + attribute_->name + " have no order; use =, != or 'in (...)'");
+      located(lexer_->source(), lexer_->peek().offset, [&] {
+        refuse_attribute(attribute_->name,
+                         "the values of " + attribute_->name + " have no order; use =, != or 'in (...)'");
+      });
     }
     return accept(symbol);
   }
@@ -164,7 +170,7 @@ class ComparisonParser {
   const Attribute* attribute_;
   Lexer* lexer_;
   std::string text_;
-  std::optional<std::string> doubt_;
+  std::optional<std::string> warning_;
 };
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "policy/forest.hpp"
+#include "policy/node_table.hpp"
 
 namespace latcrypt::policy {
 namespace {
 
-using Ref = Forest::Ref;
+using Ref = NodeTable::Ref;
 
 std::vector<BitPosition> positions_of(const Schema& schema) {
   std::vector<BitPosition> positions;
@@ -19,36 +19,36 @@ std::vector<BitPosition> positions_of(const Schema& schema) {
   return positions;
 }
 
-/// Minato, "Fast Generation of Prime-Irredundant Covers from Binary Decision Diagrams".
+/// This follows Minato, "Fast Generation of Prime-Irredundant Covers from Binary Decision Diagrams".
 class Coverer {
  public:
   explicit Coverer(const Schema& schema)
       : positions_(positions_of(schema)), clause_(positions_.size(), kFree) {}
 
-  /// Throws Forest::Exhausted if there are too many.
+  /// Throws NodeTable::OverBudget if there are too many.
   std::vector<Clause> run(const Schema& schema, const Diagram& diagram) && {
     const Ref policy = import(diagram);
     const Ref possible = possible_records(schema, diagram);
-    extend(0, both(policy, possible), forest_.choose(possible, policy, kAccept));
+    extend(0, both(policy, possible), node_table_.choose(possible, policy, kAccept));
     return std::move(clauses_);
   }
 
  private:
-  Ref both(Ref a, Ref b) { return forest_.choose(a, b, kReject); }
-  Ref either(Ref a, Ref b) { return forest_.choose(a, kAccept, b); }
-  Ref without(Ref a, Ref b) { return forest_.choose(b, kReject, a); }
+  Ref both(Ref a, Ref b) { return node_table_.choose(a, b, kReject); }
+  Ref either(Ref a, Ref b) { return node_table_.choose(a, kAccept, b); }
+  Ref without(Ref a, Ref b) { return node_table_.choose(b, kReject, a); }
 
   Ref import(const Diagram& diagram) {
     std::vector<Ref> refs{kAccept, kReject};
     for (const Node& node : diagram.nodes) {
-      Forest::Children children{};
+      NodeTable::Children children{};
       std::ranges::transform(node.children, children.begin(), [&](NodeId child) { return refs[child]; });
-      refs.push_back(forest_.node(node.wire, children));
+      refs.push_back(node_table_.node(node.wire, children));
     }
     return refs[diagram.root];
   }
 
-  // Of the attributes that the diagram may test: their codes are at most their top.
+  // This says that each attribute that the diagram may test has a code no higher than its top.
   Ref possible_records(const Schema& schema, const Diagram& diagram) {
     std::set<std::size_t> tested;
     for (const Node& node : diagram.nodes) tested.insert(node.wire);
@@ -74,20 +74,20 @@ class Coverer {
 
   // These two stay out of line, which keeps the frames of `extend` small enough for a 512 KiB stack.
   [[gnu::noinline]] Ref branch(BitPosition at, Ref if_clear, Ref if_set) {
-    Forest::Children children{};
+    NodeTable::Children children{};
     for (unsigned value = 0; value < kRadix; ++value)
       children[value] = (value >> at.bit & 1U) != 0 ? kAccept : kReject;
-    return forest_.choose(forest_.node(at.wire, children), if_set, if_clear);
+    return node_table_.choose(node_table_.node(at.wire, children), if_set, if_clear);
   }
 
-  /// The function with one bit fixed. It must test no earlier wire.
+  /// Returns the function with one bit fixed. It must test no earlier wire.
   [[gnu::noinline]] Ref given(Ref function, BitPosition at, unsigned bit) {
-    if (forest_.wire_of(function) != at.wire) return function;
-    Forest::Children children{};
+    if (node_table_.wire_of(function) != at.wire) return function;
+    NodeTable::Children children{};
     for (unsigned value = 0; value < kRadix; ++value) {
-      children[value] = forest_.children_of(function)[(value & ~(1U << at.bit)) | bit << at.bit];
+      children[value] = node_table_.children_of(function)[(value & ~(1U << at.bit)) | bit << at.bit];
     }
-    return forest_.node(at.wire, children);
+    return node_table_.node(at.wire, children);
   }
 
   /// Completes clause_, from bit `index` on, in ways that together admit all of `needed` and nothing outside
@@ -95,11 +95,12 @@ class Coverer {
   Ref extend(std::size_t index, Ref needed, Ref allowed) {
     if (needed == kReject) return kReject;
     if (allowed == kAccept) {
-      if (clauses_.size() == kMaxClauses) throw Forest::Exhausted{};
+      if (clauses_.size() == kMaxClauses) throw NodeTable::OverBudget{};
       clauses_.push_back(clause_);
       return kAccept;
     }
-    while (positions_[index].wire < std::min(forest_.wire_of(needed), forest_.wire_of(allowed))) ++index;
+    while (positions_[index].wire < std::min(node_table_.wire_of(needed), node_table_.wire_of(allowed)))
+      ++index;
     const BitPosition at = positions_[index];
     const std::array needs{given(needed, at, 0), given(needed, at, 1)};
     const std::array allows{given(allowed, at, 0), given(allowed, at, 1)};
@@ -115,7 +116,7 @@ class Coverer {
     return either(branch(at, covered[0], covered[1]), shared);
   }
 
-  Forest forest_;
+  NodeTable node_table_;
   std::vector<BitPosition> positions_;
   Clause clause_;
   std::vector<Clause> clauses_;
@@ -137,7 +138,7 @@ bool admits(const Clause& clause, const Bits& bits) {
 std::optional<std::vector<Clause>> cover(const Schema& schema, const Diagram& diagram) {
   try {
     return Coverer(schema).run(schema, diagram);
-  } catch (const Forest::Exhausted&) {
+  } catch (const NodeTable::OverBudget&) {
     return std::nullopt;
   }
 }

@@ -12,7 +12,7 @@ using Pattern = std::span<const std::uint8_t>;
 // Past so many free bits, a list of values would not fit a line.
 constexpr std::ptrdiff_t kMostListedBits = 4;
 
-// The pattern's code with its free bits taken from `fill`, the lowest last.
+// Returns the pattern's code with its free bits taken from `fill`, the lowest last.
 std::uint64_t code_of(Pattern pattern, std::uint64_t fill) {
   std::uint64_t code = 0;
   for (std::size_t weight = 0; weight < pattern.size(); ++weight) {

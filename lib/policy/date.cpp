@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <fmt/core.h>
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -26,31 +27,65 @@ constexpr std::array<std::string_view, 7> kWeekdays{"monday", "tuesday",  "wedne
          (serial ? "; if it is a spreadsheet's serial number, format its column as dates" : ""));
 }
 
-/// From 1, of the name that `word` spells or shortens; 0 if there is none.
+/// Returns the number, from 1, of the name that `word` spells or shortens, or 0 if there is none.
 int number_of(std::string_view word, std::span<const std::string_view> names) {
   const auto found = std::ranges::find_if(names, [&](auto name) { return name.starts_with(word); });
   return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
-/// Whether a time such as 0:00, 12:00:00 am or 08:30:00.5+01:00 is past midnight; nothing if it is no time.
-std::optional<bool> is_past_midnight(std::string_view time) {
-  const std::string_view hour = take_run(time, kDigits);
-  const std::string_view rest = take_run(time, "0123456789:.");
-  if (hour.empty() || hour.size() > 2 || small_number(hour) > 23 || rest.size() < 3) return std::nullopt;
-
-  time = trim(time);
-  const bool morning = take_prefix(time, "am");
-  const bool afternoon = take_prefix(time, "pm");
-  time = trim(time);
-  for (const std::string_view zone : {"z", "utc", "gmt"}) take_prefix(time, zone);
-  if (take_prefix(time, "+") || take_prefix(time, "-")) take_run(time, "0123456789:");
-  if (!time.empty()) return std::nullopt;
-
-  const int hours = morning ? small_number(hour) % 12 : small_number(hour);
-  return afternoon || hours != 0 || rest.find_first_of("123456789") != std::string_view::npos;
+/// Reads a zone such as Z, UTC, +01, +0100 or GMT+1:00, as its lead over UTC. Returns nothing if its numbers
+/// are no zone's.
+std::optional<std::chrono::minutes> take_zone(std::string_view& text) {
+  for (const std::string_view zone : {"z", "utc", "gmt"}) take_prefix(text, zone);
+  const int sign = text.starts_with('-') ? -1 : 1;
+  if (!take_prefix(text, "+") && !take_prefix(text, "-")) return std::chrono::minutes(0);
+  std::string_view rest = take_run(text, "0123456789:");
+  const std::string_view hours =
+      rest.substr(0, std::min<std::size_t>(rest.find(':'), rest.size() == 3 ? 1 : 2));
+  rest.remove_prefix(hours.size());
+  take_prefix(rest, ":");
+  if (hours.empty() || (!rest.empty() && rest.size() != 2) || small_number(rest) > 59) return std::nullopt;
+  return std::chrono::minutes(sign * (60 * small_number(hours) + small_number(rest)));
 }
 
-/// The runs of digits in a date, and its month if that is a word.
+/// Reads what follows the hour: :30, :30:15 or :30:15.5. Returns nothing if no clock shows that.
+std::optional<std::chrono::nanoseconds> time_past_hour(std::string_view text) {
+  const std::string_view minutes = take_prefix(text, ":") ? take_run(text, kDigits) : "";
+  const std::string_view seconds = take_prefix(text, ":") ? take_run(text, kDigits) : "0";
+  std::string fraction(take_prefix(text, ".") ? take_run(text, kDigits) : "");
+  fraction.resize(9, '0');
+  const auto is_within = [](std::string_view digits, int most) {
+    return !digits.empty() && digits.size() <= 2 && small_number(digits) <= most;
+  };
+  if (!text.empty() || !is_within(minutes, 59) || !is_within(seconds, 61)) return std::nullopt;
+  return std::chrono::minutes(small_number(minutes)) + std::chrono::seconds(small_number(seconds)) +
+         std::chrono::nanoseconds(small_number(fraction));
+}
+
+/// Reads a time such as 0:00, 12:00:00 am or 08:30:00.5+01:00.
+std::optional<TimeOfDay> read_time(std::string_view text) {
+  const std::string_view hour = take_run(text, kDigits);
+  const std::string_view rest = take_run(text, "0123456789:.");
+  if (hour.empty() || hour.size() > 2 || small_number(hour) > 23 || rest.size() < 2) return std::nullopt;
+
+  text = trim(text);
+  const bool morning = take_prefix(text, "am");
+  const bool afternoon = take_prefix(text, "pm");
+  text = trim(text);
+  const auto zone = take_zone(text);
+  if (!text.empty()) return std::nullopt;
+
+  const int hours =
+      (morning || afternoon ? small_number(hour) % 12 : small_number(hour)) + (afternoon ? 12 : 0);
+  TimeOfDay time{.past_midnight = hours != 0 || rest.find_first_of("123456789") != std::string_view::npos};
+  if (const auto past_hour = time_past_hour(rest); past_hour && zone) {
+    time.clock = std::chrono::hours(hours) + *past_hour;
+    time.zone = *zone;
+  }
+  return time;
+}
+
+/// The parts of a date are its runs of digits, and its month if that is a word.
 struct Parts {
   std::vector<std::string_view> numbers;
   int named_month = 0;
@@ -80,7 +115,7 @@ Date make_date(std::string_view text, int year, int month, int day, Period perio
                                          std::chrono::month(static_cast<unsigned>(month)),
                                          std::chrono::day(static_cast<unsigned>(day))};
   if (!made.ok()) refuse(shown(text) + " is not in the calendar");
-  return {made, period};
+  return {made, period, {}};
 }
 
 /// With dots the day comes first everywhere. With slashes or dashes, countries differ.
@@ -118,35 +153,46 @@ Date date_of(std::string_view text, Parts parts, bool dotted) {
   return date_with_year_last(text, year, rest[0], rest[1], dotted);
 }
 
-std::string padded(unsigned number, std::size_t width) {
-  const std::string digits = std::to_string(number);
-  return std::string(width - digits.size(), '0') + digits;
-}
-
 }  // namespace
 
 Date read_date(std::string_view text) {
   if (text.size() > kMaxDateBytes) refuse_spelling(text);
   const std::string lower = ascii_lower(std::string(text));
   std::string_view day = lower;
-  std::optional<bool> past_midnight = false;
+  std::optional<TimeOfDay> time;
   if (const std::size_t colon = day.find(':'); colon != std::string_view::npos) {
     const std::size_t gap = day.find_last_of(" t", colon);
     if (gap == std::string_view::npos) refuse_spelling(text);
-    past_midnight = is_past_midnight(day.substr(gap + 1));
+    time = read_time(day.substr(gap + 1));
+    if (!time) refuse_spelling(text);
     day = day.substr(0, gap);
   }
   const std::optional<Parts> parts = split_date(day);
-  if (!parts || !past_midnight) refuse_spelling(text);
+  if (!parts) refuse_spelling(text);
 
   Date date = date_of(text, *parts, std::ranges::count(day, '.') == 2);
-  date.past_midnight = *past_midnight;
+  date.time = time;
   return date;
 }
 
+std::chrono::sys_time<std::chrono::nanoseconds> read_moment(std::string_view text) {
+  // A zone may follow a date that has no time, as in 2024-05-01+02:00. Midnight goes between them.
+  std::string_view rest = trim(text);
+  std::string spelled;
+  for (int part = 0; part < 3; ++part)
+    spelled.append(take_run(rest, part == 0 ? "" : "-/")).append(take_run(rest, kDigits));
+  const bool zone_only = spelled.find_first_of("-/") == kYearDigits && trim(rest).find_first_of("Z+-") == 0;
+  const Date date = read_date(spelled.append(zone_only ? " 0:00" : "").append(rest));
+  const TimeOfDay time = date.time.value_or(TimeOfDay{.clock = std::chrono::nanoseconds(0)});
+  if (date.period != Period::day || !time.clock) refuse_spelling(text);
+  // The clock's nanoseconds reach to 2262.
+  const int year{date.day.year()};
+  if (year < 1900 || year > 2200) refuse(shown(text) + " is outside the years 1900 to 2200");
+  return std::chrono::sys_days(date.day) + *time.clock - time.zone;
+}
+
 std::string write_date(std::chrono::year_month_day day) {
-  return padded(static_cast<unsigned>(int{day.year()}), kYearDigits) + "-" +
-         padded(unsigned{day.month()}, 2) + "-" + padded(unsigned{day.day()}, 2);
+  return fmt::format("{:04}-{:02}-{:02}", int{day.year()}, unsigned{day.month()}, unsigned{day.day()});
 }
 
 }  // namespace latcrypt::policy

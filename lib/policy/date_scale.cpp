@@ -20,7 +20,7 @@ Period read_period(std::string_view text) {
   return static_cast<Period>(found - kPeriods.begin());
 }
 
-/// The steps from the period of `from` to that of `to`, which is no earlier.
+/// Counts the steps from the period of `from` to that of `to`, which is no earlier.
 std::uint64_t steps_between(Day from, Day to, Period step) {
   using std::chrono::sys_days;
   if (step == Period::day) return static_cast<std::uint64_t>((sys_days(to) - sys_days(from)).count());
@@ -56,8 +56,10 @@ class DateScale final : public Scale {
     return {.below = (date.day < min_),
             .above = (date.day > max_),
             .code = code,
-            .exact = !date.past_midnight && advance(min_, code, step_) == date.day,
-            .text = date.past_midnight ? std::string(text) : write_date(date.day)};
+            .exact = !date.past_midnight() && advance(min_, code, step_) == date.day,
+            .text = write_date(date.day),
+            .has_time = date.time.has_value(),
+            .past_midnight = date.past_midnight()};
   }
 
   [[nodiscard]] std::string value(std::uint64_t code) const override {
@@ -75,10 +77,14 @@ class DateScale final : public Scale {
 std::shared_ptr<const Scale> date_scale(std::string_view min, std::string_view max, std::string_view step) {
   const Period period = read_period(step);
   const Date first = read_date(min);
-  const Day last = last_day_of(read_date(max));
+  const Date end = read_date(max);
+  const Day last = last_day_of(end);
+  // The range takes in all of its last day, so a time within that day would promise a bound that is not kept.
+  if (end.time && end.past_midnight() && end.time->clock < std::chrono::days(1) - std::chrono::minutes(1))
+    refuse("a date has no hours, so write \"max\" without a time, as " + write_date(last));
   const bool starts_month = period == Period::day || first.day.day() == std::chrono::day(1);
   const bool starts_year = period != Period::year || first.day.month() == std::chrono::January;
-  if (first.past_midnight || !starts_month || !starts_year) {
+  if (first.past_midnight() || !starts_month || !starts_year) {
     refuse("\"min\" must be the start of a " + name_of(period));
   }
   if (first.day > last) refuse("\"min\" is after \"max\"");

@@ -14,7 +14,7 @@ inline constexpr unsigned kRadix = 1U << kWireBits;
 inline constexpr std::size_t kMaxAttributeBits = 4096;
 inline constexpr std::size_t kMaxNodes = 4096;
 
-/// The attributes of a record without their names: a value below kRadix for each wire.
+/// These are the attributes of a record without their names: a value below kRadix for each wire.
 using WireValues = std::vector<std::uint8_t>;
 
 /// The terminals are numbered by the value of the papers' f, which is 0 where a policy holds. nodes[j] is j
@@ -31,13 +31,14 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
-/// The nodes that some wire values visit, from the root down, and where they end.
+/// A walk lists the nodes that some wire values visit, from the root down, and says where they end.
 struct Path {
   std::vector<NodeId> nodes;
   bool accepted = false;
 };
 
-/// A reduced ordered decision diagram in its one canonical form, so equal functions give equal diagrams.
+/// A diagram is a reduced ordered decision diagram in its one canonical form, so equal functions give equal
+/// diagrams.
 ///
 /// Wires rise along every path. Nodes are sorted by falling wire, then by their children: children precede
 /// their parents, the nodes of a wire are adjacent, and the root is last.

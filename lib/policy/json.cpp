@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t kMaxDepth = 8;
 
-/// What people write that JSON forbids, if the fault at `at` is such a thing.
-std::string_view habit_at(std::string_view text, std::size_t at) {
+/// Names what people write that JSON forbids, if the fault at `at` is such a thing.
+std::string_view common_mistake_at(std::string_view text, std::size_t at) {
   const std::string_view before = trim(text.substr(0, at));
   const std::string_view rest = text.substr(at);
   if (trim(text).empty()) return "it is empty";
@@ -48,8 +48,9 @@ class TreeBuilder {
   bool end_array() { return close(); }
 
   bool parse_error(std::size_t read, const std::string& /*token*/, const nlohmann::json::exception& error) {
-    if (const std::string_view habit = habit_at(text_, std::min(read - 1, text_.size())); !habit.empty())
-      refuse_at(text_, read - 1, "this is not valid JSON: " + std::string(habit));
+    if (const std::string_view mistake = common_mistake_at(text_, std::min(read - 1, text_.size()));
+        !mistake.empty())
+      refuse_at(text_, read - 1, "this is not valid JSON: " + std::string(mistake));
     // The library writes "... while parsing X - CAUSE; last read: 'RAW BYTES'".
     const std::string what = error.what();
     const std::size_t dash = what.find(" - ");
@@ -58,7 +59,7 @@ class TreeBuilder {
   }
 
  private:
-  /// Where the token that the parser has just read starts.
+  /// Returns where the token that the parser has just read starts.
   std::size_t pass_token() {
     const std::size_t start = text_.find_first_not_of(" \t\r\n:,", passed_);
     passed_ = static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));

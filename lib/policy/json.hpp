@@ -8,16 +8,16 @@
 
 namespace latcrypt::policy {
 
-/// A JSON value that keeps what schemas need and a plain parser drops: where it stands, the digits of a
+/// This JSON value keeps what schemas need and a plain parser drops: where it stands, the digits of a
 /// number, and repeated keys.
 struct Json {
   enum class Kind : std::uint8_t { null, boolean, number, string, array, object };
 
   Kind kind = Kind::null;
-  /// A string's content; a number or a literal as written.
+  /// The text is a string's content, or a number or a literal as written.
   std::string text;
   std::size_t offset = 0;
-  /// For an object, each key and then its value.
+  /// An object has each key and then its value.
   std::vector<Json> items;
 };
 

@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 9> kKeywords{"and", "or",      "not",   "
 constexpr std::string_view kPunctuation = "(),=!<>\"";
 constexpr std::string_view kOperatorCharacters = "=!<>";
 
-/// What other languages write, and what this one does.
+/// Each pair has what other languages write, and what this one does.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kHabits{{{"&&", "and"},
                                                                                 {"&", "and"},
                                                                                 {"||", "or"},
@@ -25,7 +25,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kHabits{{
                                                                                 {"=>", ">="},
                                                                                 {"=<", "<="}}};
 
-/// The same for what word processors put into a word.
+/// These pairs do the same for what word processors put into a word.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSigns{
     {{"\u2264", "<="}, {"\u2265", ">="}, {"\u2260", "!="}, {"\u2212", "-"}, {"\u2013", "-"}}};
 
@@ -94,13 +94,15 @@ Token Lexer::word(const std::string& wanted) {
 
 void Lexer::expected(const std::string& wanted) const {
   const std::string found = next_.kind == Token::Kind::end ? "the end of the policy" : shown(next_.text);
-  refuse_token(next_, "expected " + wanted + ", found " + found);
+  refuse_token(next_, Error(Cause::request, "expected " + wanted + ", found " + found));
 }
 
-void Lexer::refuse_token(const Token& token, const std::string& message) const {
+void Lexer::refuse_token(const Token& token, const Error& error) const {
   const std::string hint = hint_on(token, source_.substr(token.offset));
+  if (hint.empty()) refuse_at(source_, token.offset, error);
+  const std::string message = error.what();
   refuse_at(source_, token.offset,
-            hint.empty() ? message : message.substr(0, message.find("; did you mean")) + "; " + hint);
+            DetailedError(error).saying(message.substr(0, message.find("; did you mean")) + "; " + hint));
 }
 
 void Lexer::advance() {

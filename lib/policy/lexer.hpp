@@ -18,7 +18,7 @@ struct Token {
   std::size_t offset = 0;
 };
 
-/// A policy's tokens, one at a time. Errors are Cause::request, with the line and column.
+/// Reads a policy's tokens, one at a time. Errors are Cause::request, with the line and column.
 class Lexer {
  public:
   explicit Lexer(std::string_view source);
@@ -32,20 +32,21 @@ class Lexer {
   void expect(std::string_view symbol);
   /// `wanted` says in an error what the word is for.
   Token word(const std::string& wanted);
-  /// The result of `action`, which reads that word. If it fails, its message gains the place, and any hint.
+  /// Returns the result of `action`, which reads that word. If it fails, its message gains the place, and any
+  /// hint.
   template <class Action>
   auto reading(const Token& word, const Action& action) const {
     try {
       return action();
     } catch (const Error& error) {
-      refuse_token(word, error.what());
+      refuse_token(word, error);
     }
   }
   /// Refuses the next token.
   [[noreturn]] void expected(const std::string& wanted) const;
 
  private:
-  [[noreturn]] void refuse_token(const Token& token, const std::string& message) const;
+  [[noreturn]] void refuse_token(const Token& token, const Error& error) const;
   void advance();
   std::string take_quoted();
   std::string take_bare();
@@ -55,7 +56,7 @@ class Lexer {
   Token next_;
 };
 
-/// A name or value as a policy writes it: in quotes only where it needs them.
+/// Spells a name or value as a policy writes it: in quotes only where it needs them.
 std::string spelling_of(std::string_view word);
 
 }  // namespace latcrypt::policy

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include <fmt/core.h>
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -14,7 +15,7 @@ constexpr std::size_t kListedNames = 6;
 
 std::string key_of(std::string_view text) { return ascii_lower(to_nfc(text)); }
 
-/// The insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
+/// Counts the insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);
@@ -57,7 +58,7 @@ std::string declared_name(std::string_view text) {
   if (trim(text) != text) refuse(shown(text) + " starts or ends with a space");
   std::string name = text.size() <= kMaxSpellingBytes ? to_nfc(text) : std::string(text);
   if (name.size() > kMaxNameBytes) {
-    refuse(shown(text) + " is over the limit of " + std::to_string(kMaxNameBytes) + " bytes for a name");
+    refuse(fmt::format("{} is over the limit of {} bytes for a name", shown(text), kMaxNameBytes));
   }
   return name;
 }

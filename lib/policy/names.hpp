@@ -14,19 +14,19 @@ inline constexpr std::size_t kMaxNameBytes = 256;
 /// which takes quadratic time on a run of accents.
 inline constexpr std::size_t kMaxSpellingBytes = 4 * kMaxNameBytes;
 
-/// The NFC form of a name that a schema may declare. Throws Cause::request for any other.
+/// Returns the NFC form of a name that a schema may declare. Throws Cause::request for any other.
 std::string declared_name(std::string_view text);
 
-/// A list of names, which match in NFC and without regard to ASCII case.
+/// The names of this list match in NFC and without regard to ASCII case.
 class Names {
  public:
-  /// False, with nothing added, if it matches one that is there.
+  /// Returns false, with nothing added, if it matches one that is there.
   bool add(std::string name);
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const;
-  /// The end of a message about a `text` that is not there: the nearest name, or else the first few.
+  /// Returns the end of a message about a `text` that is not there: the nearest name, or else the first few.
   [[nodiscard]] std::string suggestion(std::string_view text) const;
-  /// The same, with `otherwise` in place of the first few.
+  /// This one puts `otherwise` in place of the first few.
   [[nodiscard]] std::string suggestion(std::string_view text, const std::string& otherwise) const;
   [[nodiscard]] const std::vector<std::string>& list() const { return names_; }
 

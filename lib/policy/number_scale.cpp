@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "policy/scale.hpp"
 #include "policy/text.hpp"
 
@@ -12,24 +13,12 @@ namespace {
 constexpr std::ptrdiff_t kPlaces = 60;
 constexpr std::size_t kMaxExponentDigits = 4;
 
-bool take_sign(std::string_view& text) { return !take_prefix(text, "+") && take_prefix(text, "-"); }
-
 mpz_class read_number(const std::string_view text) {
-  std::string_view rest = text;
-  const bool negative = take_sign(rest);
-  std::string digits(take_run(rest, kDigits));
-  std::ptrdiff_t point = std::ssize(digits);
-  if (take_prefix(rest, ".")) digits += take_run(rest, kDigits);
-
-  bool negative_exponent = false;
-  std::string_view exponent = "0";
-  if (take_prefix(rest, "e") || take_prefix(rest, "E")) {
-    negative_exponent = take_sign(rest);
-    exponent = take_run(rest, kDigits);
-  }
-  if (digits.empty() || exponent.empty() || !rest.empty()) {
-    refuse(shown(text) + " is not a number such as 12 or -0.5");
-  }
+  const std::optional<table::NumberParts> parts = table::split_number(text);
+  if (!parts) refuse(shown(text) + " is not a number such as 12 or -0.5");
+  const auto& [negative, whole, fraction, negative_exponent, exponent] = *parts;
+  std::string digits = std::string(whole).append(fraction);
+  std::ptrdiff_t point = std::ssize(whole);
 
   const std::size_t leading_zeros = digits.find_first_not_of('0');
   if (leading_zeros == std::string::npos) return 0;
@@ -37,7 +26,7 @@ mpz_class read_number(const std::string_view text) {
   point += (negative_exponent ? -1 : 1) * std::ptrdiff_t{small_number(exponent)};
   point -= static_cast<std::ptrdiff_t>(leading_zeros);
   if (exponent.size() > kMaxExponentDigits || point > kPlaces || std::ssize(digits) - point > kPlaces) {
-    refuse(shown(text) + " has over " + std::to_string(kPlaces) + " digits before or after the point");
+    refuse(fmt::format("{} has over {} digits before or after the point", shown(text), kPlaces));
   }
   digits.resize(static_cast<std::size_t>(point + kPlaces), '0');
   return mpz_class(negative ? "-" + digits : digits, 10);
@@ -65,7 +54,8 @@ class NumberScale final : public Scale {
             .above = (number > max_),
             .code = steps.get_ui(),
             .exact = min_ + steps * step_ == number,
-            .text = write_number(number)};
+            .text = write_number(number),
+            .warning = table::thousands_warning(text, number_range(*this))};
   }
 
   [[nodiscard]] std::string value(std::uint64_t code) const override {
@@ -88,6 +78,14 @@ class NumberScale final : public Scale {
 };
 
 }  // namespace
+
+table::NumberRange number_range(const Scale& scale) {
+  const auto contains = [&scale](std::string_view number) {
+    const Place place = scale.locate(number);
+    return !place.below && !place.above;
+  };
+  return {contains, scale.range().step.find('.') == std::string::npos};
+}
 
 std::shared_ptr<const Scale> number_scale(std::string_view min, std::string_view max, std::string_view step) {
   return std::make_shared<NumberScale>(read_number(min), read_number(max), read_number(step));

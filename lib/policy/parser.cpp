@@ -1,6 +1,7 @@
 #include <optional>
 #include <utility>
 
+#include <fmt/core.h>
 #include "policy/comparison.hpp"
 #include "policy/lexer.hpp"
 #include "policy/syntax.hpp"
@@ -9,11 +10,11 @@
 namespace latcrypt::policy {
 namespace {
 
-/// What has been read of the whole policy, or inside one open parenthesis.
+/// A group holds what has been read of the whole policy, or inside one open parenthesis.
 struct Group {
-  /// The K, if the parenthesis is that of `K of (`.
+  /// This is the K, if the parenthesis is that of `K of (`.
   std::optional<Token> count;
-  /// Terms that are joined by commas, by `or`, and by `and`.
+  /// These terms are joined by commas, by `or`, and by `and`.
   std::vector<std::size_t> choices;
   std::vector<std::size_t> alternatives;
   std::vector<std::size_t> factors;
@@ -71,7 +72,7 @@ class Parser {
   void open_group(std::optional<Token> count) {
     if (groups_.size() > kMaxNesting) {
       refuse_at(lexer_.source(), lexer_.peek().offset,
-                "parentheses are nested over the limit of " + std::to_string(kMaxNesting) + " levels");
+                fmt::format("parentheses are nested over the limit of {} levels", kMaxNesting));
     }
     lexer_.expect("(");
     groups_.emplace_back().count = std::move(count);

@@ -19,7 +19,7 @@ Policy Policy::compile(const Schema& schema, std::string_view text) {
   for (std::string& note : attribute_notes(schema, tree)) notes.push_back(std::move(note));
   std::vector<std::string> warnings;
   for (const Term& term : tree) {
-    if (term.comparison.doubt) warnings.push_back(*term.comparison.doubt);
+    if (term.comparison.warning) warnings.push_back(*term.comparison.warning);
   }
   return {std::move(diagram), print(tree), std::move(notes), std::move(warnings)};
 }

@@ -12,14 +12,14 @@ namespace latcrypt::policy {
 struct Policy {
   /// A record is admitted if `diagram.walk(values).accepted`.
   Diagram diagram;
-  /// How the text was understood: one line, in the schema's spelling and fully parenthesised.
+  /// This shows how the text was understood: on one line, in the schema's spelling and fully parenthesised.
   std::string understood;
-  /// A line for each part that may not mean what its writer expects, such as a comparison that never holds.
+  /// A note names a part that may not mean what its writer expects, such as a comparison that never holds.
   std::vector<std::string> notes;
-  /// A line for each comparison whose numbers may be misread.
+  /// A warning names a comparison whose numbers may be misread.
   std::vector<std::string> warnings;
 
-  /// For every record, also with values that a later extension of the schema adds.
+  /// Says whether it holds for every record, also with values that a later extension of the schema adds.
   [[nodiscard]] bool always_holds() const { return diagram.root == kAccept; }
 
   /// Throws Cause::request if the text is wrong (with line and column), is too large, or can never hold.

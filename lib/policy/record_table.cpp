@@ -1,9 +1,11 @@
 #include "policy/record_table.hpp"
 
 #include <map>
-#include <tuple>
 #include <utility>
 
+#include <fmt/core.h>
+#include <algorithm>
+#include "latcrypt/reason.hpp"
 #include "policy/record.hpp"
 #include "policy/text.hpp"
 
@@ -11,10 +13,11 @@ namespace latcrypt::policy {
 namespace {
 
 constexpr std::size_t kListedDefaults = 6;
+/// Trying a line as a record may throw, which is slow, so a long quoted cell has only some of its lines
+/// tried.
+constexpr std::size_t kTriedLines = 64;
 
-std::string line_of(const table::Row& row) { return "line " + std::to_string(row.line); }
-
-/// A column's name, with spaces for its no-break spaces.
+/// Returns a column's name, with spaces for its no-break spaces.
 std::string spaced(std::string_view field) {
   std::string name;
   for (field = trim(field); !field.empty();) {
@@ -34,59 +37,39 @@ std::optional<std::size_t> attribute_of(const Schema& schema, std::string_view f
   return index ? index : schema.names().find(spaced(field));
 }
 
-/// A row, split at one separator, as it would serve for the header.
-struct Candidate {
-  table::Row row;
-  char separator = ',';
+/// Returns the names in a row, each in the schema's spelling if it is an attribute's.
+Names names_in(const Schema& schema, const std::vector<std::string>& fields) {
   Names names;
-  std::size_t matches = 0;
-  const Attribute* missing = nullptr;
-
-  Candidate(const Schema& schema, table::Row text, char split_at)
-      : row(std::move(text)), separator(split_at) {
-    row.fields = table::split(row.text, separator).value_or(std::vector<std::string>());
-    for (const std::string& field : row.fields) {
-      if (field.empty() || field.size() > kMaxSpellingBytes) continue;
-      const std::optional<std::size_t> index = attribute_of(schema, field);
-      names.add(index ? schema.attributes()[*index].name : std::string(trim(field)));
-    }
-    for (const Attribute& attribute : schema.attributes()) {
-      const bool found = names.find(attribute.name).has_value();
-      matches += found ? 1 : 0;
-      if (!found && !attribute.default_codes && missing == nullptr) missing = &attribute;
-    }
+  for (const std::string& field : fields) {
+    if (field.empty() || field.size() > kMaxSpellingBytes) continue;
+    const std::optional<std::size_t> index = attribute_of(schema, field);
+    names.add(index ? schema.attributes()[*index].name : std::string(trim(field)));
   }
-
-  [[nodiscard]] bool complete() const { return matches > 0 && missing == nullptr; }
-  [[nodiscard]] auto merit() const { return std::tuple(complete(), matches, row.fields.size()); }
-};
-
-// A row that no separator splits counts as having commas, which leaves `hr;legal` in one cell.
-Candidate best_split(const Schema& schema, const table::Row& row) {
-  Candidate best(schema, row, table::kSeparators.back());
-  for (auto separator = table::kSeparators.rbegin() + 1; separator != table::kSeparators.rend();
-       ++separator) {
-    Candidate candidate(schema, row, *separator);
-    if (candidate.merit() > best.merit()) best = std::move(candidate);
-  }
-  return best;
+  return names;
 }
 
-// "Weather | Seattle" may be a title, even where it names the only attribute. The next line tells.
-bool heads_barred_rows(const Schema& schema, table::CsvReader& reader) {
-  table::Row next;
-  if (!reader.next_text(next)) return true;
-  reader.put_back({&next, 1});
-  return next.text.find(table::kBar) != std::string::npos && !best_split(schema, next).complete();
+/// Returns the first attribute that needs a column, and has none among `names`.
+const Attribute* first_missing(const Schema& schema, const Names& names) {
+  for (const Attribute& attribute : schema.attributes()) {
+    if (!attribute.default_codes && !names.find(attribute.name)) return &attribute;
+  }
+  return nullptr;
 }
 
-Codes read_cell(const Attribute& attribute, std::string_view cell, NumberCells& numbers) {
-  if (cell.empty()) return omitted_value(attribute);
+table::HeaderMatch match_header(const Schema& schema, const Names& names) {
+  const auto count = std::ranges::count_if(
+      schema.attributes(), [&](const Attribute& each) { return names.find(each.name).has_value(); });
+  return {count > 0 && first_missing(schema, names) == nullptr, static_cast<std::size_t>(count)};
+}
+
+ParsedValue read_cell(const Attribute& attribute, std::string_view cell, table::NumberCells& numbers) {
+  if (cell.empty()) return {omitted_value(attribute), {}};
   if (attribute.type != Type::number) return read_value(attribute, cell);
-  return read_value(attribute, about(attribute.name, [&] { return numbers.plain(cell, *attribute.scale); }));
+  return read_value(
+      attribute, about(attribute.name, [&] { return numbers.plain(cell, number_range(*attribute.scale)); }));
 }
 
-/// What is the same in unit_price, Unit Price and unitPrice. _price is another name than price.
+/// Returns what is the same in unit_price, Unit Price and unitPrice. _price is another name than price.
 std::string letters_of(std::string_view name) {
   constexpr std::string_view kJoints = " \t\r\n_-";
   const std::string text = ascii_lower(to_nfc(spaced(name)));
@@ -99,70 +82,84 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
+/// A wrong encoding changes only what is not ASCII, so this writes one ? for each run of that. It leaves a
+/// name that is mostly in another script as it is, since all such names would look alike.
+std::string ascii_outline(const std::string& letters) {
+  std::string outline;
+  for (const char c : letters) {
+    const char kept = static_cast<unsigned char>(c) < 0x80 ? c : '?';
+    if (kept != '?' || !outline.ends_with('?')) outline += kept;
+  }
+  return std::ssize(outline) > 3 * std::ranges::count(outline, '?') ? outline : letters;
+}
+
 [[noreturn]] void refuse_header(const table::Row& header, const std::string& name, const std::string& hint) {
-  refuse(line_of(header) + ": the header has no column for the attribute " + shown(name) + hint);
+  refuse_attribute(
+      name, fmt::format("line {}: the header has no column for the attribute {}{}", header.line, shown(name),
+                        is_utf8(header.text) ? hint : ", and is not UTF-8 text; save it as UTF-8"));
+}
+
+table::NamedColumns named_columns(const Schema& schema) {
+  const auto refuse_nearest = [&schema](const table::Row& row, const std::string& limit) {
+    const Names names = names_in(schema, row.fields);
+    const Attribute* missing = first_missing(schema, names);
+    const std::string& name = (missing != nullptr ? *missing : schema.attributes().front()).name;
+    if (match_header(schema, names).names > 0) refuse_header(row, name, names.suggestion(name));
+    // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
+    refuse_header(row, name, names.suggestion(name, limit + "; is the header line missing?"));
+  };
+  return {[&schema](const auto& fields) { return match_header(schema, names_in(schema, fields)); },
+          refuse_nearest};
+}
+
+bool spans_lines(const std::string& text) {
+  return text.find('\n') != std::string::npos || text.find('\r') != std::string::npos;
 }
 
 }  // namespace
 
-RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn)
-    : schema_(&schema), warn_(std::move(warn)), reader_(source) {
-  find_header();
+RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn, const api::TableFields& settings)
+    : schema_(&schema),
+      warn_(std::move(warn)),
+      quoted_lines_(settings.quoted_lines),
+      reader_(source),
+      shape_(table::find_shape(reader_, named_columns(schema))),
+      numbers_(shape_.separator),
+      row_warnings_(header().fields.size()) {
   bind_columns();
   refuse_respelt_columns();
+  check_quoted_lines(header());
   warn_of_defaults();
-}
-
-void RecordTable::find_header() {
-  std::optional<Candidate> best;
-  table::Row row;
-  for (std::size_t titles = 0; titles <= table::kMaxTitleRows && reader_.next_text(row); ++titles) {
-    Candidate candidate = best_split(*schema_, row);
-    if (Candidate barred(*schema_, row, table::kBar);
-        !candidate.complete() && barred.matches > 0 && barred.merit() > candidate.merit() &&
-        (!barred.complete() || heads_barred_rows(*schema_, reader_))) {
-      candidate = std::move(barred);
-    }
-    if (!best || candidate.merit() > best->merit()) best = std::move(candidate);
-    if (best->complete()) {
-      header_ = std::move(best->row);
-      reader_.set_separator(best->separator);
-      numbers_ = NumberCells(best->separator);
-      doubts_ = RowDoubts(header_.fields.size(), best->separator);
-      return;
-    }
-  }
-  if (!best) refuse("the table is empty; it needs a header line that names its columns");
-  const std::string& name = (best->missing != nullptr ? *best->missing : schema_->attributes().front()).name;
-  if (best->matches > 0) refuse_header(best->row, name, best->names.suggestion(name));
-  // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
-  refuse_header(best->row, name, best->names.suggestion(name, "; is the header line missing?"));
 }
 
 void RecordTable::bind_columns() {
   columns_.resize(schema_->attributes().size());
-  for (std::size_t column = 0; column < header_.fields.size(); ++column) {
-    const std::optional<std::size_t> index = attribute_of(*schema_, header_.fields[column]);
+  for (std::size_t column = 0; column < header().fields.size(); ++column) {
+    const std::optional<std::size_t> index = attribute_of(*schema_, header().fields[column]);
     if (!index) continue;
     if (columns_[*index]) {
-      refuse(line_of(header_) + ": two columns are named " + shown(schema_->attributes()[*index].name));
+      const std::string& name = schema_->attributes()[*index].name;
+      refuse_attribute(name, fmt::format("line {}: two columns are named {}", header().line, shown(name)));
     }
     columns_[*index] = column;
   }
 }
 
-// A default must not stand in for a column that is there, under the name as people write it.
+// A default must not stand in for a column that is there, under another spelling or encoding of its name.
 void RecordTable::refuse_respelt_columns() const {
   std::map<std::string, std::string_view> unused;
-  for (const std::string& field : header_.fields) {
+  for (const std::string& field : header().fields) {
     const std::string_view name = trim(field);
     if (!name.empty() && name.size() <= kMaxSpellingBytes && !attribute_of(*schema_, name))
-      unused.emplace(letters_of(name), name);
+      unused.emplace(ascii_outline(letters_of(name)), name);
   }
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::string& name = schema_->attributes()[i].name;
-    const auto column = columns_[i] ? unused.end() : unused.find(letters_of(name));
-    if (column != unused.end()) refuse_header(header_, name, "; did you mean " + shown(column->second) + "?");
+    if (columns_[i]) continue;
+    if (!is_utf8(header().text)) refuse_header(header(), name, "");
+    const auto column = unused.find(ascii_outline(letters_of(name)));
+    if (column != unused.end())
+      refuse_header(header(), name, "; did you mean " + shown(column->second) + "?");
   }
 }
 
@@ -173,20 +170,73 @@ void RecordTable::warn_of_defaults() const {
       names.push_back(names.size() < kListedDefaults ? shown(schema_->attributes()[i].name) : "...");
   }
   if (names.empty()) return;
-  warn_of(header_, "the header has no column for " + join(names, ", ") + ", so every row takes the default");
+  warn_of(header(), "the header has no column for " + join(names, ", ") + ", so every row takes the default");
 }
 
-void RecordTable::warn_of(const table::Row& row, const std::string& doubt) const {
-  if (warn_) warn_(line_of(row) + ": " + doubt);
+void RecordTable::warn_of(const table::Row& row, const std::string& warning) const {
+  if (warn_) warn_(fmt::format("line {}: {}", row.line, warning));
 }
 
-WireValues RecordTable::values(const table::Row& row) {
+// Two stray quotes join the rows between them into one, which would give them all the same attributes.
+void RecordTable::check_quoted_lines(const table::Row& row) {
+  if (quoted_lines_ || !spans_lines(row.text)) return;
+  const std::size_t width = header().fields.size();
+  std::size_t lines = 0;
+  std::size_t full_lines = 0;
+  std::size_t tried = 0;
+  // The header's own first line is no record, so it counts in advance.
+  std::size_t records = &row == &header() ? 1 : 0;
+  bool later_line_is_full = false;
+  table::for_each_line(row, shape_.separator, [&](const table::Row& line) {
+    const std::size_t cells = line.fields.size();
+    const bool full = cells > 1 && (cells == width || cells == row.fields.size());
+    later_line_is_full |= full && lines > 0;
+    ++lines;
+    full_lines += full ? 1 : 0;
+    if (records < 2 && cells > 1 && (full || lines <= kTriedLines) && ++tried <= 2 * kTriedLines &&
+        is_record(line))
+      ++records;
+  });
+  // An attribute after the quoted cell is taken from the last line, even if the first holds a bad value for
+  // it.
+  const auto quoted =
+      static_cast<std::size_t>(std::ranges::find_if(row.fields, spans_lines) - row.fields.begin());
+  const bool attribute_follows =
+      std::ranges::any_of(columns_, [&](const auto& column) { return column > quoted; });
+  if (records > 1 || (attribute_follows && lines > 1 && full_lines == lines)) {
+    throw DetailedError(
+        Cause::request,
+        fmt::format("line {}: a quoted cell takes in lines that each read as a row, so a quote may be astray",
+                    row.line),
+        Reason::quoted_lines);
+  }
+  if (later_line_is_full && !std::exchange(warned_of_quotes_, true)) {
+    warn_of(row,
+            "a quoted cell takes in lines that look like rows, and they get this row's attributes; is a "
+            "quote astray?");
+  }
+}
+
+bool RecordTable::is_record(const table::Row& line) const {
+  try {
+    table::NumberCells numbers(shape_.separator);
+    static_cast<void>(encode(line, numbers, {}));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+WireValues RecordTable::encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const {
+  const std::size_t width = header().fields.size();
   const auto refuse_width = [&](const std::string& remedy) {
-    refuse(line_of(row) + ": the row ends at column " + std::to_string(row.fields.size()) +
-           " and the header at " + std::to_string(header_.fields.size()) + "; " + remedy);
+    refuse(fmt::format("line {}: the row ends at column {} and the header at {}; {}", row.line,
+                       row.fields.size(), width, remedy));
   };
-  for (std::size_t column = header_.fields.size(); column < row.fields.size(); ++column) {
-    if (!row.fields[column].empty()) refuse_width("put a cell that holds the separator in double quotes");
+  for (std::size_t column = width; column < row.fields.size(); ++column) {
+    if (row.fields[column].empty()) continue;
+    refuse_width(shape_.separator == table::kBlanks ? "separate the cells with commas if one holds a space"
+                                                    : "put a cell that holds the separator in double quotes");
   }
 
   WireValues wires(schema_->wires());
@@ -201,13 +251,23 @@ WireValues RecordTable::values(const table::Row& row) {
     if (*column >= row.fields.size())
       refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
-      attribute.store(read_cell(attribute, trim(row.fields[*column]), numbers_), wires);
+      const auto [codes, warning] = read_cell(attribute, trim(row.fields[*column]), numbers);
+      attribute.store(codes, wires);
+      if (warning && warn) warn(*warning);
     } catch (const Error& error) {
-      refuse(line_of(row) + ", column " + std::to_string(*column + 1) + ": " + error.what());
+      throw DetailedError(error).saying(
+          fmt::format("line {}, column {}: {}", row.line, *column + 1, error.what()));
     }
-    if (const auto doubt = numbers_.take_doubt()) warn_of(row, *doubt);
   }
-  for (const std::string& doubt : doubts_.of(row)) warn_of(row, doubt);
+  return wires;
+}
+
+WireValues RecordTable::values(const table::Row& row) {
+  check_quoted_lines(row);
+  WireValues wires = encode(row, numbers_, [&](const std::string& warning) {
+    if (!std::exchange(warned_of_value_, true)) warn_of(row, warning);
+  });
+  for (const std::string& warning : row_warnings_.of(row)) warn_of(row, warning);
   return wires;
 }
 

@@ -1,51 +1,63 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "latcrypt/stream.hpp"
-#include "policy/number_cell.hpp"
-#include "policy/row_doubts.hpp"
+#include "policy/record.hpp"
 #include "policy/schema.hpp"
 #include "table/csv.hpp"
+#include "table/number_cell.hpp"
+#include "table/row_warnings.hpp"
+#include "table/shape.hpp"
+
+namespace latcrypt::api {
+
+/// TableSettings::state() has these fields.
+struct TableFields {
+  bool quoted_lines = false;
+};
+
+}  // namespace latcrypt::api
 
 namespace latcrypt::policy {
 
-/// A table whose rows are records of a schema. The schema and the source must outlive it.
+/// Reads a table whose rows are records of a schema. The schema and the source must outlive it.
 ///
 /// Errors are Cause::request and start with the line; the caller adds the name of the file.
 class RecordTable {
  public:
-  /// Takes a sentence on what was accepted, but may be a mistake.
-  using Warn = std::function<void(const std::string&)>;
-
   /// Reads up to the header, past any title. Throws if an attribute has neither a column nor a default.
-  RecordTable(const Schema& schema, Source& source, Warn warn = {});
+  RecordTable(const Schema& schema, Source& source, Warn warn = {}, const api::TableFields& settings = {});
 
-  [[nodiscard]] const table::Row& header() const { return header_; }
+  [[nodiscard]] const table::Row& header() const { return shape_.header; }
 
-  /// False at the end.
+  /// Returns false at the end.
   bool next(table::Row& row) { return reader_.next(row); }
   /// Throws if the row is no valid record. The table can be read on after that.
   [[nodiscard]] WireValues values(const table::Row& row);
 
  private:
-  void find_header();
   void bind_columns();
   void refuse_respelt_columns() const;
   void warn_of_defaults() const;
-  void warn_of(const table::Row& row, const std::string& doubt) const;
+  void check_quoted_lines(const table::Row& row);
+  [[nodiscard]] bool is_record(const table::Row& line) const;
+  [[nodiscard]] WireValues encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const;
+  void warn_of(const table::Row& row, const std::string& warning) const;
 
   const Schema* schema_;
   Warn warn_;
+  bool quoted_lines_;
   table::CsvReader reader_;
-  table::Row header_;
-  NumberCells numbers_;
-  RowDoubts doubts_;
-  /// For each attribute.
+  table::Shape shape_;
+  table::NumberCells numbers_;
+  table::RowWarnings row_warnings_;
+  bool warned_of_quotes_ = false;
+  bool warned_of_value_ = false;
+  /// Each attribute has its column here, unless every row takes its default.
   std::vector<std::optional<std::size_t>> columns_;
 };
 

@@ -2,25 +2,32 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include "table/number_cell.hpp"
 
 namespace latcrypt::policy {
 
-/// Where a value lies on a scale.
+/// A place says where a value lies on a scale.
 struct Place {
   bool below = false;
   bool above = false;
-  /// Of the last step at or under the value; 0 if there is none.
+  /// This is the code of the last step at or under the value, or 0 if there is none.
   std::uint64_t code = 0;
   /// The value is that step itself.
   bool exact = false;
-  /// The value in its canonical spelling.
+  /// The text is the value's canonical spelling.
   std::string text;
+  /// The first says that a date was written with a time of day, the second that this is not 0:00.
+  bool has_time = false;
+  bool past_midnight = false;
+  /// A warning says how the text may have been misread.
+  std::optional<std::string> warning{};
 };
 
-/// The steps of a number or a date, which the codes 0 to `top` count.
+/// A scale has the steps of a number or a date, which the codes 0 to `top` count.
 class Scale {
  public:
   /// The texts are canonical.
@@ -44,6 +51,8 @@ class Scale {
  private:
   Range range_;
 };
+
+table::NumberRange number_range(const Scale& scale);
 
 /// Both throw Cause::request.
 std::shared_ptr<const Scale> number_scale(std::string_view min, std::string_view max, std::string_view step);

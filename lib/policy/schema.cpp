@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include <fmt/core.h>
 #include "policy/schema_reader.hpp"
 #include "policy/text.hpp"
 
@@ -87,12 +88,14 @@ Schema Schema::from_canonical(std::string_view text) {
 }
 
 void Schema::add(Attribute attribute) {
-  if (!names_.add(attribute.name)) refuse(shown(attribute.name) + " is declared twice (case is ignored)");
+  if (!names_.add(attribute.name))
+    refuse_attribute(attribute.name, shown(attribute.name) + " is declared twice (case is ignored)");
   const std::size_t width = attribute.bits();
   bits_ += width;
   if (bits_ > kMaxAttributeBits) {
-    refuse(shown(attribute.name) + " takes the schema to " + std::to_string(bits_) +
-           " bits, over the limit of " + std::to_string(kMaxAttributeBits) + " attribute bits");
+    refuse_attribute(attribute.name,
+                     fmt::format("{} takes the schema to {} bits, over the limit of {} attribute bits",
+                                 shown(attribute.name), bits_, kMaxAttributeBits));
   }
   // Each further wire that an attribute touches would cost every comparison of it a node.
   const bool fits = wires_for(end_ % kWireBits + width) == wires_for(width);
@@ -126,7 +129,9 @@ Bytes Schema::layout() const {
 
 std::size_t Schema::index_of(std::string_view name) const {
   const std::optional<std::size_t> index = names_.find(name);
-  if (!index) refuse("the schema has no attribute " + shown(name) + names_.suggestion(name));
+  if (!index)
+    refuse_attribute(std::string(name),
+                     "the schema has no attribute " + shown(name) + names_.suggestion(name));
   return *index;
 }
 

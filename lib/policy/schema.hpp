@@ -14,21 +14,21 @@ namespace latcrypt::policy {
 
 inline constexpr std::size_t kMaxSchemaBytes = std::size_t{4} << 20;
 
-/// Typed attributes, and their places on the wires.
+/// A schema has typed attributes, and their places on the wires.
 ///
 /// Errors are Cause::request unless stated. Those about a text start with its line and column; the caller
 /// adds the name of the file.
 class Schema {
  public:
-  /// From JSON as a user wrote it.
+  /// Reads JSON as a user wrote it.
   static Schema parse(std::string_view json);
   static Schema of_bools(std::span<const std::string> names);
   /// Throws Cause::damaged unless `text` is what canonical() writes.
   static Schema from_canonical(std::string_view text);
 
-  /// One line of JSON, the same for every spelling of this schema, and at most kMaxSchemaBytes long.
+  /// Returns one line of JSON, the same for every spelling of this schema, and at most kMaxSchemaBytes long.
   [[nodiscard]] std::string canonical() const;
-  /// How codes sit on wires. It holds no name, and an extension leaves it as it is.
+  /// The layout says how codes sit on wires. It holds no name, and an extension leaves it as it is.
   [[nodiscard]] Bytes layout() const;
 
   [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }

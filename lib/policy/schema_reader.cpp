@@ -25,7 +25,7 @@ std::vector<std::string> keys_of(Type type) {
   return {"name", "type", "min", "max", "step", "round", "required", "default"};
 }
 
-/// The members of a JSON object, with errors that point into the source.
+/// Reads the members of a JSON object, with errors that point into the source.
 class Fields {
  public:
   Fields(std::string_view source, const Json& object) : source_(source), object_(&object) {
@@ -141,7 +141,7 @@ void read_scale(const Fields& fields, const Json& declaration, Attribute& attrib
 Codes read_default(const Fields& fields, const Json& given, const Attribute& attribute) {
   const auto code_of = [&](const Json& value) {
     const std::string& text = fields.text(value);
-    return fields.at(value, [&] { return attribute.code_of(text); });
+    return fields.at(value, [&] { return attribute.read(text).code; });
   };
   if (attribute.type != Type::set) return {code_of(given)};
   Codes members;
@@ -188,12 +188,16 @@ Attribute read_attribute(std::string_view source, const Json& declaration) {
   const Json& name = fields.expect(fields.need("name"), Kind::string);
   attribute.name = fields.at(name, [&] { return attribute_name(name.text); });
 
-  if (attribute.type == Type::enumeration || attribute.type == Type::set) read_values(fields, attribute);
-  if (attribute.type == Type::number || attribute.type == Type::date)
-    read_scale(fields, declaration, attribute);
-  if (const Json* given = fields.find("default"))
-    attribute.default_codes = read_default(fields, *given, attribute);
-  if (const Json* given = fields.find("required")) read_required(fields, *given, attribute);
+  try {
+    if (attribute.type == Type::enumeration || attribute.type == Type::set) read_values(fields, attribute);
+    if (attribute.type == Type::number || attribute.type == Type::date)
+      read_scale(fields, declaration, attribute);
+    if (const Json* given = fields.find("default"))
+      attribute.default_codes = read_default(fields, *given, attribute);
+    if (const Json* given = fields.find("required")) read_required(fields, *given, attribute);
+  } catch (const Error& error) {
+    throw DetailedError(error).about(attribute.name);
+  }
   return attribute;
 }
 

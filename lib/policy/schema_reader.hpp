@@ -9,11 +9,11 @@
 
 namespace latcrypt::policy {
 
-/// The canonical form of an attribute's name. Throws Cause::request if it cannot be one.
+/// Returns the canonical form of an attribute's name. Throws Cause::request if it cannot be one.
 std::string attribute_name(std::string_view text);
 
-/// The two halves of reading a schema's `source`: its list of declarations, and each of them, not yet placed
-/// on wires. Both throw Cause::request, with the line and column.
+/// These read the two halves of a schema's `source`: its list of declarations, and each of them, not yet
+/// placed on wires. Both throw Cause::request, with the line and column.
 std::vector<Json> read_declarations(std::string_view source);
 Attribute read_attribute(std::string_view source, const Json& declaration);
 

@@ -14,7 +14,7 @@ namespace latcrypt::policy {
 inline constexpr std::size_t kMaxPolicyBytes = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxNesting = 1000;
 
-/// The codes from `low` to `high`, both included.
+/// An interval has the codes from `low` to `high`, both included.
 struct Interval {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
@@ -22,16 +22,16 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
-/// A test of one attribute.
+/// A comparison tests one attribute.
 struct Comparison {
   std::size_t attribute = 0;
-  /// The codes that pass, rising and disjoint, up to the attribute's top. For a set, the one member asked
-  /// for.
+  /// These codes pass. They are rising and disjoint, up to the attribute's top. A set has the one member
+  /// asked for.
   std::vector<Interval> codes;
-  /// In the schema's spelling.
+  /// The text is in the schema's spelling.
   std::string text;
-  /// The first sign that its writer grouped thousands.
-  std::optional<std::string> doubt;
+  /// The warning reports the first sign that its writer grouped thousands.
+  std::optional<std::string> warning;
 };
 
 struct Term {
@@ -39,23 +39,24 @@ struct Term {
 
   Kind kind = Kind::comparison;
   Comparison comparison;
-  /// Indices of earlier terms.
+  /// The operands are indices of earlier terms.
   std::vector<std::size_t> operands;
-  /// The K of `K of (...)`.
+  /// This is the K of `K of (...)`.
   std::size_t count = 0;
 };
 
-/// A syntax tree with its names resolved. Operands precede their term and the root is last, so that no walk
+/// A syntax tree has its names resolved. Operands precede their term and the root is last, so that no walk
 /// needs recursion.
 using Tree = std::vector<Term>;
 
 /// Throws Cause::request, starting with the line and column.
 Tree parse(const Schema& schema, std::string_view text);
 
-/// A policy with the same meaning that leaves nothing to precedence.
+/// Returns a policy with the same meaning that leaves nothing to precedence.
 std::string print(const Tree& tree);
 
-/// The canonical diagram, even if it is constant. Throws Cause::request if it has over kMaxNodes nodes.
+/// Returns the canonical diagram, even if it is constant. Throws Cause::request if it has over kMaxNodes
+/// nodes.
 Diagram compile(const Schema& schema, const Tree& tree);
 
 }  // namespace latcrypt::policy

@@ -1,1 +1,2 @@
-latcrypt_layer(rows USES policy table ring)
+find_package(fmt REQUIRED)
+latcrypt_layer(rows USES base table ring LIBRARIES fmt::fmt)

@@ -3,33 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "policy/text.hpp"
-
 namespace latcrypt::rows {
 namespace {
 
-using policy::take_prefix;
-
 constexpr int kMaxExponent = 99'999'999;
-
-bool take_minus(std::string_view& text) { return !take_prefix(text, "+") && take_prefix(text, "-"); }
-
-std::string_view take_digits(std::string_view& text) {
-  const auto* end = std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; });
-  const std::string_view digits(text.begin(), end);
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
-std::optional<int> take_exponent(std::string_view& text) {
-  if (!take_prefix(text, "e") && !take_prefix(text, "E")) return std::nullopt;
-  const bool negative = take_minus(text);
-  const std::string_view digits = take_digits(text);
-  if (digits.empty()) return std::nullopt;
-  int exponent = 0;
-  for (const char c : digits) exponent = std::min(10 * exponent + (c - '0'), kMaxExponent);
-  return negative ? -exponent : exponent;
-}
 
 std::string digits_of(Uint128 number) {
   constexpr std::size_t kGroup = 18;
@@ -42,13 +19,15 @@ std::string digits_of(Uint128 number) {
 }  // namespace
 
 std::optional<Numeral> Numeral::parse(std::string_view text) {
+  const std::optional<table::NumberParts> parts = table::split_number(text);
+  if (!parts) return std::nullopt;
+  int exponent = 0;
+  for (const char c : parts->exponent) exponent = std::min(10 * exponent + (c - '0'), kMaxExponent);
   Numeral numeral;
-  numeral.negative_ = take_minus(text);
-  numeral.whole_ = take_digits(text);
-  if (!text.empty() && take_prefix(text, ".")) numeral.fraction_ = take_digits(text);
-  const std::optional<int> exponent = text.empty() ? 0 : take_exponent(text);
-  if (numeral.digits() == 0 || !exponent || !text.empty()) return std::nullopt;
-  numeral.top_ = static_cast<int>(numeral.whole_.size()) + *exponent;
+  numeral.negative_ = parts->negative;
+  numeral.whole_ = parts->whole;
+  numeral.fraction_ = parts->fraction;
+  numeral.top_ = static_cast<int>(parts->whole.size()) + (parts->negative_exponent ? -exponent : exponent);
   return numeral;
 }
 

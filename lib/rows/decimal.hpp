@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ring/modular.hpp"
+#include "table/number_cell.hpp"
 
 // Reading and writing text takes time that depends on the text, here and in the rest of this layer.
 namespace latcrypt::rows {
@@ -39,7 +40,7 @@ class Numeral {
   std::string_view fraction_;
 };
 
-inline bool is_number(std::string_view text) { return Numeral::parse(text).has_value(); }
+using table::is_number;
 
 /// digits times 10^place.
 struct Decimal {

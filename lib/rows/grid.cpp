@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
-#include "policy/text.hpp"
+#include "base/text.hpp"
 
 namespace latcrypt::rows {
 namespace {
-
-using policy::refuse;
-using policy::shown;
 
 constexpr int kMaxPlace = 30;
 // The digits of two steps and a product in steps, of up to 61 bits, then fit 128 bits together.
@@ -57,6 +54,13 @@ Uint128 Grid::nearest(const Numeral::Units& units) const {
   const Uint128 twice_rest = 2 * (units.count - below * step_units_);
   const bool up = twice_rest == step_units_ ? !units.exact || below % 2 == 1 : twice_rest > step_units_;
   return below + (up ? 1 : 0);
+}
+
+bool Grid::contains(std::string_view number) const {
+  const std::optional<Numeral> numeral = Numeral::parse(number);
+  if (!numeral) return false;
+  const Numeral::Units units = numeral->in_units(unit_);
+  return units.count + (units.exact ? 0 : 1) <= max_units_;
 }
 
 // The value is about to be encrypted, so no message quotes it.

@@ -21,6 +21,7 @@ class Grid {
   /// The most steps that a value can be from 0.
   [[nodiscard]] std::uint64_t bound() const { return bound_; }
 
+  [[nodiscard]] bool contains(std::string_view number) const;
   /// A number in steps, with ties rounded to even.
   [[nodiscard]] std::int64_t steps(std::string_view text) const;
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "policy/row_doubts.hpp"
-#include "policy/text.hpp"
+#include "base/text.hpp"
 #include "rows/sparse.hpp"
+#include "table/row_warnings.hpp"
 
 namespace latcrypt::rows {
 namespace {
@@ -18,7 +18,7 @@ bool numbers_rows(const std::vector<std::string>& names) {
 
 bool is_named(const std::vector<std::string>& names, std::size_t column,
               std::initializer_list<std::string_view> among) {
-  return column < names.size() && std::ranges::find(among, policy::ascii_lower(names[column])) != among.end();
+  return column < names.size() && std::ranges::find(among, ascii_lower(names[column])) != among.end();
 }
 
 bool names_label(const std::vector<std::string>& names, std::size_t column) {
@@ -31,21 +31,21 @@ bool may_name_label(const std::vector<std::string>& names, std::size_t column) {
 }
 
 std::string column_named(const std::vector<std::string>& names, std::size_t column) {
-  return "column " + std::to_string(column + 1) + ", " + policy::shown(names[column]);
+  return "column " + std::to_string(column + 1) + ", " + shown(names[column]);
 }
 
 // As 10% and -$1.50 do.
 bool starts_like_amount(std::string_view cell) {
   constexpr std::array<std::string_view, 5> kCurrencies{"$", "\u20AC", "\u00A3", "\u00A5", "\u20B9"};
-  policy::take_run(cell, "+-.(");
-  return !policy::take_run(cell, "0123456789").empty() ||
+  take_run(cell, "+-.(");
+  return !take_run(cell, "0123456789").empty() ||
          std::ranges::any_of(kCurrencies, [&](std::string_view sign) { return cell.starts_with(sign); });
 }
 
 // As <0.5, '1, ="1" and ### do.
 bool may_be_value(std::string_view cell) {
-  for (const std::string_view mark : {"\u2013", "\u200B"}) policy::take_prefix(cell, mark);
-  const bool has_digit = cell.find_first_of(policy::kDigits) != std::string_view::npos;
+  for (const std::string_view mark : {"\u2013", "\u200B"}) take_prefix(cell, mark);
+  const bool has_digit = cell.find_first_of(kDigits) != std::string_view::npos;
   return starts_like_amount(cell) || cell.starts_with("##") ||
          (has_digit && cell.find_first_not_of("0123456789.,+-<>=~'\" ") == std::string_view::npos);
 }
@@ -67,22 +67,24 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
     : lines_(source),
       grid_(std::move(grid)),
       columns_(columns),
-      scale_(policy::number_scale(grid_.max().times(-1), grid_.max().text(), grid_.step().text())),
-      reaches_thousands_(!scale_->locate("1000").above),
+      range_{[grid = grid_](std::string_view number) { return grid.contains(number); },
+             grid_.step().place >= 0},
+      reaches_thousands_(grid_.contains("1000")),
       label_(label) {
   // Only a model's rows are likely to be all labels.
   const Syntax if_lone = columns_.open && columns_.length > 1 ? Syntax::libsvm : Syntax::csv;
   syntax_ = syntax ? *syntax : (header ? Syntax::csv : find_syntax(lines_, if_lone));
   if (syntax_ == Syntax::libsvm) {
-    if (header) policy::refuse("LIBSVM rows have no header");
+    if (header) latcrypt::refuse("LIBSVM rows have no header");
     if (label_.value_or(0) != 0)
-      policy::refuse("--label-column is for CSV; LIBSVM rows lose their labels without it");
+      latcrypt::refuse("--label-column is for CSV; LIBSVM rows lose their labels without it");
     return;
   }
-  heading_ = take_heading(lines_, columns_.length, header, label_.value_or(0));
-  numbers_ = policy::NumberCells(heading_.separator, /*secret=*/true);
+  shape_ = table::find_shape(lines_, table::NumberColumns{columns_.length, header, label_.value_or(0)});
+  if (shape_.warning) doubts_.push_back(*shape_.warning);
+  numbers_ = table::NumberCells(shape_.separator, /*secret=*/true);
   if (const std::size_t column = label_.value_or(0); column != 0) left_out_.push_back(column - 1);
-  if (!header && !heading_.names.empty() && std::ranges::all_of(heading_.names, may_be_value)) {
+  if (!header && !shape_.header.fields.empty() && std::ranges::all_of(shape_.header.fields, may_be_value)) {
     doubts_.emplace_back(
         "the line that was passed over as the header looks like a row; if it is one, write plain numbers, "
         "and if not, add --header");
@@ -92,8 +94,13 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
 bool Reader::next(Row& row) {
   row.entries.assign(columns_.length, 0);
   row.norm = 0;
+  if (syntax_ == Syntax::csv) {
+    if (!lines_.next(line_)) return false;
+    read_dense(row);
+    return true;
+  }
   while (lines_.next_text(line_)) {
-    if (syntax_ == Syntax::csv ? read_dense(row) : read_sparse(row)) return true;
+    if (read_sparse(row)) return true;
   }
   return false;
 }
@@ -103,13 +110,13 @@ std::size_t Reader::unexplained_width() const {
 }
 
 void Reader::start_table(const std::vector<std::string>& cells) {
-  if (label_ > 1 && numbers_rows(heading_.names) && cells.size() >= columns_.length + 2)
+  if (label_ > 1 && numbers_rows(shape_.header.fields) && cells.size() >= columns_.length + 2)
     left_out_.insert(left_out_.begin(), 0);
   if (!label_ && columns_.open) leave_out_named_labels(cells.size());
   width_ = std::max(columns_.length + left_out_.size(), columns_.open ? cells.size() : 0);
   if (label_ > width_) refuse("", "--label-column is past the last column, " + std::to_string(width_));
   if (!label_ && columns_.open && unexplained_width() == 0) doubt_named_features();
-  if (heading_.names.empty() && counts_from_zero(cells)) {
+  if (shape_.header.fields.empty() && counts_from_zero(cells)) {
     doubts_.emplace_back(
         "row 1 counts 0, 1, 2, ... and was read as data; if it names the columns, add --header");
   }
@@ -117,7 +124,7 @@ void Reader::start_table(const std::vector<std::string>& cells) {
 
 // Only where the header leaves no doubt: any other table is read from its first column on.
 void Reader::leave_out_named_labels(std::size_t width) {
-  const std::vector<std::string>& names = heading_.names;
+  const std::vector<std::string>& names = shape_.header.fields;
   std::size_t first = 0;
   std::size_t end = width;
   while (first < end && names_label(names, first)) ++first;
@@ -137,10 +144,11 @@ void Reader::leave_out_named_labels(std::size_t width) {
 void Reader::doubt_named_features() {
   for (std::size_t i = 0; i < width_; ++i) {
     // A last column y is more likely to follow an x.
-    const bool is_end = i == 0 || (i + 1 == width_ && !is_named(heading_.names, i, {"y"}));
-    const bool suspect = names_label(heading_.names, i) || (is_end && may_name_label(heading_.names, i));
+    const bool is_end = i == 0 || (i + 1 == width_ && !is_named(shape_.header.fields, i, {"y"}));
+    const bool suspect =
+        names_label(shape_.header.fields, i) || (is_end && may_name_label(shape_.header.fields, i));
     if (!suspect || std::ranges::binary_search(left_out_, i)) continue;
-    doubts_.push_back(column_named(heading_.names, i) +
+    doubts_.push_back(column_named(shape_.header.fields, i) +
                       ", is read as a feature, since the model needs that many; if it is one, add "
                       "--label-column 0");
     return;
@@ -148,18 +156,16 @@ void Reader::doubt_named_features() {
 }
 
 // A label may be empty. Its cell must still be there, or a row that lacks a feature would pass.
-void Reader::restore_empty_labels(std::vector<std::string>& cells) const {
-  const auto next_is_left_out = [&] { return std::ranges::binary_search(left_out_, cells.size()); };
-  if (!next_is_left_out() || heading_.separator == ' ') return;
-  const std::size_t written = table::fields_of(line_, heading_.separator).size();
-  while (cells.size() < written && next_is_left_out()) cells.emplace_back();
+void Reader::drop_padding(std::vector<std::string>& cells) const {
+  const std::size_t written = cells.size();
+  cells = table::without_padding(std::move(cells));
+  while (cells.size() < written && std::ranges::binary_search(left_out_, cells.size())) cells.emplace_back();
 }
 
 void Reader::refuse_width(std::size_t found) const {
   std::string hint;
   if (is_number(line_.text)) hint = "; if it is a label with no features, add --format libsvm";
-  if (width_ == 1 && found == 2 && heading_.separator == ',' &&
-      policy::spells_number(policy::trim(line_.text))) {
+  if (width_ == 1 && found == 2 && shape_.separator == ',' && table::spells_number(trim(line_.text))) {
     hint = "; if the comma is a decimal mark, write a point instead, or end each line with ';'";
   } else if (rows_ == 1 && found > width_ && !label_) {
     hint = "; --label-column N leaves out a column of labels or names";
@@ -170,16 +176,15 @@ void Reader::refuse_width(std::size_t found) const {
 
 // For a table that starts with a word.
 std::string Reader::hint_on_start(const std::string& cell) const {
-  if (cell.empty() || is_number(cell) || policy::spells_number(cell)) return "";
+  if (cell.empty() || is_number(cell) || table::spells_number(cell)) return "";
   if (unexplained_width() != 0) return "; if this column holds labels or names, add --label-column 1";
-  return heading_.names.empty() ? "; if this line is the header, add --header"
-                                : "; only one line can be the header";
+  return shape_.header.fields.empty() ? "; if this line is the header, add --header"
+                                      : "; only one line can be the header";
 }
 
-bool Reader::read_dense(Row& row) {
-  std::vector<std::string> cells = cells_of(line_, heading_.separator);
-  if (cells.empty()) return false;
-  restore_empty_labels(cells);
+void Reader::read_dense(Row& row) {
+  std::vector<std::string>& cells = line_.fields;
+  drop_padding(cells);
   if (++rows_ == 1) start_table(cells);
   if (cells.size() != width_) refuse_width(cells.size());
 
@@ -199,26 +204,29 @@ bool Reader::read_dense(Row& row) {
     }
   }
   doubt_row(cells);
-  return true;
 }
 
 void Reader::doubt_row(const std::vector<std::string>& cells) {
-  if (const auto doubt = numbers_.take_doubt()) doubts_.push_back(place() + ": " + *doubt);
-  const auto is_total = [&](std::size_t column) { return policy::heads_totals(cells[column]); };
+  const auto is_total = [&](std::size_t column) { return table::heads_totals(cells[column]); };
   if (std::ranges::any_of(left_out_, is_total) && !std::exchange(has_totals_, true))
-    doubts_.push_back(place() + ": " + std::string(policy::kTotalsDoubt));
+    doubts_.push_back(place() + ": " + std::string(table::kTotalsWarning));
 }
 
 std::int64_t Reader::steps_in(const std::string& cell) {
   if (is_number(cell) && !(reaches_thousands_ && numbers_.must_check(cell))) return grid_.steps(cell);
-  return grid_.steps(numbers_.plain(policy::trim(cell), *scale_));
+  const std::string plain = numbers_.plain(trim(cell), range_);
+  const auto warning =
+      warned_of_thousands_ ? std::nullopt : table::thousands_warning(plain, range_, /*secret=*/true);
+  if (warning) doubts_.push_back(place() + ": " + *warning);
+  warned_of_thousands_ |= warning.has_value();
+  return grid_.steps(plain);
 }
 
 bool Reader::read_sparse(Row& row) {
-  const std::vector<std::string_view> words = words_of(line_.text);
+  const std::vector<std::string_view> words = table::words_of(line_.text);
   // After a comma in a comment, a quote joins the lines up to the next one.
   if (line_.text.find('"') != std::string::npos && line_.text.find_first_of("\r\n") != std::string::npos) {
-    policy::refuse("line " + std::to_string(line_.line) + ": a quote is not closed on its line");
+    latcrypt::refuse("line " + std::to_string(line_.line) + ": a quote is not closed on its line");
   }
   if (words.empty()) return false;
   ++rows_;
@@ -231,8 +239,8 @@ bool Reader::read_sparse(Row& row) {
       if (const std::size_t i = feature.index - columns_.first_index; i < columns_.length) {
         row.entries[i] = value;
       } else if (!columns_.open) {
-        policy::refuse("indices run from " + std::to_string(columns_.first_index) + " to " +
-                       std::to_string(columns_.first_index + columns_.length - 1));
+        latcrypt::refuse("indices run from " + std::to_string(columns_.first_index) + " to " +
+                         std::to_string(columns_.first_index + columns_.length - 1));
       } else if (feature.index == 0 && doubts_.empty()) {
         doubts_.push_back(
             "row " + std::to_string(rows_) +
@@ -252,7 +260,7 @@ std::string Reader::place() const {
 }
 
 void Reader::refuse(const std::string& column, const std::string& cause) const {
-  policy::refuse(place() + (column.empty() ? "" : ", " + column) + ": " + cause);
+  latcrypt::refuse(place() + (column.empty() ? "" : ", " + column) + ": " + cause);
 }
 
 }  // namespace latcrypt::rows

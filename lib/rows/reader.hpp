@@ -2,16 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "policy/number_cell.hpp"
-#include "policy/scale.hpp"
 #include "rows/grid.hpp"
-#include "rows/heading.hpp"
+#include "rows/sparse.hpp"
 #include "table/csv.hpp"
+#include "table/number_cell.hpp"
+#include "table/shape.hpp"
 
 namespace latcrypt::rows {
 
@@ -55,30 +54,31 @@ class Reader {
   void start_table(const std::vector<std::string>& cells);
   void leave_out_named_labels(std::size_t width);
   void doubt_named_features();
-  void restore_empty_labels(std::vector<std::string>& cells) const;
+  void drop_padding(std::vector<std::string>& cells) const;
   [[noreturn]] void refuse_width(std::size_t found) const;
   [[nodiscard]] std::string hint_on_start(const std::string& cell) const;
   [[nodiscard]] std::string place() const;
   void doubt_row(const std::vector<std::string>& cells);
-  bool read_dense(Row& row);
+  void read_dense(Row& row);
   bool read_sparse(Row& row);
   std::int64_t steps_in(const std::string& cell);
 
   table::CsvReader lines_;
   Grid grid_;
   Columns columns_;
-  std::shared_ptr<const policy::Scale> scale_;
+  table::NumberRange range_;
   bool reaches_thousands_;
   std::optional<std::size_t> label_;
   Syntax syntax_ = Syntax::csv;
-  Heading heading_;
-  policy::NumberCells numbers_;
+  table::Shape shape_;
+  table::NumberCells numbers_;
   table::Row line_;
   /// The cells in each row of a CSV table, and which of them, from 0 and rising, are no entries.
   std::size_t width_ = 0;
   std::vector<std::size_t> left_out_;
   std::size_t rows_ = 0;
   bool has_totals_ = false;
+  bool warned_of_thousands_ = false;
   std::vector<std::string> doubts_;
 };
 

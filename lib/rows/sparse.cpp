@@ -4,20 +4,44 @@
 #include <charconv>
 #include <string>
 
-#include "policy/text.hpp"
+#include "base/text.hpp"
+#include "table/number_cell.hpp"
 
 namespace latcrypt::rows {
 
-std::vector<std::string_view> words_of(std::string_view line) {
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-  line = line.substr(0, line.find('#'));
-  std::vector<std::string_view> words;
-  for (const char* end = line.begin();;) {
-    const char* start = std::find_if_not(end, line.end(), is_blank);
-    if (start == line.end()) return words;
-    end = std::find_if(start, line.end(), is_blank);
-    words.emplace_back(start, end);
+namespace {
+
+constexpr std::size_t kMaxUndecidedBytes = std::size_t{64} << 10U;
+
+bool has_features(const std::vector<std::string_view>& words) {
+  const auto is_feature = [](std::string_view word) {
+    const std::optional<Feature> feature = feature_of(word);
+    return feature && feature->value.find_first_of(",;:") == std::string_view::npos;
+  };
+  return is_feature(words.front()) ||
+         (words.size() > 1 && table::is_number(words.front()) && is_feature(words[1]));
+}
+
+}  // namespace
+
+Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
+  std::vector<table::Row> seen;
+  std::optional<Syntax> syntax;
+  bool lone_numbers = false;
+  table::Row line;
+  for (std::size_t bytes = 0; !syntax && bytes < kMaxUndecidedBytes && lines.next_text(line);
+       bytes += line.text.size()) {
+    const std::vector<std::string_view> words = table::words_of(seen.emplace_back(line).text);
+    if (words.empty()) continue;
+    if (has_features(words)) {
+      syntax = Syntax::libsvm;
+    } else if (words.size() > 1 || !table::is_number(words.front())) {
+      syntax = Syntax::csv;
+    }
+    lone_numbers = true;
   }
+  lines.put_back(seen);
+  return syntax.value_or(lone_numbers ? if_lone : Syntax::csv);
 }
 
 std::optional<Feature> feature_of(std::string_view word) {
@@ -33,12 +57,12 @@ std::vector<Feature> features_of(std::span<const std::string_view> words, bool s
   for (const std::string_view word : words) {
     const std::optional<Feature> feature = feature_of(word);
     if (!feature) {
-      policy::refuse((secret ? "entry " + std::to_string(features.size() + 1) : policy::shown(word)) +
-                     " is not a feature such as 3:0.5");
+      refuse((secret ? "entry " + std::to_string(features.size() + 1) : shown(word)) +
+             " is not a feature such as 3:0.5");
     }
     if (!features.empty() && feature->index <= features.back().index) {
-      policy::refuse("index " + std::to_string(feature->index) + " follows " +
-                     std::to_string(features.back().index) + ", but indices must rise");
+      refuse("index " + std::to_string(feature->index) + " follows " + std::to_string(features.back().index) +
+             ", but indices must rise");
     }
     features.push_back(*feature);
   }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <vector>
+#include "table/csv.hpp"
 
 // The lines of LIBSVM's data and model files.
 namespace latcrypt::rows {
@@ -15,8 +16,10 @@ struct Feature {
   std::string_view value;
 };
 
-/// What blanks and tabs separate, up to a comment that starts with #.
-std::vector<std::string_view> words_of(std::string_view line);
+enum class Syntax { csv, libsvm };
+
+/// Lone numbers may be one column of CSV, or labels with no features; `if_lone` says which. It takes no line.
+Syntax find_syntax(table::CsvReader& lines, Syntax if_lone);
 
 /// Nothing unless the word is an index that fits an int, a colon, and anything else.
 std::optional<Feature> feature_of(std::string_view word);

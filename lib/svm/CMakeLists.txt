@@ -4,4 +4,4 @@ add_library(libsvm UNKNOWN IMPORTED GLOBAL)
 set_target_properties(libsvm PROPERTIES IMPORTED_LOCATION ${LIBSVM_LIBRARY}
                       INTERFACE_INCLUDE_DIRECTORIES ${LIBSVM_INCLUDE_DIR})
 
-latcrypt_layer(svm USES rows LIBRARIES libsvm)
+latcrypt_layer(svm USES base ring table rows LIBRARIES libsvm)

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "policy/text.hpp"
+#include "base/text.hpp"
 #include "rows/decimal.hpp"
 #include "rows/sparse.hpp"
 #include "svm/model.hpp"
@@ -15,8 +15,6 @@
 namespace latcrypt::svm {
 namespace {
 
-using policy::refuse;
-using policy::shown;
 using Words = std::vector<std::string_view>;
 
 constexpr int kMaxClasses = 256;
@@ -83,7 +81,7 @@ class Heading {
     std::vector<int> numbers;
     text += key;
     for (const std::string& word : values(key, count)) {
-      numbers.push_back(policy::about(key, [&] { return whole_in(word, least, most); }));
+      numbers.push_back(at_place(key, [&] { return whole_in(word, least, most); }));
       text += " " + std::to_string(numbers.back());
     }
     text += "\n";
@@ -94,7 +92,7 @@ class Heading {
     std::vector<double> numbers;
     text += key;
     for (const std::string& word : values(key, count)) {
-      numbers.push_back(policy::about(key, [&] { return real_in(word); }));
+      numbers.push_back(at_place(key, [&] { return real_in(word); }));
       text += " " + word;
     }
     text += "\n";
@@ -136,7 +134,7 @@ class Checker {
     while (lines_.next_text(line_)) {
       bytes_ += line_.text.size() + 2;
       if (bytes_ > Model::kMaxBytes) refuse("the model is over 256 MiB long");
-      words_ = rows::words_of(line_.text);
+      words_ = table::words_of(line_.text);
       if (!words_.empty()) return true;
     }
     return false;
@@ -144,7 +142,7 @@ class Checker {
 
   template <class Action>
   void on_this_line(const Action& action) const {
-    policy::about("line " + std::to_string(line_.line), action);
+    at_place("line " + std::to_string(line_.line), action);
   }
 
   Heading read_heading() {

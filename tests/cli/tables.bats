@@ -133,3 +133,11 @@ check_real_keys() {
   warns policy -p org.pub 'pay > 95.000'
   warns policy -q -p org.pub 'pay > 1' --records - <<<$'name\tpay\nAna\t95.000'
 }
+
+@test "a stray quote hands no row to another reader, unless --quoted-lines says that it is meant" {
+  echo '{"attributes": [{"name": "dept", "type": "enum", "values": ["hr", "legal"]}]}' >dept.json
+  latcrypt setup kpabe --schema dept.json -o dept
+  printf 'id,site,dept\n2,",hr\n3,",legal\n' >stray.csv
+  fails 2 'stray.csv: line 2*--quoted-lines' latcrypt policy -p dept.pub 'dept = legal' --records stray.csv
+  latcrypt policy -p dept.pub 'dept = legal' --records stray.csv --quoted-lines | cmp - stray.csv
+}

@@ -9,6 +9,8 @@ namespace {
 
 constexpr Flag kRecords{"--records", "FILE",
                         "Print this CSV table's header and the rows that the policy admits"};
+constexpr Flag kQuotedRecordLines{"--quoted-lines", "",
+                                  "With --records: accept a quoted cell whose lines each read as a row"};
 
 constexpr const char* kDetails = R"(
 A policy joins tests with or, and, not, parentheses and K of (p, q, ...). The tests are:
@@ -45,7 +47,8 @@ void filter_records(Session& session, const Policy& policy) {
   session.insist_on_warnings();
   FileSource& table = session.open(kRecords);
   Output out(session, Content::plain);
-  const std::uint64_t rows = policy.filter(session.context(), table, out);
+  const TableSettings settings = TableSettings().quoted_lines(session.args().has(kQuotedRecordLines));
+  const std::uint64_t rows = policy.filter(session.context(), settings, table, out);
   out.commit();
   console::status("rows admitted: " + std::to_string(rows));
 }
@@ -60,6 +63,7 @@ void run(Session& session) {
   const Arguments& args = session.args();
   args.at_most_one({kAttribute, kRecords, kJson, kArmor});
   args.at_most_one({kAttribute, kJson, kOutput});
+  if (args.has(kQuotedRecordLines) && !args.has(kRecords)) args.misused("--quoted-lines goes with --records");
   const PublicKey key = session.public_key();
   const Policy policy = policy_of(session, key.schema());
   if (args.has(kAttribute)) return test_attributes(session, policy);
@@ -79,7 +83,8 @@ Command policy_command() {
           .flags = {kPublicKey, kPolicy.with_help("The policy, in place of the argument"), kPolicyFile,
                     kJson.with_help("Explain it in JSON"),
                     kAttribute.with_help("Exit 0 if it holds for these attributes, else 3. Repeats"),
-                    kRecords, kOutput.with_help("Write the plan for 'eval --plan'; with --records, the rows"),
+                    kRecords, kQuotedRecordLines,
+                    kOutput.with_help("Write the plan for 'eval --plan'; with --records, the rows"),
                     kArmor.with_help("Write the plan as ASCII armor")},
           .examples = kExamples,
           .run = run};

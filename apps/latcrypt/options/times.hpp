@@ -6,10 +6,10 @@
 
 namespace latcrypt::cli {
 
-/// Such as 90s, 15m, 2h, 30d, 4w or 1h30m; at most 100 years.
+/// Reads a duration such as 90s, 15m, 2h, 30d, 4w or 1h30m, of at most 100 years.
 std::optional<std::chrono::seconds> read_duration(const std::string& text);
 
-/// A duration before now, or an ISO 8601 date with or without a time. Without a zone it is in UTC.
+/// Reads a duration before now, or a date with or without a time. Without a zone it is in UTC.
 std::optional<std::chrono::system_clock::time_point> read_moment(const std::string& text);
 
 }  // namespace latcrypt::cli

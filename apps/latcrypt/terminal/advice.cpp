@@ -31,6 +31,8 @@ const char* advice_for(Reason reason) {
       return "; take a new name, and --since to catch up";
     case Reason::storage_limit:
       return "; 'latcrypt proxy --max-gb N' sets the channel's size";
+    case Reason::quoted_lines:
+      return "; if the cell is meant to hold them, add --quoted-lines";
   }
   return "";
 }

@@ -2,13 +2,12 @@
 
 #include <cmath>
 
-#include "policy/text.hpp"
+#include "base/text.hpp"
 #include "svm/weights.hpp"
 
 namespace latcrypt::api::ipfe {
 namespace {
 
-using policy::refuse;
 using svm::Weights;
 
 double largest_x(const rows::Grid& x) { return static_cast<double>(x.step().value() * x.bound()); }

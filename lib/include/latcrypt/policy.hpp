@@ -18,6 +18,7 @@ class Context;
 namespace api {
 struct SchemaState;
 struct PolicyState;
+struct TableFields;
 }  // namespace api
 
 /// The names, types and ranges of an authority's attributes.
@@ -32,6 +33,16 @@ class LATCRYPT_API Schema : public Handle<api::SchemaState> {
 
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::size_t bits() const;
+};
+
+/// These settings say how a table of records is read. A copy does not change with its original.
+class LATCRYPT_API TableSettings : public Handle<api::TableFields> {
+ public:
+  TableSettings();
+
+  /// Accepts a quoted cell whose lines each read as a row. Otherwise that is refused with
+  /// Reason::quoted_lines, since stray quotes would give those rows another row's attributes.
+  TableSettings& quoted_lines(bool on = true);
 };
 
 /// A Boolean function of a schema's attributes.
@@ -64,6 +75,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   std::uint64_t filter(Source& table, Sink& admitted) const;
   /// The same, and logs a warning for what may be a mistake, such as an attribute that has no column.
   std::uint64_t filter(Context& context, Source& table, Sink& admitted) const;
+  std::uint64_t filter(Context& context, const TableSettings& settings, Source& table, Sink& admitted) const;
 };
 
 }  // namespace latcrypt

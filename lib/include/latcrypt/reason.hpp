@@ -25,6 +25,9 @@ enum class Reason {
   no_jetstream = 302,          ///< The broker stores nothing.
   position_lost = 303,         ///< What is stored under a durable name cannot be used.
   storage_limit = 304,         ///< The broker is full, or wants a limit on a channel's size.
+
+  // Tables.
+  quoted_lines = 400,  ///< A quoted cell's lines read as rows. TableSettings::quoted_lines() accepts it.
 };
 
 }  // namespace latcrypt

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fixtures.hpp"
+#include "policy/date.hpp"
 #include "policy/record_table.hpp"
 #include "policy/text.hpp"
 
@@ -133,7 +134,7 @@ TEST_CASE("what is valid but may be a mistake is told once, with its line") {
   const auto warnings = [&](const std::string& text) {
     Trickle source(text);
     Texts told;
-    RecordTable records(schema, source, [&](const std::string& doubt) { told.push_back(doubt); });
+    RecordTable records(schema, source, [&](const std::string& warning) { told.push_back(warning); });
     for (table::Row row; records.next(row);) static_cast<void>(records.values(row));
     return told;
   };
@@ -143,7 +144,7 @@ TEST_CASE("what is valid but may be a mistake is told once, with its line") {
             "line 3: the point of '95.000' is read as a decimal point; if it groups thousands, write 95000"},
            {"pay,secret,note\n1,no,\n1,,yes,\n1,,yes,\n", "line 3: this row and the first differ in length"},
            {"pay,secret,note\n1,,yes,\n1,no,\n", "line 3: this row and the first differ in length"},
-           {"pay,secret,note\n1,no,\"\r\n2,yes,x\r\n3,no,\"\n", "line 2: a quoted cell takes in lines"},
+           {"pay,secret,note\n1,no,\"Hi\r\none, two, three\"\n", "line 2: a quoted cell takes in lines"},
            {"name,secret,pay\nana,no,1\nTOTAL:,,1\nSum,,1\n", "line 3: this looks like a row of totals"}}) {
     const Texts told = warnings(text);
     REQUIRE(told.size() == 1);
@@ -163,8 +164,11 @@ TEST_CASE("typed numbers that may have grouped thousands are warned of") {
   for (const char* text : {"pay > 50.0", "pay > 500.000", "rate > 1.500", "pay in (100,200,300)",
                            "pay in (001,002)", "pay in (1, 500)"})
     CHECK(Policy::compile(schema, text).warnings.empty());
-  CHECK_THAT(attribute_doubts(schema, Texts{"rate=1.000", "Pay = 95.000"}).at(0),
-             Contains("pay: ") && Contains("write 95000"));
+  Texts told;
+  encode_attributes(schema, Texts{"rate=1.000", "Pay = 95.000"},
+                    [&](const std::string& each) { told.push_back(each); });
+  REQUIRE(told.size() == 1);
+  CHECK_THAT(told[0], Contains("pay: ") && Contains("write 95000"));
 }
 
 TEST_CASE("a table gives the same records however it was saved") {
@@ -172,13 +176,16 @@ TEST_CASE("a table gives the same records however it was saved") {
   const std::vector<WireValues> expected{
       encode_attributes(schema, Texts{"restricted", "tags=hr", "tags=legal", "size=2.5"}),
       encode_attributes(schema, Texts{})};
-  for (const char* text : {"id,restricted,tags,size\n1,true,hr;legal,2.5\n2,,,\n",
-                           "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
-                           "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
-                           "Report |\"draft\nrestricted,tags,size\nyes,hr;legal,2.5\nno,,\n",
-                           "Files | tags\nrestricted|tags|size\nyes|hr;legal|2,5\n||\nno||\n",
-                           "restricted | tags | size\nyes | \"hr;legal\" | 2.5\nno | | 1\n",
-                           "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
+  for (const char* text :
+       {"id,restricted,tags,size\n1,true,hr;legal,2.5\n2,,,\n",
+        "\xEF\xBB\xBF\r\n Size ,TAGS,Restricted\r\n2.50,Legal; HR,TRUE\r\n,,\r\n1,,FALSE",
+        "Files, by tags\ntags\n\nrestricted;tags;size\nyes;\"hr;legal\";2,5\nno;;1\n",
+        "Report |\"draft\nrestricted,tags,size\nyes,hr;legal,2.5\nno,,\n",
+        "Files | tags\nrestricted|tags|size\nyes|hr;legal|2,5\n||\nno||\n",
+        "restricted | tags | size\nyes | \"hr;legal\" | 2.5\nno | | 1\n",
+        "Our files\nrestricted tags  size\nyes hr;legal 2.5\nno ; 1\n",
+        "title\trestricted\ttags\tsize\n\"Spring\" offer\tyes\thr;legal\t2.5\n\"a\"b\"\tno\t\t\n",
+        "sep=\t\nrestricted\ttags\tsize\tnote\n1\thr;legal\t25e-1\ta,b\t\n0\t\t1\n"}) {
     INFO(text);
     CHECK(records_of(schema, text) == expected);
   }
@@ -212,6 +219,82 @@ TEST_CASE("a table that does not fit the schema is refused with the place and th
              {"tags,restricted\nhr\n", "needs a cell for restricted"}}) {
     CHECK_THAT(refusal([&, &given = text] { records_of(schema, given); }), Contains(message));
   }
+}
+
+TEST_CASE("stray quotes do not give one row the attributes of another") {
+  const Schema schema = schema_of(R"({"name": "dept", "type": "enum", "values": ["hr", "legal"]})");
+  for (const char* text :
+       {"id,site,dept\n2,\",hr\n3,\",legal\n", "id\tsite\tdept\r\n2\t\"\thr\r\n\r\n3\t\"\tlegal\r\n",
+        "id,site,dept\n\"2,b\",\"x,hrr\n3,y\",legal\n", "dept,site,note\nlegal,x,\"\nnonsense\nhr,y\"\n",
+        "dept,\"site\nhr,x\"\nlegal,y\n"}) {
+    INFO(text);
+    CHECK_THAT(refusal([&] { records_of(schema, text); }), Contains("lines that each read as a row"));
+  }
+  for (const char* text :
+       {"dept,address\nhr,\"1 Main St\nSalem, OR\"\n", "note,dept\n\"Dear Bo\nhello\",hr\n"})
+    CHECK(records_of(schema, text).size() == 1);
+}
+
+TEST_CASE("a default does not stand in for a column whose name is in another encoding") {
+  const Schema schema = schema_of(
+      R"({"name": "dept", "type": "bool"}, {"name": "gesch\u00fctzt", "type": "bool", "default": false})");
+  for (const auto& [text, message] : Cases{{"dept;gesch\xFCtzt\n1;1\n", "save it as UTF-8"},
+                                           {"d\xE9pt\n1\n", "save it as UTF-8"},
+                                           {"dept;gesch\u00C3\u00BCtzt\n1;1\n", "did you mean"},
+                                           {"dept;gesch?tzt\n1;1\n", "did you mean"},
+                                           {"dept;GESCH\u00DCTZT\n1;1\n", "did you mean"}}) {
+    CHECK_THAT(refusal([&, &given = text] { records_of(schema, given); }), Contains(message));
+  }
+  CHECK(records_of(schema, "dept;gesch\u00FCtzt;Gr\xFCn\n1;1;x\n").size() == 1);
+}
+
+TEST_CASE("a table's limits hold as stated, and are named") {
+  const Schema schema = schema_of(R"({"name": "snow", "type": "bool"})");
+  const std::string titles = join(Texts(table::kMaxTitleRows, "Title\n"), "");
+  CHECK(records_of(schema, titles + "snow\nyes\n").size() == 1);
+  CHECK_THAT(refusal([&] { records_of(schema, titles + "Title\nsnow\nyes\n"); }),
+             Contains("limit is 20 title rows"));
+  const std::string widest = "snow" + std::string(table::kMaxColumns - 1, ',');
+  CHECK(table::split(widest, ','));
+  CHECK_THAT(refusal([&] { records_of(schema, widest + ",\n"); }), Contains("limit of 1048576 cells"));
+}
+
+TEST_CASE("a time of day is refused where a date would not keep it") {
+  const std::string day = R"({"name": "day", "type": "date", "round": "down", "min": "2026-01-01", "max": )";
+  const Schema schema = schema_of(day + R"("2026-12-31T23:59:59"})");
+  for (const char* text : {"day <= 2026-12-26T10:15", "day >= 2026-12-26T10:15", "day = 2026-12-26T00:00",
+                           "day <= 2026-12-26T00:00", "day not in (\"26 Dec 2026 1:00 pm\")"}) {
+    CHECK_THAT(refusal([&] { Policy::compile(schema, text); }), Contains("day has no hours"));
+  }
+  CHECK(holds(schema, "day < 2026-12-26T00:00Z", {"day=2026-12-25 23:59"}));
+  CHECK_THAT(refusal([&] { schema_of(day + R"("2026-12-31T10:15"})"); }), Contains("no hours"));
+}
+
+TEST_CASE("a moment is read with its time and zone") {
+  using namespace std::chrono_literals;
+  const std::chrono::sys_days day = 2024y / 5 / 1;
+  CHECK(read_moment("2024/5/1") == day);
+  CHECK(read_moment("2024-05-01+02:00") == day - 2h);
+  CHECK(read_moment("2024-05-01T12:5:07.25 -0130") == day + 13h + 35min + 7250ms);
+  CHECK(read_moment("May 1, 2024 12:30 pm UTC") == day + 12h + 30min);
+  for (const char* text : {"2024", "2024-05", "2024-05-01 10:75", "2024-05-01T10:00+", "2300-01-01"})
+    CHECK_THROWS_AS(read_moment(text), Error);
+}
+
+TEST_CASE("an error about an attribute has it as its subject") {
+  const Schema schema = documents();
+  const auto subject = [](const auto& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      return error.subject();
+    }
+    return std::string();
+  };
+  CHECK(subject([&] { encode_attributes(schema, Texts{"size=10"}); }) == "size");
+  CHECK(subject([&] { Policy::compile(schema, "tags has lega"); }) == "tags");
+  CHECK(subject([&] { records_of(schema, "restricted,tags\nmaybe,hr\n"); }) == "restricted");
+  CHECK(subject([&] { schema_of(R"({"name": "x", "type": "enum", "values": []})"); }) == "x");
 }
 
 TEST_CASE("dates are read where they can mean only one day") {

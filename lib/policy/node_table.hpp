@@ -12,20 +12,21 @@
 
 namespace latcrypt::policy {
 
-/// Reduced ordered decision diagrams that share their nodes, so that equal functions have equal references
-/// (Brace, Rudell and Bryant, "Efficient implementation of a BDD package", with 16 children a node).
-class Forest {
+/// Holds reduced ordered decision diagrams that share their nodes, so that equal functions have equal
+/// references (Brace, Rudell and Bryant, "Efficient implementation of a BDD package", with 16 children a
+/// node).
+class NodeTable {
  public:
-  /// kAccept, kReject or a node.
+  /// A reference is kAccept, kReject or a node.
   using Ref = std::uint32_t;
   using Children = std::array<Ref, kRadix>;
 
-  /// Thrown when the budget of time and memory is spent. It never leaves the compiler.
-  struct Exhausted {};
+  /// This is thrown when the budget of time and memory is spent. It never leaves the compiler.
+  struct OverBudget {};
 
-  Forest();
-  Forest(const Forest&) = delete;
-  Forest& operator=(const Forest&) = delete;
+  NodeTable();
+  NodeTable(const NodeTable&) = delete;
+  NodeTable& operator=(const NodeTable&) = delete;
 
   /// Starts the next part of a formula. Each has a share of the budget, so one that explodes is stopped
   /// early.
@@ -33,13 +34,13 @@ class Forest {
 
   /// The children must test only later wires.
   Ref node(std::size_t wire, const Children& children);
-  /// If `condition` accepts then `then`, else `otherwise`.
+  /// Returns the diagram that is `then` where `condition` accepts, and `otherwise` elsewhere.
   Ref choose(Ref condition, Ref then, Ref otherwise);
 
   /// The terminals lie past every wire.
   [[nodiscard]] std::size_t wire_of(Ref ref) const { return nodes_[ref].wire; }
   [[nodiscard]] const Children& children_of(Ref ref) const { return nodes_[ref].children; }
-  /// The canonical diagram, unless it has over kMaxNodes nodes.
+  /// Returns the canonical diagram, unless it has over kMaxNodes nodes.
   [[nodiscard]] std::optional<Diagram> extract(Ref root) const;
 
  private:

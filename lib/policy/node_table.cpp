@@ -1,4 +1,4 @@
-#include "policy/forest.hpp"
+#include "policy/node_table.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -14,36 +14,36 @@ namespace {
 constexpr std::size_t kMaxSteps = std::size_t{1} << 20;
 constexpr std::size_t kMaxNodesOfPart = 32 * kMaxNodes;
 
-std::size_t mix(std::size_t hash, std::span<const Forest::Ref> refs) {
-  for (const Forest::Ref ref : refs) hash = (hash ^ hash >> 32 ^ ref) * 0x9E3779B97F4A7C15;
+std::size_t mix(std::size_t hash, std::span<const NodeTable::Ref> refs) {
+  for (const NodeTable::Ref ref : refs) hash = (hash ^ hash >> 32 ^ ref) * 0x9E3779B97F4A7C15;
   return hash;
 }
 
 }  // namespace
 
-std::size_t Forest::ChoiceHash::operator()(const Choice& choice) const { return mix(0, choice); }
+std::size_t NodeTable::ChoiceHash::operator()(const Choice& choice) const { return mix(0, choice); }
 
-std::size_t Forest::ByContent::operator()(Ref ref) const {
+std::size_t NodeTable::ByContent::operator()(Ref ref) const {
   const Entry& entry = (*nodes)[ref];
   return mix(entry.wire << 24, entry.children);
 }
 
-Forest::Forest()
+NodeTable::NodeTable()
     : nodes_(kFirstNode, {std::numeric_limits<std::size_t>::max(), {}}), unique_(0, {&nodes_}, {&nodes_}) {
   start_part();
 }
 
-void Forest::start_part() {
+void NodeTable::start_part() {
   node_limit_ = nodes_.size() + kMaxNodesOfPart;
   // clear() would keep the buckets of the largest part, and sweep them for every later one.
   chosen_ = decltype(chosen_)();
 }
 
-void Forest::spend_step() {
-  if (++steps_ > kMaxSteps || nodes_.size() > node_limit_) throw Exhausted{};
+void NodeTable::spend_step() {
+  if (++steps_ > kMaxSteps || nodes_.size() > node_limit_) throw OverBudget{};
 }
 
-Forest::Ref Forest::node(std::size_t wire, const Children& children) {
+NodeTable::Ref NodeTable::node(std::size_t wire, const Children& children) {
   spend_step();
   if (std::ranges::count(children, children[0]) == kRadix) return children[0];
   nodes_.push_back({wire, children});
@@ -52,7 +52,7 @@ Forest::Ref Forest::node(std::size_t wire, const Children& children) {
   return *found;
 }
 
-std::optional<Forest::Ref> Forest::known(const Choice& choice) const {
+std::optional<NodeTable::Ref> NodeTable::known(const Choice& choice) const {
   const auto [condition, then, otherwise] = choice;
   if (condition == kAccept || then == otherwise) return then;
   if (condition == kReject) return otherwise;
@@ -63,14 +63,14 @@ std::optional<Forest::Ref> Forest::known(const Choice& choice) const {
   return found->second;
 }
 
-Forest::Choice Forest::below(Choice choice, std::size_t wire, unsigned value) const {
+NodeTable::Choice NodeTable::below(Choice choice, std::size_t wire, unsigned value) const {
   for (Ref& ref : choice) {
     if (wire_of(ref) == wire) ref = nodes_[ref].children[value];
   }
   return choice;
 }
 
-Forest::Ref Forest::choose(Ref condition, Ref then, Ref otherwise) {
+NodeTable::Ref NodeTable::choose(Ref condition, Ref then, Ref otherwise) {
   struct Pending {
     Choice choice;
     Entry entry;
@@ -98,7 +98,7 @@ Forest::Ref Forest::choose(Ref condition, Ref then, Ref otherwise) {
   }
 }
 
-std::optional<std::vector<Forest::Ref>> Forest::reachable(Ref root) const {
+std::optional<std::vector<NodeTable::Ref>> NodeTable::reachable(Ref root) const {
   std::vector<Ref> found;
   std::vector<bool> seen(nodes_.size());
   const auto visit = [&](Ref ref) {
@@ -113,7 +113,7 @@ std::optional<std::vector<Forest::Ref>> Forest::reachable(Ref root) const {
   return found;
 }
 
-std::optional<Diagram> Forest::extract(Ref root) const {
+std::optional<Diagram> NodeTable::extract(Ref root) const {
   const std::optional<std::vector<Ref>> refs = reachable(root);
   if (!refs) return std::nullopt;
   std::map<std::size_t, std::vector<Ref>, std::greater<>> by_wire;
