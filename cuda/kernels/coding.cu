@@ -55,6 +55,7 @@ struct Layout : Pointwise {
   DeviceRing ring;
   unsigned length;
   unsigned dropped_bits;
+  bool is_rounded;
   unsigned element_size = 0;
   unsigned longest_run = 0;
   Run runs[kMaxPrimes]{};
@@ -62,7 +63,8 @@ struct Layout : Pointwise {
   Layout(const DeviceRing& device_ring, const Packing& packing)
       : ring(device_ring),
         length(static_cast<unsigned>(packing.length())),
-        dropped_bits(packing.dropped_bits()) {
+        dropped_bits(packing.dropped_bits()),
+        is_rounded(packing.is_rounded()) {
     for (std::size_t j = 0; j < packing.runs(); ++j) {
       const auto size = static_cast<unsigned>(packing.run_bytes(j) / sizeof(Word));
       runs[j] = {packing.largest(j), packing.field_bits(j), element_size, size};
@@ -98,14 +100,14 @@ struct Pack : Layout {
   // A coefficient is r_0 + p_0 d, where d = (r_1 - r_0) / p_0 modulo p_1, or 0 if there is one prime.
   [[nodiscard]] __device__ std::uint64_t field(unsigned i) const {
     const Word low = ring.residues(in, blockIdx.x, blockIdx.y)[i];
-    if (dropped_bits == 0) return low;
+    if (!is_rounded) return low;
     Word high = 0;
     if (ring.primes == 2) {
       const Field& second = ring.fields[1];
       const Word scaled = second.scale(ring.residues(in, blockIdx.x, 1)[i], garner);
       high = second.residue(scaled + 2 * second.p - second.scale(low, garner));
     }
-    return (low + std::uint64_t{ring.fields[0].p} * high + (std::uint64_t{1} << (dropped_bits - 1))) >>
+    return (low + std::uint64_t{ring.fields[0].p} * high + (std::uint64_t{1} << dropped_bits >> 1U)) >>
            dropped_bits;
   }
 };
@@ -131,7 +133,7 @@ struct Unpack : Layout {
     // The caller learns whether the bytes are valid, and all valid bytes take the same path.
     if (field > run.largest || padding != 0) *invalid = 1;
 
-    if (dropped_bits == 0) {
+    if (!is_rounded) {
       ring.residues(out, blockIdx.x, blockIdx.y)[thread()] = static_cast<Word>(field);
       return;
     }

@@ -42,6 +42,13 @@ struct Product {
   [[nodiscard]] std::size_t columns() const { return right.count / inner; }
 };
 
+/// One product in a batch of sums. Each factor is one element, which may lie in any batch of the same ring.
+struct GatheredProduct {
+  std::size_t sum;  ///< The number of the sum that it belongs to.
+  const std::uint32_t* left;
+  const std::uint32_t* right;
+};
+
 /// Chains of gadget products, by Horner's rule, all in transform form. For each group, and each column on its
 /// own:
 ///
@@ -127,9 +134,24 @@ class Backend {
   /// Rounds the first out.size() / in.count coefficients of each element.
   virtual void round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) = 0;
   virtual void pack(ByteSpan out, Batch in, const Packing& packing) = 0;
-  /// Fills a zeroed batch. Returns false, with `out` unspecified, if a field is too large or padding is not
-  /// zero.
+  /// Fills a zeroed batch. Returns false if a field is too large or padding is not zero. Rounded elements
+  /// then hold their fields' values modulo q, and others are unspecified.
   [[nodiscard]] virtual bool unpack(Batch out, ByteView in, const Packing& packing) = 0;
+
+  // The operations below let one batch serve many ciphertexts. Their defaults are built from those above, so
+  // a back end overrides them only for speed.
+
+  /// Overwrites element i with an exactly uniform one from streams[i], in a ring of two primes. Its time
+  /// depends on the words that it rejects, which tell nothing about the result.
+  virtual void hash_to_ring(Batch out, std::span<const Stream> streams);
+  /// Works as add_noise does, but element i reads streams[i].
+  virtual void add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                              std::size_t length);
+  /// Adds each product to its element of `out`. The products are sorted by their sums.
+  virtual void multiply_gathered(Batch out, std::span<const GatheredProduct> products);
+  /// Fills a zeroed batch from n fields an element, each of which is a coefficient plus 2^(bits - 1). The
+  /// fields have 2 to 60 bits, lowest bit first, and n is 32 or more.
+  virtual void unpack_signed(Batch out, ByteView in, unsigned bits);
 };
 
 }  // namespace latcrypt

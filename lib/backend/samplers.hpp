@@ -16,6 +16,22 @@ LATCRYPT_PORTABLE std::uint32_t uniform(Word word, std::uint32_t p) {
   return static_cast<std::uint32_t>(((word >> 32U) * p + (((word & 0xffffffffU) * p) >> 32U)) >> 32U);
 }
 
+/// Two residues from one word, which count only if `rest` is at least 2^64 mod (p_0 p_1).
+struct Candidate {
+  std::uint32_t first;
+  std::uint32_t second;
+  Word rest;
+};
+
+/// The word is a fraction, whose first digit in base p_0 and next in base p_1 are the residues. Rejection
+/// leaves each pair equally many words (Lemire, "Fast Random Integer Generation in an Interval").
+LATCRYPT_PORTABLE Candidate candidate(Word word, std::uint32_t p0, std::uint32_t p1) {
+  return {uniform(word, p0), uniform(word * p0, p1), word * p0 * p1};
+}
+
+/// Returns 2^64 mod q, the least rest of a Candidate that is accepted.
+inline Word least_rest(Word q) { return (0 - q) % q; }
+
 LATCRYPT_PORTABLE std::uint32_t ones(Word x) {
 #ifdef __CUDA_ARCH__
   return static_cast<std::uint32_t>(__popcll(x));

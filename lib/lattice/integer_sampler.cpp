@@ -88,7 +88,8 @@ Draws::Draws(const IntegerSampler& sampler, const Algebra& algebra, const Stream
              Trace* trace)
     : sampler_(&sampler),
       trace_(trace),
-      wide_(noise_integers(algebra, sampler.wide_, stream.at(1), count)),
+      wide_(count == 0 ? Secret<std::int64_t>()
+                       : noise_integers(algebra, sampler.wide_, stream.at(1), count)),
       stream_(stream),
       words_(kBufferWords),
       words_used_(kBufferWords) {
@@ -107,9 +108,21 @@ const std::uint64_t* Draws::trial_words() {
 
 std::int64_t Draws::next(double centre, const IntegerSampler::Width& width) {
   const double moved = centre + width.stretch * static_cast<double>(wide_.at(wide_used_++));
-  auto floor = static_cast<std::int64_t>(moved);
-  floor -= static_cast<std::int64_t>(moved < static_cast<double>(floor));
-  const double fraction = moved - static_cast<double>(floor);
+  double chance = 0;
+  const std::int64_t result = round(moved, chance);
+  if (trace_ != nullptr) trace_->insert(trace_->end(), {centre, width.value, chance});
+  return result;
+}
+
+std::int64_t Draws::round(double centre) {
+  double chance = 0;
+  return round(centre, chance);
+}
+
+inline std::int64_t Draws::round(double centre, double& chance) {
+  auto floor = static_cast<std::int64_t>(centre);
+  floor -= static_cast<std::int64_t>(centre < static_cast<double>(floor));
+  const double fraction = centre - static_cast<double>(floor);
 
   for (;;) {
     const std::uint64_t* const words = trial_words();
@@ -121,10 +134,9 @@ std::int64_t Draws::next(double centre, const IntegerSampler::Width& width) {
     // it.
     const auto above = static_cast<std::int64_t>((words[1] >> kLowBits) & 1U);
     const double gap = static_cast<double>(above) + static_cast<double>(1 - 2 * above) * fraction;
-    const double chance = exp_minus(gap * (static_cast<double>(2 * steps) + gap) * sampler_->curvature_);
+    chance = exp_minus(gap * (static_cast<double>(2 * steps) + gap) * sampler_->curvature_);
     if (static_cast<std::int64_t>(words[1] >> kChanceShift) <
         static_cast<std::int64_t>(chance * kChanceScale)) {
-      if (trace_ != nullptr) trace_->insert(trace_->end(), {centre, width.value, chance});
       return floor + above + (2 * above - 1) * steps;
     }
   }

@@ -60,10 +60,14 @@ class Draws {
         Trace* trace);
 
   std::int64_t next(double centre, const IntegerSampler::Width& width);
+  /// Samples at the smoothing width itself. That takes no wide sample, so `count` does not limit it.
+  std::int64_t round(double centre);
 
  private:
   /// The two words of one trial.
   const std::uint64_t* trial_words();
+  /// Rounds at random, and reports the chance with which the result was accepted.
+  std::int64_t round(double centre, double& chance);
 
   const IntegerSampler* sampler_;
   Trace* trace_;

@@ -6,14 +6,6 @@
 #include "latcrypt/error.hpp"
 
 namespace latcrypt::lattice {
-namespace {
-
-Noise spherical_noise(const Gadget& gadget, const Widths& widths) {
-  const double g = gadget_width(gadget, widths.smoothing);
-  return Noise::gaussian(std::sqrt(widths.preimage * widths.preimage - g * g));
-}
-
-}  // namespace
 
 /// One pass over the tree. Both steps replace the slots of a centre by those of the sample's deviation from
 /// it.
@@ -58,17 +50,17 @@ class PerturbationSampler::Walk {
   const IntegerSampler::Width* leaf_;
 };
 
-PerturbationSampler::PerturbationSampler(const Algebra& algebra, const Gadget& gadget, ShortMatrix t,
-                                         const Widths& widths)
+PerturbationSampler::PerturbationSampler(const Algebra& algebra, std::size_t k, double g, ShortMatrix t,
+                                         const Widths& widths, double elongation)
     : algebra_(algebra),
-      k_(gadget.k()),
+      k_(k),
       t_(std::move(t)),
-      spherical_(spherical_noise(gadget, widths)),
-      integers_(widths.smoothing, spherical_.width() + gadget_width(gadget, widths.smoothing)) {
+      spherical_(Noise::gaussian(std::sqrt(widths.preimage * widths.preimage - g * g))),
+      integers_(widths.smoothing, elongation * (spherical_.width() + g)) {
   if (!t_.within(widths.bound)) throw Error(Cause::damaged, "the trapdoor is damaged: it is too long");
 
-  // s follows from the width that the spherical part really has, so the result is exactly spherical.
-  const double g = gadget_width(gadget, widths.smoothing);
+  // S follows from the width that the last k really have, so the result has exactly the intended shape.
+  const double top = elongation * elongation;
   const double rest = spherical_.width() * spherical_.width();
   const double variance = rest + g * g;
   pull_ = -(g * g) / rest;
@@ -79,8 +71,8 @@ PerturbationSampler::PerturbationSampler(const Algebra& algebra, const Gadget& g
   for (std::size_t j = 0; j < size; ++j) {
     const ShortMatrix::Gram& gram = t_.gram()[j];
     const Complex cross = gram.er * (variance * pull_);
-    second[j] = variance * (1 + pull_ * gram.rr);
-    first[j] = variance * (1 + pull_ * gram.ee) - cross.squared_magnitude() / second[j];
+    second[j] = variance * (top + pull_ * gram.rr);
+    first[j] = variance * (top + pull_ * gram.ee) - cross.squared_magnitude() / second[j];
     slopes_.push_back(cross * (1 / second[j]));
   }
   Secret<double> scratch(2 * size);

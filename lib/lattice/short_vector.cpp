@@ -17,9 +17,13 @@ bool fits(std::span<const std::int64_t> values, unsigned bits) {
 
 Bytes pack_signed(std::span<const std::int64_t> values, unsigned bits) {
   Bytes bytes(values.size() / 8 * bits);
-  host::write_fields(bytes, values.size(), bits,
-                     [&](std::size_t i) { return static_cast<std::uint64_t>(values[i] + offset(bits)); });
+  pack_signed(bytes, values, bits);
   return bytes;
+}
+
+void pack_signed(ByteSpan out, std::span<const std::int64_t> values, unsigned bits) {
+  host::write_fields(out, values.size(), bits,
+                     [&](std::size_t i) { return static_cast<std::uint64_t>(values[i] + offset(bits)); });
 }
 
 std::vector<std::int64_t> unpack_signed(ByteView bytes, unsigned bits) {

@@ -5,17 +5,16 @@
 
 namespace latcrypt {
 
-Packing::Packing(const Ring& ring, std::size_t length, unsigned dropped_bits)
-    : ring_(&ring), length_(length), dropped_bits_(dropped_bits) {
-  if (length == 0 || length > ring.n() || dropped_bits >= ring.log_q() ||
-      (dropped_bits != 0 && !ring.narrow())) {
+Packing::Packing(const Ring& ring, std::size_t length, unsigned dropped_bits, bool is_rounded)
+    : ring_(&ring), length_(length), dropped_bits_(dropped_bits), is_rounded_(is_rounded) {
+  if (length == 0 || length > ring.n() || dropped_bits >= ring.log_q() || (is_rounded && !ring.narrow())) {
     throw std::logic_error("the packing does not suit the ring");
   }
 }
 
 std::uint64_t Packing::largest(std::size_t run) const {
-  if (dropped_bits_ == 0) return ring_->primes()[run].p - 1;
-  return (ring_->narrow_q() - 1 + (std::uint64_t{1} << (dropped_bits_ - 1))) >> dropped_bits_;
+  if (!is_rounded_) return ring_->primes()[run].p - 1;
+  return (ring_->narrow_q() - 1 + half_step()) >> dropped_bits_;
 }
 
 unsigned Packing::field_bits(std::size_t run) const {

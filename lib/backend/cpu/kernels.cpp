@@ -40,7 +40,7 @@ void add_kernels(std::vector<host::Kernels>& tables) {
 #if LATCRYPT_VECTORS
   tables.push_back({HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), forward<false>,
                     forward_loosely, inverse, dot, inner_product, scaled_sum, cut_digit, uniform, binomial,
-                    gaussian, pack, unpack, pack_rounded, unpack_rounded});
+                    gaussian, candidates, pack, unpack, pack_rounded, unpack_halves});
 #else
   static_cast<void>(tables);
 #endif

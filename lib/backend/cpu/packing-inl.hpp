@@ -16,7 +16,7 @@ struct FieldLayout {
   unsigned odd_bits;
 
   /// A register must fill whole bytes, and no word may touch more than three fields.
-  [[nodiscard]] bool suits() const { return odd_bits >= 16 && start(kLanes) % 8 == 0; }
+  [[nodiscard]] bool suits() const { return even_bits + odd_bits >= 31 && start(kLanes) % 8 == 0; }
   [[nodiscard]] std::size_t bytes() const { return start(kLanes) / 8; }
   [[nodiscard]] std::uint32_t start(std::size_t lane) const {
     return static_cast<std::uint32_t>(lane / 2 * (even_bits + odd_bits) + lane % 2 * even_bits);
@@ -150,20 +150,19 @@ inline bool unpack(std::uint32_t* residues, ByteView run, std::size_t count, std
   return valid;
 }
 
-HWY_INLINE FieldLayout halves_of(const Packing& packing) {
-  const unsigned low_bits = host::low_field_bits(packing);
-  return {low_bits, packing.field_bits(0) - low_bits};
+HWY_INLINE FieldLayout halves_of(unsigned bits) {
+  return {host::low_field_bits(bits), bits - host::low_field_bits(bits)};
 }
 
 inline void pack_rounded(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high,
                          const Packing& packing) {
-  const FieldLayout layout = halves_of(packing);
+  const FieldLayout layout = halves_of(packing.field_bits(0));
   const std::size_t count = packing.length();
   if (whole_groups(layout, count) != count) return reference::kernels().pack_rounded(run, low, high, packing);
   const hn::Rebind<std::uint32_t, WideTag> narrow_tag;
   const Wide p = splat_wide(packing.ring().primes()[0].p);
   const auto dropped = static_cast<int>(packing.dropped_bits());
-  const Wide half = splat_wide(std::uint64_t{1} << (dropped - 1));
+  const Wide half = splat_wide(packing.half_step());
   const Wide low_mask = splat_wide((std::uint64_t{1} << layout.even_bits) - 1);
   FieldWriter writer(run, layout);
   for (std::size_t i = 0; i < count; i += kLanes / 2) {
@@ -177,14 +176,13 @@ inline void pack_rounded(ByteSpan run, const std::uint32_t* low, const std::uint
   }
 }
 
-inline bool unpack_rounded(std::uint32_t* low, std::uint32_t* high, ByteView run, const Packing& packing) {
-  const FieldLayout layout = halves_of(packing);
-  const std::size_t count = packing.length();
+inline bool unpack_halves(std::uint32_t* low, std::uint32_t* high, ByteView run, std::size_t count,
+                          std::uint64_t largest) {
+  const FieldLayout layout = halves_of(static_cast<unsigned>(std::bit_width(largest)));
   if (whole_groups(layout, count) != count)
-    return reference::kernels().unpack_rounded(low, high, run, packing);
-  const Vec largest_low =
-      splat(static_cast<std::uint32_t>(packing.largest(0)) & ((1U << layout.even_bits) - 1));
-  const Vec largest_high = splat(static_cast<std::uint32_t>(packing.largest(0) >> layout.even_bits));
+    return reference::kernels().unpack_halves(low, high, run, count, largest);
+  const Vec largest_low = splat(static_cast<std::uint32_t>(largest) & ((1U << layout.even_bits) - 1));
+  const Vec largest_high = splat(static_cast<std::uint32_t>(largest >> layout.even_bits));
   FieldReader reader(run, layout);
   Vec excess = splat(0);
   for (std::size_t i = 0; i < count; i += kLanes) {

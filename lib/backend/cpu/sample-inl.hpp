@@ -39,6 +39,36 @@ inline void uniform(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RE
   }
 }
 
+/// Returns x p / 2^32, whose top half is the next digit in base p, and leaves x p mod 2^64 in x.
+HWY_INLINE Wide take_digit(Wide& x, Wide p) {
+  const Wide lower = times(x, p);
+  const Wide upper = hn::Add(times(top(x), p), top(lower));
+  x = wide(hn::OddEven(odds(narrow(upper)), narrow(lower)));
+  return upper;
+}
+
+inline bool candidates(const Ring& ring, std::uint32_t* HWY_RESTRICT out,
+                       const std::uint64_t* HWY_RESTRICT random) {
+  const std::size_t n = ring.n();
+  if (n < kLanes) return reference::kernels().candidates(ring, out, random);
+  const std::array<Wide, 2> primes{splat_wide(ring.primes()[0].p), splat_wide(ring.primes()[1].p)};
+  const Wide least = splat_wide(samplers::least_rest(ring.narrow_q()));
+  Wide borrows = splat_wide(0);
+  for (std::size_t i = 0; i < n; i += kLanes) {
+    std::array<Wide, 2> rests{hn::LoadU(WideTag(), random + i),
+                              hn::LoadU(WideTag(), random + i + kLanes / 2)};
+    LATCRYPT_EACH (j, 2) {
+      const Wide lower = take_digit(rests[0], primes[j]);
+      const Wide upper = take_digit(rests[1], primes[j]);
+      store(out + j * n + i, hn::ConcatOdd(Tag(), narrow(upper), narrow(lower)));
+    }
+    // The bound is below 2^60, so a rest is less than it only if subtracting it sets a top bit that was
+    // clear.
+    LATCRYPT_EACH (k, 2) borrows = hn::Or(borrows, hn::AndNot(rests[k], hn::Sub(rests[k], least)));
+  }
+  return hn::GetLane(hn::SumOfLanes(WideTag(), hn::ShiftRight<63>(borrows))) == 0;
+}
+
 inline void binomial(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_RESTRICT random,
                      std::size_t count) {
   const Vec extra = splat(samplers::kBinomialExtra);

@@ -72,8 +72,9 @@ void pack_rounded(const Kernels& kernels, BufferPool& pool, ByteSpan out, Batch 
 
 bool unpack_rounded(const Kernels& kernels, BufferPool& pool, Batch element, ByteView in,
                     const Packing& packing) {
-  const WideValues values(pool, packing.length(), low_field_bits(packing));
-  const bool valid = kernels.unpack_rounded(values.low(), values.high(), in, packing);
+  const WideValues values(pool, packing.length(), low_field_bits(packing.field_bits(0)));
+  const bool valid =
+      kernels.unpack_halves(values.low(), values.high(), in, packing.length(), packing.largest(0));
   for (std::size_t j = 0; j < packing.ring().primes().size(); ++j) {
     const Prime& prime = packing.ring().primes()[j];
     values.add_to(kernels, prime, element.residues(0, j),
@@ -128,10 +129,9 @@ void HostBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& r
 
 void HostBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
   const std::size_t size = packing.bytes();
-  if (packing.dropped_bits() == 0 && size < kShortElementBytes)
-    return pack_residues(kernels_, out, in, packing);
+  if (!packing.is_rounded() && size < kShortElementBytes) return pack_residues(kernels_, out, in, packing);
   for_each(in.count, in, [&](std::size_t i) {
-    if (packing.dropped_bits() == 0)
+    if (!packing.is_rounded())
       return pack_residues(kernels_, out.subspan(i * size, size), in.slice(i, 1), packing);
     pack_rounded(kernels_, pool_, out.subspan(i * size, size), in.slice(i, 1), packing);
   });
@@ -139,15 +139,36 @@ void HostBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
 
 bool HostBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   const std::size_t size = packing.bytes();
-  if (packing.dropped_bits() == 0 && size < kShortElementBytes)
-    return unpack_residues(kernels_, out, in, packing);
+  if (!packing.is_rounded() && size < kShortElementBytes) return unpack_residues(kernels_, out, in, packing);
   std::atomic<std::size_t> valid = 0;
   for_each(out.count, out, [&](std::size_t i) {
     const ByteView bytes = in.subspan(i * size, size);
-    valid += packing.dropped_bits() == 0 ? unpack_residues(kernels_, out.slice(i, 1), bytes, packing)
-                                         : unpack_rounded(kernels_, pool_, out.slice(i, 1), bytes, packing);
+    valid += !packing.is_rounded() ? unpack_residues(kernels_, out.slice(i, 1), bytes, packing)
+                                   : unpack_rounded(kernels_, pool_, out.slice(i, 1), bytes, packing);
   });
   return valid == out.count;
+}
+
+void HostBackend::unpack_signed(Batch out, ByteView in, unsigned bits) {
+  const std::size_t n = out.ring->n();
+  const std::size_t size = n / 8 * bits;
+  const std::uint64_t middle = std::uint64_t{1} << (bits - 1);
+  for_each(out.count, out, [&](std::size_t i) {
+    const ByteView run = in.subspan(i * size, size);
+    const auto unbias = [middle](const Prime& prime) { return prime.subtract(0, prime.reduce(middle)); };
+    if (bits < 32) {
+      const Buffer fields = pool_.take(n * sizeof(std::uint32_t));
+      kernels_.unpack(fields.as<std::uint32_t>(), run, n, static_cast<std::uint32_t>(2 * middle - 1));
+      const ScaledTerm term{fields.as<std::uint32_t>(), 1};
+      for (std::size_t j = 0; const Prime& prime : out.ring->primes())
+        kernels_.scaled_sum(prime, out.residues(i, j++), {&term, 1}, unbias(prime), n);
+      return;
+    }
+    const WideValues fields(pool_, n, low_field_bits(bits));
+    kernels_.unpack_halves(fields.low(), fields.high(), run, n, 2 * middle - 1);
+    for (std::size_t j = 0; const Prime& prime : out.ring->primes())
+      fields.add_to(kernels_, prime, out.residues(i, j++), 1, unbias(prime));
+  });
 }
 
 }  // namespace latcrypt::host

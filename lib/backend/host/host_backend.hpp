@@ -8,6 +8,9 @@ namespace latcrypt::host {
 /// Fewer positions of each element than this fill no register, so loops run across the elements instead.
 inline constexpr std::size_t kShortLength = 16;
 
+/// Hashes a stream to one element in host memory. `random` is room for n words, which the caller wipes.
+void hash_to_element(const Kernels& kernels, Batch element, const Stream& stream, const Buffer& random);
+
 /// A Backend in host memory. It spreads a batch over threads, and leaves each polynomial to its kernels.
 class HostBackend final : public Backend {
  public:
@@ -32,6 +35,7 @@ class HostBackend final : public Backend {
   void inverse(Batch batch) override;
   void add(Batch out, Batch in, bool negate) override;
   void multiply(Batch out, std::span<const Product> products) override;
+  void multiply_gathered(Batch out, std::span<const GatheredProduct> products) override;
   void add_constant_terms(Batch out, Batch left, Batch right) override;
   void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
 
@@ -42,12 +46,16 @@ class HostBackend final : public Backend {
   // sampling.cpp
   void uniform(Batch out, const Stream& stream) override;
   void add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) override;
+  void hash_to_ring(Batch out, std::span<const Stream> streams) override;
+  void add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                      std::size_t length) override;
 
   // coding.cpp
   void add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) override;
   void round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) override;
   void pack(ByteSpan out, Batch in, const Packing& packing) override;
   [[nodiscard]] bool unpack(Batch out, ByteView in, const Packing& packing) override;
+  void unpack_signed(Batch out, ByteView in, unsigned bits) override;
 
  private:
   /// Calls body(element, j, prime j) for each polynomial of a batch, on all threads.

@@ -28,9 +28,8 @@ struct ScaledTerm {
   std::uint32_t scalar;  ///< A residue.
 };
 
-/// A field with dropped bits can be wider than a word, so it is unpacked in halves. This is the lower's
-/// width.
-inline unsigned low_field_bits(const Packing& packing) { return (packing.field_bits(0) + 1) / 2; }
+/// A field can be wider than a word, so it is unpacked in halves. The lower half has this many bits.
+inline unsigned low_field_bits(unsigned field_bits) { return (field_bits + 1) / 2; }
 
 /// The loops over one polynomial modulo one prime p: all that differs between the reference and the cpu back
 /// end. Unless a line says otherwise, they take and leave n residues in [0, p). No pointer needs alignment.
@@ -61,14 +60,19 @@ struct Kernels {
   void (*uniform)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t p, std::size_t count);
   void (*binomial)(std::uint32_t* out, const std::uint64_t* random, std::size_t count);
   void (*gaussian)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t scale, std::size_t count);
+  /// Makes one element of a ring of two primes from n words, each a samplers::candidate. Returns whether all
+  /// are accepted.
+  bool (*candidates)(const Ring& ring, std::uint32_t* out, const std::uint64_t* random);
 
   /// One run of a Packing. Unpacking returns whether no field is too large and the padding is zero.
   void (*pack)(ByteSpan run, const std::uint32_t* residues, std::size_t count, unsigned bits);
   bool (*unpack)(std::uint32_t* residues, ByteView run, std::size_t count, std::uint32_t largest);
-  /// The same with dropped bits, from the coefficients low + p_0 high, and to the halves of the fields.
+  /// Packs the run of a rounded element, whose coefficients are low + p_0 high.
   void (*pack_rounded)(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high,
                        const Packing& packing);
-  bool (*unpack_rounded)(std::uint32_t* low, std::uint32_t* high, ByteView run, const Packing& packing);
+  /// Works as `unpack` does, for fields of up to 60 bits, which it cuts at low_field_bits.
+  bool (*unpack_halves)(std::uint32_t* low, std::uint32_t* high, ByteView run, std::size_t count,
+                        std::uint64_t largest);
 };
 
 }  // namespace latcrypt::host

@@ -109,6 +109,18 @@ void HostBackend::multiply(Batch out, std::span<const Product> products) {
   });
 }
 
+void HostBackend::multiply_gathered(Batch out, std::span<const GatheredProduct> products) {
+  for_each_polynomial(out, [&](std::size_t i, std::size_t j, const Prime& prime) {
+    const auto flush = [&](std::span<const Term> terms) {
+      kernels_.dot(prime, out.residues(i, j), out.residues(i, j), terms, /*loose=*/false);
+    };
+    Gatherer<Term, decltype(flush)> sum(flush);
+    for (const GatheredProduct& product : std::ranges::equal_range(products, i, {}, &GatheredProduct::sum))
+      sum.add({product.left + j * prime.n, product.right + j * prime.n});
+    sum.finish();
+  });
+}
+
 // A constant coefficient is the mean of the slots.
 void HostBackend::add_constant_terms(Batch out, Batch left, Batch right) {
   for_each_polynomial(left, [&](std::size_t i, std::size_t j, const Prime& prime) {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "backend/host/host_backend.hpp"
+#include "backend/samplers.hpp"
 #include "base/cache_line.hpp"
 
 namespace latcrypt::host {
@@ -97,6 +98,43 @@ void add_short_noise(const Kernels& kernels, Batch out, const Noise& noise, cons
 }
 
 }  // namespace
+
+// A slot whose word is rejected takes the word at the same place of the next part.
+void hash_to_element(const Kernels& kernels, Batch element, const Stream& stream, const Buffer& random) {
+  constexpr std::size_t kBlockWords = kBlockBytes / sizeof(std::uint64_t);
+  const Ring& ring = *element.ring;
+  const auto* words = random.as<std::uint64_t>();
+  stream.fill(random.bytes());
+  if (kernels.candidates(ring, element.words, words)) return;
+
+  const std::uint64_t q = ring.narrow_q();
+  const std::uint64_t least = samplers::least_rest(q);
+  std::array<std::uint64_t, kBlockWords> block{};
+  for (std::size_t i = 0; i < ring.n(); ++i) {
+    std::uint64_t rest = words[i] * q;
+    for (std::uint32_t part = 1; rest < least; ++part) {
+      stream.fill({reinterpret_cast<std::uint8_t*>(block.data()), kBlockBytes}, part,
+                  static_cast<std::uint32_t>(i / kBlockWords));
+      const samplers::Candidate next =
+          samplers::candidate(block[i % kBlockWords], ring.primes()[0].p, ring.primes()[1].p);
+      element.residues(0, 0)[i] = next.first;
+      element.residues(0, 1)[i] = next.second;
+      rest = next.rest;
+    }
+  }
+  wipe(block.data(), sizeof block);
+}
+
+void HostBackend::hash_to_ring(Batch out, std::span<const Stream> streams) {
+  for_each(out.count, out, [&](std::size_t i) {
+    hash_to_element(kernels_, out.slice(i, 1), streams[i], pool_.take(out.ring->n() * sizeof(std::uint64_t)));
+  });
+}
+
+void HostBackend::add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                                 std::size_t length) {
+  for_each(out.count, out, [&](std::size_t i) { add_noise(out.slice(i, 1), noise, streams[i], length); });
+}
 
 void HostBackend::uniform(Batch out, const Stream& stream) {
   for_each_polynomial(out, [&](std::size_t i, std::size_t j, const Prime& prime) {

@@ -94,6 +94,18 @@ void gaussian(std::uint32_t* out, const std::uint64_t* random, std::uint32_t sca
     store(out + i, samplers::gaussian(random[i], random[i + 1], scale));
 }
 
+bool candidates(const Ring& ring, std::uint32_t* out, const std::uint64_t* random) {
+  const std::uint64_t least = samplers::least_rest(ring.narrow_q());
+  bool accepted = true;
+  for (std::size_t i = 0, n = ring.n(); i < n; ++i) {
+    const samplers::Candidate each = samplers::candidate(random[i], ring.primes()[0].p, ring.primes()[1].p);
+    out[i] = each.first;
+    out[n + i] = each.second;
+    accepted &= each.rest >= least;
+  }
+  return accepted;
+}
+
 void pack(ByteSpan run, const std::uint32_t* residues, std::size_t count, unsigned bits) {
   host::write_fields(run, count, bits, [residues](std::size_t i) { return residues[i]; });
 }
@@ -107,26 +119,27 @@ bool unpack(std::uint32_t* residues, ByteView run, std::size_t count, std::uint3
 void pack_rounded(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high, const Packing& packing) {
   const std::uint64_t p = packing.ring().primes()[0].p;
   const unsigned dropped = packing.dropped_bits();
-  const std::uint64_t half = std::uint64_t{1} << (dropped - 1);
+  const std::uint64_t half = packing.half_step();
   host::write_fields(run, packing.length(), packing.field_bits(0),
                      [=](std::size_t i) { return (low[i] + p * high[i] + half) >> dropped; });
 }
 
-bool unpack_rounded(std::uint32_t* low, std::uint32_t* high, ByteView run, const Packing& packing) {
-  const unsigned low_bits = host::low_field_bits(packing);
-  return host::read_fields(run, packing.length(), packing.field_bits(0), packing.largest(0),
-                           [=](std::size_t i, std::uint64_t field) {
-                             low[i] = static_cast<std::uint32_t>(field) & ((1U << low_bits) - 1);
-                             high[i] = static_cast<std::uint32_t>(field >> low_bits);
-                           });
+bool unpack_halves(std::uint32_t* low, std::uint32_t* high, ByteView run, std::size_t count,
+                   std::uint64_t largest) {
+  const auto bits = static_cast<unsigned>(std::bit_width(largest));
+  const unsigned low_bits = host::low_field_bits(bits);
+  return host::read_fields(run, count, bits, largest, [=](std::size_t i, std::uint64_t field) {
+    low[i] = static_cast<std::uint32_t>(field) & ((1U << low_bits) - 1);
+    high[i] = static_cast<std::uint32_t>(field >> low_bits);
+  });
 }
 
 }  // namespace
 
 const host::Kernels& kernels() {
-  static constexpr host::Kernels kTable{"scalar",      forward,    forward,   inverse,      dot,
-                                        inner_product, scaled_sum, cut_digit, uniform,      binomial,
-                                        gaussian,      pack,       unpack,    pack_rounded, unpack_rounded};
+  static constexpr host::Kernels kTable{
+      "scalar", forward,  forward,  inverse,    dot,  inner_product, scaled_sum,   cut_digit,
+      uniform,  binomial, gaussian, candidates, pack, unpack,        pack_rounded, unpack_halves};
   return kTable;
 }
 
