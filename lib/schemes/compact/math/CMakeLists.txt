@@ -1,0 +1,1 @@
+latcrypt_layer(compact_math USES base ring backend lattice policy)
