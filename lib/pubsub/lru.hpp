@@ -16,7 +16,7 @@ class Lru {
  public:
   explicit Lru(std::size_t limit_bytes) : limit_(limit_bytes) {}
 
-  /// Null if it is not there.
+  /// Returns null if the key is not cached.
   std::shared_ptr<T> find(const Key& key) {
     const auto found = index_.find(key);
     if (found == index_.end()) return nullptr;
@@ -25,7 +25,7 @@ class Lru {
     return found->second->value;
   }
 
-  /// `key` must not be there.
+  /// `key` must not be cached yet.
   std::shared_ptr<T> insert(const Key& key, std::shared_ptr<T> value, std::size_t bytes) {
     bytes += kEntryBytes;
     make_room(bytes);
@@ -46,7 +46,7 @@ class Lru {
   void clear() { drop_unused_since(Clock::time_point::max()); }
 
  private:
-  /// About what the list, the index and the pointer take.
+  /// The list, the index and the pointer take about this much for each entry.
   static constexpr std::size_t kEntryBytes = 256;
 
   struct Entry {

@@ -73,11 +73,11 @@ nats_says() {
   exec {socket}>&-
 }
 
-# jetstream SERVER API prints the reply to a request without a body, such as STREAM.INFO.name.
+# jetstream SERVER API [BODY] prints the reply to a request such as STREAM.INFO.name.
 jetstream() {
-  local socket line
+  local socket line body=${3:-}
   exec {socket}<>"/dev/tcp/127.0.0.1/$(<"$1.port")"
-  printf '%s\r\n' 'CONNECT {"verbose":false}' "SUB test.$BASHPID 1" "PUB \$JS.API.$2 test.$BASHPID 0" '' >&"$socket"
+  printf '%s\r\n' 'CONNECT {"verbose":false}' "SUB test.$BASHPID 1" "PUB \$JS.API.$2 test.$BASHPID ${#body}" "$body" >&"$socket"
   while read -r -t 5 -u "$socket" line && [[ $line != '{'* ]]; do :; done
   exec {socket}>&-
   echo "$line"

@@ -75,6 +75,12 @@ serve() {
   run -0 latcrypt search -k ana.key
   [[ $output == here ]]
   prints there latcrypt search -k ana.key --channel other
+
+  latcrypt keygen -k rival.key --policy hr -o rival-hr.key
+  run -0 latcrypt search -k rival-hr.key
+  [[ -z $output ]]
+  run -0 latcrypt search -k rival-hr.key --channel other
+  [[ $output == *"warning: none of the messages"*"this key's authority" ]]
 }
 
 @test "--json and --output-dir give text, bytes and empty messages as they were" {
@@ -173,13 +179,25 @@ serve() {
   printf 'hr,legal,urgent\n0,1,0\n0,maybe,0\n1,1,0\n' >rows.csv
   fails 2 'rows.csv: line 3' latcrypt publish -p org.pub --records rows.csv
   latcrypt setup kpabe --schema "$DATA/weather/schema.json" -o sky
-  fails 2 "256 MB*'date' has*--force" latcrypt publish -p sky.pub --records "$DATA/weather/seattle-weather.csv"
+  fails 2 "256 MB*'date' has*give 'date' a wider step*--force" latcrypt publish -p sky.pub --records "$DATA/weather/seattle-weather.csv"
   stream_has pieces '.state.messages == 0'
 
   fails 2 'line 3*stored before that: 1' latcrypt publish -p org.pub --records - <rows.csv
   run -0 latcrypt publish -p org.pub --records rows.csv --skip-invalid
   [[ ${#lines[@]} == 1 && $output == *'line 3'*skipped ]]
   prints $'0,1,0\n0,1,0\n1,1,0' latcrypt search -k ana.key
+}
+
+@test "too many envelopes from enums name the one with the most values, and advise no rounding" {
+  start_broker
+  jq -n '{attributes: [{a: 8, b: 40, c: 16} | to_entries[] | {name: .key, type: "enum", values: [range(.value) | "v\(.)"]}]}' >s.json
+  latcrypt setup kpabe --schema s.json -o enums
+  printf '%s\n' a,c,b v{0..7},v{0..15},v{0..39} >rows.csv
+  fails 2 "because 'b' has 40 values*'b' has fewer values*--force" latcrypt publish -p enums.pub --records rows.csv
+  run -1 grep round "$BATS_TEST_TMPDIR/error"
+  sed -i '2,$s/.*/v0,v0,v0/' rows.csv
+  fails 2 'not reused; raise --envelope-seconds, or add --force' \
+    latcrypt publish -p enums.pub --records rows.csv --envelope-seconds 0
 }
 
 @test "a default that stands in for a whole column is reported, even with -q" {

@@ -155,6 +155,21 @@ lines_among_headers() {
   } | cmp - sent
 }
 
+@test "a subscriber whose reader has stalled stops when it is told to, and loses nothing" {
+  start_broker
+  start_ready proxy proxy
+  # No pipe holds this one message.
+  seq -f %0100g 15000 >sent
+  latcrypt publish -p org.pub -A legal sent
+  mkfifo ana.out
+  exec {pipe}<>ana.out
+  start_ready ana subscribe -k ana.key --durable desk --from-start
+  read -r -t 30 -u "$pipe"
+  send_signal TERM ana
+  finish ana
+  latcrypt subscribe -k ana.key --durable desk --count 1 | cmp - sent
+}
+
 @test "an evaluation that outlasts the subscriber's requests is done once" {
   start_broker
   start_ready proxy proxy -v --backend reference --threads 1

@@ -45,6 +45,13 @@ certificate() {
   fails 5 'cannot reach' send text --tls-ca stranger.pem "${ours[@]}"
   fails 5 'cannot reach' send text "${ours[@]}"
 
+  # OpenSSL takes the system's authorities from these two. They count only without --tls-ca.
+  mkdir authorities && cp ca.pem authorities && openssl rehash authorities
+  for system in SSL_CERT_FILE=ca.pem SSL_CERT_DIR=authorities; do
+    env "$system" latcrypt publish -p org.pub -A legal memo "${ours[@]}"
+    fails 5 'cannot reach' env "$system" latcrypt publish -p org.pub -A legal memo --tls-ca stranger.pem "${ours[@]}"
+  done
+
   start_server misnamed --tls --tlscert client.pem --tlskey client.tls
   fails 5 'cannot reach' send text --tls-ca ca.pem
   start_server plain
@@ -59,6 +66,47 @@ certificate() {
   send private --creds user.creds
   prints private latcrypt subscribe -k ana.key --creds user.creds --from-start --count 1
   fails 5 'cannot reach*uthorization' send text
+}
+
+@test "a login in a URL is percent-decoded exactly once" {
+  start_broker --user ana --pass 'x#y,z%41"\@:%'
+  host=127.0.0.1:$(<broker.port)
+  url=nats://%61na:x%23y%2Cz%2541%22%5c%40:%@$host
+  start_ready proxy proxy --broker "$url,$url"
+  send private --broker "$url"
+  prints private latcrypt subscribe -k ana.key --broker "$url" --from-start --count 1 --durable desk
+  fails 5 "cannot reach the broker at $host: *uthorization" send text --broker "${url/\%2541/%252541}"
+  fails 2 'different logins' send text --broker "nats://bo:x@$host,$url"
+
+  start_server token --jetstream --store_dir other --auth 'a/b'
+  send private --broker "nats://a%2Fb@127.0.0.1:$(<token.port)"
+}
+
+# logs_in USER PASSWORD
+logs_in() {
+  nats_says broker "{\"user\":\"$1\",\"pass\":\"$2\"}" | grep '^+OK'
+}
+
+@test "the shipped configuration's instructions give passwords that the broker reads whole" {
+  sed -n 's/^#   //p' "$ROOT/docs/nats-permissions.conf" | grep -v nats-server >instructions
+  # shellcheck disable=SC1091
+  source instructions
+  start_broker --config "$ROOT/docs/nats-permissions.conf"
+  for user in proxy publisher ana bo; do
+    password=$(<"$user.password")
+    ((${#password} >= 32))
+    logs_in "$user" "$password"
+  done
+  prints 600 stat -c %a proxy.password
+
+  # Nor is a password of one's own cut short.
+  crash broker
+  echo 'abc;Long-secret' >proxy.password
+  # shellcheck disable=SC1091
+  source instructions
+  start_broker --config "$ROOT/docs/nats-permissions.conf"
+  logs_in proxy 'abc;Long-secret'
+  run -1 logs_in proxy abc
 }
 
 as() {

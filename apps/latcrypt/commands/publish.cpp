@@ -1,5 +1,6 @@
 #include "options/attribute_flags.hpp"
 #include "options/broker_flags.hpp"
+#include "terminal/advice.hpp"
 #include "terminal/console.hpp"
 
 namespace latcrypt::cli {
@@ -63,9 +64,8 @@ void run(Session& session) {
     publish(session, in, publisher);
   } catch (const Error& error) {
     if (publisher.stored() == 0) throw;
-    throw Error(
-        error.cause(),
-        error.what() + (" (messages stored before that: " + std::to_string(publisher.stored())) + ")");
+    throw Error(error.cause(), with_advice(error) + " (messages stored before that: " +
+                                   std::to_string(publisher.stored()) + ")");
   }
   console::status("messages stored: " + std::to_string(publisher.stored()));
 }

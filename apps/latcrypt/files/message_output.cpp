@@ -1,6 +1,7 @@
 #include "files/message_output.hpp"
 
 #include "files/batch.hpp"
+#include "system/service.hpp"
 
 namespace latcrypt::cli {
 namespace {
@@ -36,11 +37,19 @@ void MessageOutput::take(const pubsub::Message& message) {
   if (held_size_ >= kFlushBytes) flush();
 }
 
-void MessageOutput::flush() { out_.write(ByteView(held_).first(std::exchange(held_size_, 0))); }
+void MessageOutput::flush() { write_out(ByteView(held_).first(std::exchange(held_size_, 0))); }
+
+// A message counts as received only after flush(), so a durable subscriber repeats what it abandons here.
+void MessageOutput::write_out(ByteView bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += kHeldBytes) {
+    const AbandonableWrite abandonable;
+    out_.write(bytes.subspan(at, std::min(kHeldBytes, bytes.size() - at)));
+  }
+}
 
 void MessageOutput::write(ByteView bytes) {
   if (held_size_ + bytes.size() > held_.size()) flush();
-  if (bytes.size() > held_.size()) return out_.write(bytes);
+  if (bytes.size() > held_.size()) return write_out(bytes);
   std::ranges::copy(bytes, held_.data() + held_size_);
   held_size_ += bytes.size();
 }

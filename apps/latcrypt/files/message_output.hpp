@@ -20,6 +20,7 @@ class MessageOutput final : private Sink {
 
  private:
   void write(ByteView bytes) override;
+  void write_out(ByteView bytes);
   void write_file(const pubsub::Message& message) const;
 
   const Session& session_;

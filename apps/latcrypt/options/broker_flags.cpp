@@ -7,7 +7,7 @@ namespace {
 
 constexpr Flag kChannel{"--channel", "NAME", "Channels share nothing (default: default)"};
 constexpr Flag kClient{"--client", "NAME", "Our name in the broker's permissions (default: the URL's user)"};
-constexpr Flag kTlsCa{"--tls-ca", "FILE", "Use TLS, and trust this certificate authority"};
+constexpr Flag kTlsCa{"--tls-ca", "FILE", "Use TLS, and trust only this certificate authority"};
 constexpr Flag kTlsCert{"--tls-cert", "FILE", "Our TLS certificate"};
 constexpr Flag kTlsKey{"--tls-key", "FILE", "Its private key"};
 constexpr Flag kCreds{"--creds", "FILE", "A NATS credentials file"};

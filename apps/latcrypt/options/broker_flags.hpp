@@ -6,16 +6,16 @@
 #include "latcrypt/pubsub.hpp"
 #include "session.hpp"
 
-/// What proxy, publish, subscribe and search share.
+/// proxy, publish, subscribe and search share these flags.
 namespace latcrypt::cli {
 
 inline constexpr Flag kBroker{"--broker", "URL", "Default: $LATCRYPT_BROKER, then nats://127.0.0.1:4222"};
 
-/// `own`, then the flags that name a broker and a channel.
+/// Returns `own`, then the flags that name a broker and a channel.
 std::vector<Flag> with_broker_flags(std::vector<Flag> own);
 pubsub::Broker read_broker(const Arguments& args);
 
-/// Examples that run between the start and the end of a proxy of their own. They find org.pub and ana.key.
+/// Puts the commands between the start and the end of a proxy. They can use org.pub and ana.key.
 std::string examples_with_proxy(std::string_view commands);
 
 }  // namespace latcrypt::cli

@@ -3,25 +3,43 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 namespace latcrypt::cli {
 namespace {
 
 constexpr unsigned kSecondsToStop = 30;
 
-std::atomic<bool> stop_requested{false};
+std::atomic<int> stop_signal{0};
+std::atomic<unsigned> seconds_since_stop{0};
+/// The count rises at the start and at the end of each write, so it is odd during one.
+std::atomic<unsigned> write_count{0};
+std::atomic<unsigned> earlier_write_count{0};
+
+// Neither a stalled reader nor a long plan may keep the process alive.
+void check_each_second(int /*signal*/) {
+  const unsigned count = write_count;
+  if (earlier_write_count.exchange(count) == count && count % 2 == 1) _exit(EXIT_SUCCESS);
+  if (++seconds_since_stop == kSecondsToStop) die_of(stop_signal);
+  alarm(1);
+}
 
 void request_stop(int signal) {
-  if (stop_requested.exchange(true)) die_of(signal);
-  // A reader that has stalled, or a long plan, must not keep the process alive.
-  alarm(kSecondsToStop);
+  if (stop_signal.exchange(signal) != 0) die_of(signal);
+  earlier_write_count = write_count.load();
+  std::signal(SIGALRM, check_each_second);
+  alarm(1);
 }
 
 }  // namespace
 
 StopRequest::StopRequest() : caught_(request_stop) {}
-bool StopRequest::made() { return stop_requested; }
+bool StopRequest::made() { return stop_signal != 0; }
+
+AbandonableWrite::AbandonableWrite() { ++write_count; }
+AbandonableWrite::~AbandonableWrite() { ++write_count; }
 
 void announce_ready() { std::fputs("ready\n", stderr); }
 

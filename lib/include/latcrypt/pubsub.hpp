@@ -12,6 +12,7 @@
 
 #include "latcrypt/context.hpp"
 #include "latcrypt/export.hpp"
+#include "latcrypt/handle.hpp"
 #include "latcrypt/keys.hpp"
 #include "latcrypt/policy.hpp"
 #include "latcrypt/stream.hpp"
@@ -21,23 +22,23 @@
 namespace latcrypt::pubsub {
 
 struct Broker {
-  /// One URL, or several of one cluster with commas between them.
+  /// One URL, or several of one cluster with commas between them. A login in it is percent-decoded.
   std::string url = "nats://127.0.0.1:4222";
   std::string channel = "default";
   /// The name to which the broker's permissions tie a subscriber. Empty means the URL's user, or "anyone".
   std::string client{};
-  /// Paths of files.
+  /// These are paths of files. With `tls_ca`, the system's certificate authorities are not trusted.
   std::string tls_ca{};
   std::string tls_cert{};
   std::string tls_key{};
   std::string credentials{};
 };
 
-/// How a call that runs on is watched and ended. Both are called on the calling thread.
+/// These callbacks watch and end a long-running call. Both are called on the calling thread.
 struct Control {
   /// Called once, when a proxy serves or a subscriber's starting point is fixed.
   std::function<void()> ready{};
-  /// Asked about twice a second. Once it says so, the call returns.
+  /// Called about twice a second. When it returns true, the call returns.
   std::function<bool()> stop{};
 };
 
@@ -66,8 +67,22 @@ struct ProxyOptions {
   std::size_t cache_bytes = std::size_t{1} << 30U;
 };
 
+struct ProxyFields;
+
+/// Every option of run_proxy(). A copy does not change with its original.
+class LATCRYPT_API ProxySettings : public Handle<ProxyFields> {
+ public:
+  explicit ProxySettings(const ProxyOptions& options);
+
+  /// Limits the channel's size to 10 MB or more; zero lifts the limit. A full channel refuses new messages
+  /// with Reason::storage_limit.
+  ProxySettings& max_bytes(std::uint64_t bytes);
+};
+
 /// Serves a channel's subscribers. The context's log is called from two threads.
 LATCRYPT_API void run_proxy(Context& context, const Broker& broker, const ProxyOptions& options,
+                            const Control& control);
+LATCRYPT_API void run_proxy(Context& context, const Broker& broker, const ProxySettings& settings,
                             const Control& control);
 
 struct PublishOptions {
@@ -114,7 +129,7 @@ class LATCRYPT_API Publisher {
   std::unique_ptr<State> state_;
 };
 
-/// Its views last until the handler returns.
+/// A message's views last until the handler returns.
 struct Message {
   /// The same for every subscriber. It rises in the order of storing, with gaps.
   std::uint64_t seq = 0;
@@ -128,7 +143,7 @@ struct Message {
   ByteView content{};
 };
 
-/// One line with seq, time, publisher, signer if there is one, attributes, and text or base64.
+/// Writes one line with seq, time, publisher, signer if there is one, attributes, and text or base64.
 LATCRYPT_API void write_json(const Message& message, Sink& out);
 
 struct ReceiveOptions {
@@ -158,7 +173,8 @@ LATCRYPT_API void subscribe(Context& context, const SecretKey& key, const Broker
                             const ReceiveOptions& options, const Receiver& receiver,
                             const Control& control = {});
 
-/// The same for the messages that are stored now, oldest first. Gives up after 15 seconds without a proxy.
+/// Delivers the messages that are stored now, oldest first. Gives up after 15 seconds without a proxy, and
+/// warns if none of the messages is of the key's authority.
 LATCRYPT_API void search(Context& context, const SecretKey& key, const Broker& broker,
                          const ReceiveOptions& options, const Receiver& receiver,
                          const Control& control = {});

@@ -1,11 +1,16 @@
 #include "pubsub/broker/connection.hpp"
 
+#include <algorithm>
 #include <cerrno>
+#include <future>
+#include <thread>
 #include <vector>
 
 #include "latcrypt/file.hpp"
 #include "latcrypt/printable.hpp"
 #include "policy/text.hpp"
+#include "pubsub/broker/tls.hpp"
+#include "pubsub/broker/urls.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -13,31 +18,6 @@ namespace {
 constexpr std::int64_t kLeastPayload = std::int64_t{1} << 20U;
 constexpr int kBacklogPackets = 65536;
 constexpr int kBacklogBytes = 32 << 20;
-
-std::vector<std::string> urls_of(std::string_view list) {
-  std::vector<std::string> urls;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    urls.emplace_back(policy::trim(list.substr(start, end - start)));
-    // libnats would take an empty one for its default.
-    if (urls.back().empty()) policy::refuse("the broker's URL is empty");
-    start = end + 1;
-  }
-  return urls;
-}
-
-// A comma in a password cuts its URL in two. So before an @, only what ends at another URL's scheme is a
-// host.
-std::string title_of(const std::vector<std::string>& urls) {
-  std::vector<std::string> hosts;
-  bool in_login = false;
-  for (auto url = urls.rbegin(); url != urls.rend(); ++url) {
-    const std::size_t at = url->rfind('@');
-    if (!in_login) hosts.insert(hosts.begin(), url->substr(at + 1));
-    in_login = (in_login || at != std::string::npos) && url->find("://") == std::string::npos;
-  }
-  return "the broker at " + printable(policy::join(hosts, ","));
-}
 
 void accept_setting(natsStatus status) {
   if (status != NATS_OK) policy::refuse("the broker's settings are wrong: " + reason_of(status));
@@ -49,16 +29,37 @@ const char* readable(const std::string& path) {
   return path.c_str();
 }
 
+// libnats puts a login between JSON's quotes as it is.
+std::string json_escaped(std::string_view text) {
+  std::string escaped;
+  for (const std::uint8_t byte : bytes_of(text)) {
+    const bool is_plain = byte >= ' ' && byte != '"' && byte != '\\';
+    escaped += is_plain ? std::string(1, static_cast<char>(byte)) : "\\u00" + to_hex({&byte, 1});
+  }
+  return escaped;
+}
+
+void set_login(natsOptions* options, const Login& login) {
+  if (login.user.empty()) return;
+  const std::string user = json_escaped(login.user);
+  accept_setting(login.password.empty()
+                     ? natsOptions_SetToken(options, user.c_str())
+                     : natsOptions_SetUserInfo(options, user.c_str(), json_escaped(login.password).c_str()));
+}
+
 void set_trust(natsOptions* options, const Broker& broker) {
   if (broker.tls_cert.empty() != broker.tls_key.empty())
     policy::refuse("a TLS certificate and its key go together");
 
+  const TlsContextHook hook;
   if (!broker.tls_ca.empty() || !broker.tls_cert.empty() ||
       policy::ascii_lower(broker.url).find("tls://") != std::string::npos) {
     accept_setting(natsOptions_SetSecure(options, true));
   }
-  if (!broker.tls_ca.empty())
+  if (!broker.tls_ca.empty()) {
+    hook.drop_system_authorities();
     accept_setting(natsOptions_LoadCATrustedCertificates(options, readable(broker.tls_ca)));
+  }
   if (!broker.tls_cert.empty()) {
     accept_setting(
         natsOptions_LoadCertificatesChain(options, readable(broker.tls_cert), readable(broker.tls_key)));
@@ -68,7 +69,7 @@ void set_trust(natsOptions* options, const Broker& broker) {
 }
 
 void set_recovery(natsOptions* options) {
-  accept_setting(natsOptions_SetTimeout(options, 5000));
+  accept_setting(natsOptions_SetTimeout(options, std::chrono::milliseconds(kConnectTimeout).count()));
   accept_setting(natsOptions_SetMaxReconnect(options, -1));
   accept_setting(natsOptions_SetReconnectWait(options, 250));
   accept_setting(natsOptions_SetPingInterval(options, 3000));
@@ -79,13 +80,39 @@ void set_recovery(natsOptions* options) {
       options, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
 }
 
+struct ConnectResult {
+  natsStatus status;
+  std::string reason;
+  Owned<natsConnection> connection{nullptr, natsConnection_Destroy};
+};
+
+// libnats overlooks its own deadline if a broker falls silent after its greeting. So it connects on a thread
+// that can be left behind, and that ends when the broker hangs up.
+ConnectResult connect_within(std::chrono::seconds limit, Owned<natsOptions> options) {
+  std::packaged_task<ConnectResult()> task([options = std::move(options)] {
+    // A broker may demand TLS that was not asked for, and libnats then makes its context here.
+    const TlsContextHook hook;
+    natsConnection* connection = nullptr;
+    const natsStatus status = natsConnection_Connect(&connection, options.get());
+    return ConnectResult{status, reason_of(status), {connection, natsConnection_Destroy}};
+  });
+  std::future<ConnectResult> result = task.get_future();
+  std::thread thread(std::move(task));
+  if (result.wait_for(limit) == std::future_status::ready) {
+    thread.join();
+    return result.get();
+  }
+  thread.detach();
+  return {NATS_TIMEOUT, natsStatus_GetText(NATS_TIMEOUT)};
+}
+
 }  // namespace
 
 std::string reason_of(natsStatus status) {
   natsStatus last = NATS_OK;
   const char* text = nats_GetLastError(&last);
   std::string_view reason = text != nullptr && last == status ? text : natsStatus_GetText(status);
-  // It starts with the place in libnats's source.
+  // The text starts with a position in libnats's source.
   if (const std::size_t end = reason.find("): "); reason.starts_with('(') && end != std::string_view::npos)
     reason.remove_prefix(end + 3);
   return printable(reason);
@@ -107,28 +134,29 @@ ByteView Packet::bytes() const {
 }
 
 Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
-  const std::vector<std::string> urls = urls_of(broker.url);
-  title_ = title_of(urls);
-  std::vector<const char*> servers(urls.size());
-  std::ranges::transform(urls, servers.begin(), &std::string::c_str);
+  const Urls urls(broker.url);
+  title_ = "the broker at " + urls.hosts;
+  std::vector<const char*> servers(urls.servers.size());
+  std::ranges::transform(urls.servers, servers.begin(), &std::string::c_str);
 
   natsOptions* created = nullptr;
   accept_setting(natsOptions_Create(&created));
-  const Owned<natsOptions> options(created, natsOptions_Destroy);
+  Owned<natsOptions> options(created, natsOptions_Destroy);
   accept_setting(natsOptions_SetServers(created, servers.data(), static_cast<int>(servers.size())));
   accept_setting(natsOptions_SetCustomInboxPrefix(created, names_.inbox(names_.client()).c_str()));
   accept_setting(natsOptions_SetSendAsap(created, writes == Writes::at_once));
+  set_login(created, urls.login);
   set_trust(created, broker);
   set_recovery(created);
 
-  natsConnection* connection = nullptr;
-  const natsStatus status = natsConnection_Connect(&connection, created);
-  connection_.reset(connection);
+  auto [status, reason, connection] =
+      connect_within(kConnectTimeout * (std::ssize(servers) + 1), std::move(options));
+  connection_ = std::move(connection);
   // libnats's own words would quote the URL, with its password.
   if (status == NATS_INVALID_ARG || status == NATS_ADDRESS_MISSING)
     policy::refuse(title_ + " has no URL such as nats://127.0.0.1:4222");
-  if (status != NATS_OK) throw Error(Cause::unavailable, "cannot reach " + title_ + ": " + reason_of(status));
-  if (natsConnection_GetMaxPayload(connection) < kLeastPayload)
+  if (status != NATS_OK) throw Error(Cause::unavailable, "cannot reach " + title_ + ": " + reason);
+  if (natsConnection_GetMaxPayload(handle()) < kLeastPayload)
     throw Error(Cause::unavailable, title_ + " takes too small messages; set its max_payload to 1MB or more");
 }
 
@@ -148,7 +176,7 @@ void Connection::send(const std::string& subject, ByteView bytes) const {
 }
 
 Packet Connection::ask(ByteView bytes, std::chrono::milliseconds timeout) const {
-  require_link();
+  require_connected();
   natsMsg* reply = nullptr;
   const natsStatus status =
       natsConnection_Request(&reply, handle(), (names_.ask() + names_.client()).c_str(), bytes.data(),
@@ -161,7 +189,7 @@ Packet Connection::ask(ByteView bytes, std::chrono::milliseconds timeout) const 
   return Packet(reply);
 }
 
-void Connection::require_link() const {
+void Connection::require_connected() const {
   const natsConnStatus status = natsConnection_Status(handle());
   if (status == NATS_CONN_STATUS_CLOSED) throw Error(Cause::unavailable, title_ + " has shut us out");
   if (status != NATS_CONN_STATUS_CONNECTED) throw outage("the connection to " + title_ + " is lost");
@@ -194,7 +222,7 @@ std::optional<Packet> Subscription::next(std::chrono::milliseconds timeout) {
   natsMsg* message = nullptr;
   if (natsSubscription_NextMsg(&message, subscription_.get(), timeout.count()) == NATS_OK)
     return Packet(message);
-  if (!natsSubscription_IsValid(subscription_.get())) connection_.require_link();
+  if (!natsSubscription_IsValid(subscription_.get())) connection_.require_connected();
   return std::nullopt;
 }
 

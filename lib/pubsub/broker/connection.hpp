@@ -25,7 +25,7 @@ class Packet {
   [[nodiscard]] std::string_view subject() const { return natsMsg_GetSubject(message_.get()); }
   [[nodiscard]] std::string_view reply_to() const;
   [[nodiscard]] ByteView bytes() const;
-  /// For one that was read from a stream: its place there, and when it was stored, in nanoseconds since 1970.
+  /// A message from a stream has a place there, and a time of storing in nanoseconds since 1970.
   [[nodiscard]] std::uint64_t place() const { return natsMsg_GetSequence(message_.get()); }
   [[nodiscard]] std::uint64_t time() const {
     return static_cast<std::uint64_t>(natsMsg_GetTime(message_.get()));
@@ -35,31 +35,31 @@ class Packet {
   Owned<natsMsg> message_;
 };
 
-/// A failure that may pass, such as a lost connection or an election.
+/// An outage is a failure that may pass, such as a lost connection or an election.
 Error outage(const std::string& message);
 bool is_outage(const Error& error);
 
 /// Joining small writes helps a stream of them, and delays a lone one by a millisecond.
 enum class Writes { at_once, joined };
 
-/// A connection that comes back by itself. Any thread may use it.
+/// A connection to the broker, which reconnects by itself. Any thread may use it.
 class Connection {
  public:
   explicit Connection(const Broker& broker, Writes writes = Writes::at_once);
 
   [[nodiscard]] const Names& names() const { return names_; }
   [[nodiscard]] natsConnection* handle() const { return connection_.get(); }
-  /// "the broker at URL", without any password.
+  /// Returns "the broker at HOST", which holds no password.
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] std::uint64_t reconnections() const;
 
-  /// Promises nothing: it is dropped while the connection is down.
+  /// The message is dropped if the connection is down.
   void send(const std::string& subject, ByteView bytes) const;
-  /// A request to the proxies.
+  /// Sends a request to the proxies, and returns the first reply.
   [[nodiscard]] Packet ask(ByteView bytes, std::chrono::milliseconds timeout) const;
 
   /// Throws an outage while the connection is down, so that no stale request is sent when it is back.
-  void require_link() const;
+  void require_connected() const;
   /// Throws unless `status` is NATS_OK.
   void check(natsStatus status) const;
 
@@ -71,7 +71,7 @@ class Connection {
   Owned<natsConnection> connection_{nullptr, natsConnection_Destroy};
 };
 
-/// Packets beyond a bounded backlog are dropped.
+/// A subscription drops the packets that its bounded backlog has no room for.
 class Subscription {
  public:
   Subscription(const Connection& connection, const std::string& subject);
@@ -83,7 +83,7 @@ class Subscription {
   Owned<natsSubscription> subscription_{nullptr, natsSubscription_Destroy};
 };
 
-/// What libnats says of the calling thread's last failure, which had this status.
+/// Returns what libnats says of the calling thread's last failure, which had this status.
 std::string reason_of(natsStatus status);
 
 }  // namespace latcrypt::pubsub

@@ -24,7 +24,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Empty if there is none. Debian puts it where a user's PATH does not look.
+/// Returns the program's path, or an empty string. Debian puts it where a user's PATH does not look.
 std::string find_server() {
   const char* path = std::getenv("PATH");
   std::istringstream folders(std::string(path == nullptr ? "" : path) + ":/usr/sbin");
@@ -45,7 +45,7 @@ bool within(std::chrono::seconds limit, const Condition& condition) {
   return true;
 }
 
-/// What follows `mark` in the first line of the file that has it.
+/// Returns what follows `mark` in the first line of the file that has it.
 std::optional<std::string> text_after(const std::string& path, std::string_view mark) {
   std::ifstream log(path);
   for (std::string line; std::getline(log, line) && !log.eof();) {
@@ -54,8 +54,8 @@ std::optional<std::string> text_after(const std::string& path, std::string_view 
   return std::nullopt;
 }
 
-// Two servers on one folder would ruin it. The server inherits the lock, so one that is still shutting down
-// after its proxy was killed is waited for.
+// Two servers on one folder would ruin it. The server inherits the lock, so a new proxy waits for a server
+// that is still shutting down after its own proxy was killed.
 file::Descriptor lock_store(const std::string& store) {
   if (mkdir(store.c_str(), S_IRWXU) != 0 && errno != EEXIST) file::system_failure(printable(store));
   file::Descriptor folder(open(store.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), printable(store));
@@ -80,6 +80,21 @@ pid_t spawn(std::vector<std::string> words, int log, int lock) {
   fcntl(lock, F_SETFD, 0);
   if (getppid() == parent) execv(arguments[0], arguments.data());
   _exit(EXIT_FAILURE);
+}
+
+// From version 2.10 on, the server can sync each message before it acknowledges it. Version 2.9 rejects the
+// setting, so the server is asked to test the file first.
+std::vector<std::string> sync_arguments(const std::string& program, const std::string& store, int lock) {
+  const std::string path = store + "/nats-server.conf";
+  std::ofstream config(path);
+  if (!(config << "jetstream { sync_interval: always }\n" << std::flush))
+    file::system_failure(printable(path));
+  const file::Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC), "/dev/null");
+  int status = EXIT_FAILURE;
+  waitpid(spawn({program, "-t", "--config", path}, nowhere.number(), lock), &status, 0);
+  if (status == 0) return {"--config", path};
+  unlink(path.c_str());
+  return {};
 }
 
 }  // namespace
@@ -109,11 +124,12 @@ LocalBroker::LocalBroker(const std::string& store, std::uint16_t port) : state_(
   const file::Descriptor log(
       open(log_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR),
       printable(log_path));
-  state_->child = spawn({program, "--jetstream", "--store_dir", store, "--addr", "127.0.0.1", "--port",
-                         port == 0 ? "-1" : std::to_string(port)},
-                        log.number(), lock.number());
+  std::vector<std::string> words = sync_arguments(program, store, lock.number());
+  words.insert(words.begin(), {program, "--jetstream", "--store_dir", store, "--addr", "127.0.0.1", "--port",
+                               port == 0 ? "-1" : std::to_string(port)});
+  state_->child = spawn(std::move(words), log.number(), lock.number());
 
-  // Its own log says that it listens. Connecting to the port could reach someone else's server.
+  // The server's log says when it listens. Connecting to the port could reach someone else's server.
   std::optional<std::string> address;
   within(600s, [&] {
     address = text_after(log_path, "Listening for client connections on ");

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "policy/text.hpp"
+#include "pubsub/broker/urls.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -18,11 +19,6 @@ struct StoreNames {
 constexpr std::array<StoreNames, 3> kStores{
     {{"log", "log.*"}, {"pieces", "piece"}, {"cursors", "cursor.*.*"}}};
 
-bool is_name(std::string_view name) {
-  return !name.empty() && name.size() <= kLongestName &&
-         name.find_first_not_of(kNameCharacters) == std::string_view::npos;
-}
-
 std::string checked(const std::string& name, const std::string& kind) {
   if (is_name(name)) return name;
   policy::refuse(policy::shown(name) + " cannot name a " + kind + "; use 1 to 64 letters, digits, - and _");
@@ -31,16 +27,16 @@ std::string checked(const std::string& name, const std::string& kind) {
 // Without a password, what precedes the @ is a token, which must not appear in a subject.
 std::string client_of(const Broker& broker) {
   if (!broker.client.empty()) return checked(broker.client, "client");
-  std::string_view url = broker.url;
-  url = url.substr(0, url.find(','));
-  if (const std::size_t scheme = url.find("://"); scheme != std::string_view::npos)
-    url.remove_prefix(scheme + 3);
-  const std::size_t at = url.rfind('@');
-  const std::string_view user = url.substr(0, url.find(':'));
-  return std::string(at != std::string_view::npos && user.size() < at && is_name(user) ? user : "anyone");
+  const Login login = Urls(broker.url).login;
+  return !login.password.empty() && is_name(login.user) ? login.user : "anyone";
 }
 
 }  // namespace
+
+bool is_name(std::string_view name) {
+  return !name.empty() && name.size() <= kLongestName &&
+         name.find_first_not_of(kNameCharacters) == std::string_view::npos;
+}
 
 Names::Names(const Broker& broker)
     : channel_(checked(broker.channel, "channel")),

@@ -10,6 +10,9 @@ namespace latcrypt::pubsub {
 
 enum class Store { log, pieces, cursors };
 
+/// Says whether the text can name a channel or a client.
+bool is_name(std::string_view name);
+
 /// A channel's streams and subjects.
 class Names {
  public:
@@ -19,7 +22,7 @@ class Names {
   [[nodiscard]] const std::string& channel() const { return channel_; }
   [[nodiscard]] const std::string& client() const { return client_; }
   [[nodiscard]] std::string stream(Store store) const;
-  /// What the stream takes in.
+  /// Returns the pattern of the subjects that the stream stores.
   [[nodiscard]] std::string subjects(Store store) const;
 
   /// Publishers share 65,536 subjects, which bounds the broker's index.
@@ -27,11 +30,11 @@ class Names {
   [[nodiscard]] std::string piece() const { return root_ + "piece"; }
   [[nodiscard]] std::string cursor(std::string_view client, const Digest& durable) const;
 
-  /// Covers the three kinds below.
+  /// This pattern matches ask(), stored() and alive().
   [[nodiscard]] std::string to_proxies() const { return root_ + "proxy.>"; }
-  /// The client's name follows.
+  /// A request's subject is this prefix and the client's name.
   [[nodiscard]] std::string ask() const { return root_ + "proxy.ask."; }
-  /// The last token of a batch's subject follows.
+  /// A notice's subject is this prefix and the last token of the batch's subject.
   [[nodiscard]] std::string stored() const { return root_ + "proxy.stored."; }
   [[nodiscard]] std::string alive() const { return root_ + "proxy.alive"; }
 

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// What a Wires holds, in rows.
+/// A Wires object holds this many rows.
 constexpr std::size_t kRowsOfWires = 5;
 /// No plan's edges take more than this share of the cache.
 constexpr std::size_t kEdgeShare = 32;
@@ -54,7 +54,7 @@ struct Evaluator::Planned {
       : wires(backend, policy.params, policy.public_seed) {}
 
   kpabe::Wires wires;
-  /// Nothing if its rows do not fit in the cache.
+  /// There is no plan if its rows do not fit in the cache.
   std::optional<kpabe::Plan> plan;
 };
 

@@ -19,7 +19,7 @@ namespace latcrypt::pubsub {
 /// A registration that nobody has used for so long is forgotten, with its plan and its evaluations.
 inline constexpr std::chrono::minutes kRegistrationLife{10};
 
-/// Otherwise a subscriber could queue work, and the memory of its diagrams, without end.
+/// This bound keeps a subscriber from queueing work, and the memory of its diagrams, without end.
 inline constexpr std::size_t kMostUnderWay = 256;
 
 /// An evaluated envelope, or the Error that it gave.
@@ -35,8 +35,8 @@ class Evaluator {
   /// Waits for the evaluation at hand.
   ~Evaluator();
 
-  /// Starts it, unless it is kept or under way. With kMostUnderWay others waiting, the result is not valid():
-  /// ask again later.
+  /// Starts an evaluation, unless it is cached or under way. While kMostUnderWay others wait, the result is
+  /// not valid(), and the caller must try again.
   Evaluation evaluate(const std::shared_ptr<const RegisteredPolicy>& policy, const Group& group);
 
  private:
@@ -58,7 +58,7 @@ class Evaluator {
   const Streams& streams_;
   std::shared_ptr<Backend> backend_;
   std::size_t plan_bytes_;
-  /// The worker's alone.
+  /// Only the worker thread uses the plans.
   Lru<Digest, Planned> plans_;
 
   std::mutex mutex_;

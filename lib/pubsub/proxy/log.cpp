@@ -9,7 +9,7 @@ namespace {
 
 /// Subscribers that keep up share the last few records. Older ones are cheap to read again.
 constexpr std::size_t kMostRecordBytes = std::size_t{32} << 20U;
-/// Bounds the work for one batch. A replay that hides behind more is left to the subscribers.
+/// This bounds the work for one batch. A replay that lies further back is left to the subscribers.
 constexpr int kMostLookBacks = 16;
 
 std::size_t size_of(const Record& record) {
@@ -31,12 +31,12 @@ Log::Log(const api::Engine& engine, const Streams& streams, std::size_t cache_by
     : engine_(engine),
       streams_(streams),
       records_(std::min(cache_bytes / 2, kMostRecordBytes)),
-      addresses_(cache_bytes / 2) {}
+      headers_(cache_bytes / 2) {}
 
 std::shared_ptr<const Record> Log::from(std::uint64_t place) {
   if (auto record = records_.find(place)) return record;
   if (place == nothing_from_) return nullptr;
-  const Absence absence = place < confirmed_end_ ? Absence::confirmed : Absence::hearsay;
+  const Absence absence = place < confirmed_end_ ? Absence::from_leader : Absence::from_replica;
   std::optional<Packet> packet = streams_.next_batch(place, streams_.names().subjects(Store::log), absence);
   if (packet) return load(std::move(*packet));
   nothing_from_ = place;
@@ -57,15 +57,15 @@ std::uint64_t Log::first_since(std::uint64_t time, Extent extent) const {
   return extent.first;
 }
 
-void Log::doubt_end() {
+void Log::recheck_end() {
   confirmed_end_ = UINT64_MAX;
   expect_more();
 }
 
 void Log::forget() {
   records_.clear();
-  addresses_.clear();
-  doubt_end();
+  headers_.clear();
+  recheck_end();
 }
 
 std::shared_ptr<const Record> Log::load(Packet packet) {
@@ -73,16 +73,16 @@ std::shared_ptr<const Record> Log::load(Packet packet) {
   if (auto known = records_.find(place)) return known;
   const auto record = std::make_shared<Record>(Record{std::move(packet)});
   try {
-    Batch batch = Batch::decode(record->packet.bytes());
+    MessageBatch batch = MessageBatch::decode(record->packet.bytes());
     check_original(record->packet, batch);
     record->batch = std::move(batch);
   } catch (const Error& error) {
     warn(place, "a batch", error);
   }
   for (const Group& group : record->batch.groups) {
-    auto& address = record->addresses.emplace_back();
+    auto& header = record->headers.emplace_back();
     try {
-      address = address_of(group);
+      header = header_of(group);
     } catch (const Error& error) {
       warn(place, "the messages under an envelope", error);
     }
@@ -93,14 +93,14 @@ std::shared_ptr<const Record> Log::load(Packet packet) {
 // A subscriber that started after the original cannot tell a replay. The log can: the original lies between
 // the place that the batch names and this one, on the same subject. A copy with any change fails its
 // signature, unless the change is to withhold a group.
-void Log::check_original(const Packet& packet, const Batch& batch) const {
+void Log::check_original(const Packet& packet, const MessageBatch& batch) const {
   const std::string subject = streams_.names().log(publisher_id(batch.run_key));
   if (packet.subject() != subject) throw Error(Cause::damaged, "it is on another publisher's subject");
   if (std::ranges::any_of(batch.groups, [](const Group& group) { return group.items.empty(); }))
     throw Error(Cause::damaged, "it is a replay of what a proxy has sent");
   std::uint64_t seen = batch.after;
   for (int looks = 0; looks < kMostLookBacks && seen < packet.place() - 1; ++looks) {
-    const std::optional<Packet> earlier = streams_.next_batch(seen + 1, subject, Absence::confirmed);
+    const std::optional<Packet> earlier = streams_.next_batch(seen + 1, subject, Absence::from_leader);
     if (!earlier) throw outage("the log has changed while it was read");
     seen = earlier->place();
     if (seen < packet.place() && std::ranges::equal(earlier->bytes(), packet.bytes()))
@@ -109,21 +109,21 @@ void Log::check_original(const Packet& packet, const Batch& batch) const {
 }
 
 // Failures are not kept: a forger could name a place that an honest envelope takes later.
-std::shared_ptr<const Address> Log::address_of(const Group& group) {
-  if (auto known = addresses_.find(group.pieces.front())) return known;
+std::shared_ptr<const EnvelopeHeader> Log::header_of(const Group& group) {
+  if (auto known = headers_.find(group.pieces.front())) return known;
   const Packet piece = read_piece(streams_, group.pieces.front());
   MemorySource in(piece.bytes());
-  const auto address = api::read_file(in, [](const api::Label& label, file::Reader& reader) {
+  const auto header = api::read_file(in, [](const api::Label& label, file::Reader& reader) {
     label.expect(api::kpabe::kScheme, api::Kind::ciphertext);
-    return std::make_shared<const Address>(
-        Address{reader.header()["authority"].digest(),
-                api::kpabe::read_values(reader.header(), served_params(label.params))});
+    return std::make_shared<const EnvelopeHeader>(
+        EnvelopeHeader{reader.header()["authority"].digest(),
+                       api::kpabe::read_values(reader.header(), served_params(label.params))});
   });
-  return addresses_.insert(group.pieces.front(), address, address->values.size());
+  return headers_.insert(group.pieces.front(), header, header->values.size());
 }
 
 void Log::warn(std::uint64_t place, const std::string& what, const Error& error) const {
-  if (error.cause() == Cause::unavailable || error.cause() == Cause::system) throw error;
+  if (error.cause() == Cause::unavailable || error.cause() == Cause::system) throw DetailedError(error);
   engine_.log(LogLevel::warning,
               "seq " + std::to_string(place * kBatchMessages) + ": skipped " + what + ": " + error.what());
 }

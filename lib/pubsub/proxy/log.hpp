@@ -12,8 +12,8 @@
 
 namespace latcrypt::pubsub {
 
-/// What an envelope's header says about whom it is for.
-struct Address {
+/// These fields of an envelope's header decide whom it is for.
+struct EnvelopeHeader {
   Digest authority{};
   policy::WireValues values;
 };
@@ -21,9 +21,9 @@ struct Address {
 /// One place in the log. If it holds no batch that can be passed on, it has no groups.
 struct Record {
   Packet packet;
-  Batch batch{};
-  /// For each group; null if its envelope cannot be read.
-  std::vector<std::shared_ptr<const Address>> addresses{};
+  MessageBatch batch{};
+  /// Each group has an entry, which is null if its envelope cannot be read.
+  std::vector<std::shared_ptr<const EnvelopeHeader>> headers{};
 };
 
 /// A proxy's view of the log. Each record is read and checked once for all the subscribers that are near it.
@@ -31,30 +31,30 @@ class Log {
  public:
   Log(const api::Engine& engine, const Streams& streams, std::size_t cache_bytes);
 
-  /// The first record at or after `place`, or null if none is seen there yet.
+  /// Returns the first record at or after `place`, or null if none is seen there yet.
   std::shared_ptr<const Record> from(std::uint64_t place);
-  /// The first place in `extent` that was stored at or after `time`, or its end.
+  /// Returns the first place in `extent` that was stored at or after `time`, or its end.
   std::uint64_t first_since(std::uint64_t time, Extent extent) const;
 
-  /// Has from() look for new records again.
+  /// Makes from() look for new records again.
   void expect_more() { nothing_from_ = UINT64_MAX; }
-  /// The same, and the next time that it finds none, it asks the stream's leader.
-  void doubt_end();
-  /// For when the broker may have lost records, and given their places to others.
+  /// Also makes from() ask the stream's leader the next time that it finds no record.
+  void recheck_end();
+  /// Empties the caches. A broker that has restarted may have lost records, and reused their places.
   void forget();
 
  private:
   std::shared_ptr<const Record> load(Packet packet);
-  void check_original(const Packet& packet, const Batch& batch) const;
-  std::shared_ptr<const Address> address_of(const Group& group);
+  void check_original(const Packet& packet, const MessageBatch& batch) const;
+  std::shared_ptr<const EnvelopeHeader> header_of(const Group& group);
   void warn(std::uint64_t place, const std::string& what, const Error& error) const;
 
   const api::Engine& engine_;
   const Streams& streams_;
   Lru<std::uint64_t, const Record> records_;
-  Lru<std::uint64_t, const Address> addresses_;
+  Lru<std::uint64_t, const EnvelopeHeader> headers_;
   std::uint64_t nothing_from_ = UINT64_MAX;
-  /// Since the last doubt_end(), the leader has said that the log ends before this place.
+  /// Since the last recheck_end(), the leader has said that the log ends before this place.
   std::uint64_t confirmed_end_ = UINT64_MAX;
 };
 

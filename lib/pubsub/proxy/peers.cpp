@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::chrono::seconds kLongestSilence{2};
 
-Digest claim(const Digest& proxy, const Digest& registration) {
+Digest weight(const Digest& proxy, const Digest& registration) {
   return Transcript("latcrypt pubsub owner").add(proxy).add(registration).digest();
 }
 
@@ -21,7 +21,7 @@ Bytes Peers::heartbeat() const {
   return bytes;
 }
 
-void Peers::hear(ByteView heartbeat, Clock::time_point now) {
+void Peers::note_heartbeat(ByteView heartbeat, Clock::time_point now) {
   const Digest proxy = Decoder(heartbeat).digest();
   if (proxy != own_) heard_[proxy] = now;
 }
@@ -31,8 +31,9 @@ void Peers::drop_silent(Clock::time_point now) {
 }
 
 bool Peers::is_ours(const Digest& registration) const {
-  return std::ranges::all_of(
-      heard_, [&](const auto& peer) { return claim(peer.first, registration) < claim(own_, registration); });
+  return std::ranges::all_of(heard_, [&](const auto& peer) {
+    return weight(peer.first, registration) < weight(own_, registration);
+  });
 }
 
 }  // namespace latcrypt::pubsub

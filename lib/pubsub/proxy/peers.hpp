@@ -14,10 +14,10 @@ class Peers {
  public:
   Peers();
 
-  /// What this proxy tells the others, a few times a second.
+  /// This proxy sends the heartbeat to the others a few times a second.
   [[nodiscard]] Bytes heartbeat() const;
   /// Throws Cause::damaged.
-  void hear(ByteView heartbeat, Clock::time_point now);
+  void note_heartbeat(ByteView heartbeat, Clock::time_point now);
   void drop_silent(Clock::time_point now);
 
   [[nodiscard]] bool is_ours(const Digest& registration) const;

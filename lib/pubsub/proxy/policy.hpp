@@ -8,8 +8,8 @@
 
 namespace latcrypt::pubsub {
 
-/// read_params() for what strangers send. A process keeps every ring that it has made, so only the one that
-/// setup uses is taken. Throws Cause::damaged.
+/// Reads parameters that a stranger sent. A process keeps every ring that it has made, so only the ring of
+/// new authorities is accepted. Throws Cause::damaged.
 inline kpabe::Params served_params(const file::Value& stored) {
   static const file::Value ring = api::ring_params(kpabe::Params::for_wires(1).ring());
   for (const file::Value& field : ring.fields()) {
@@ -19,7 +19,7 @@ inline kpabe::Params served_params(const file::Value& stored) {
   return api::kpabe::read_params(stored);
 }
 
-/// The same from canonical JSON, whose tree takes many times its size.
+/// Reads them from canonical JSON. The size is limited, because the tree takes many times as much.
 inline kpabe::Params served_params(ByteView json) {
   if (json.size() > file::kMaxHeaderSize) throw Error(Cause::damaged, "its parameters are over 64 KiB long");
   return served_params(file::Value::parse(text_of(json)));
@@ -38,7 +38,7 @@ struct RegisteredPolicy {
     return values.size() == params.wires() && diagram.walk(values).accepted;
   }
 
-  /// For the log.
+  /// Log lines call the registration by this name.
   [[nodiscard]] std::string name() const { return "registration " + to_hex(ByteView(id).first(4)); }
 
   Digest id;

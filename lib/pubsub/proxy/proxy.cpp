@@ -2,43 +2,52 @@
 
 #include <list>
 
-#include "pubsub/broker/patience.hpp"
-#include "pubsub/proxy/desk.hpp"
+#include "core/settings.hpp"
+#include "pubsub/broker/retry_policy.hpp"
 #include "pubsub/proxy/peers.hpp"
+#include "pubsub/proxy/request_handler.hpp"
 
 namespace latcrypt::pubsub {
+
+struct ProxyFields {
+  ProxyOptions options;
+  std::optional<std::uint64_t> max_bytes{};
+};
+
 namespace {
 
 using namespace std::chrono_literals;
 
 constexpr auto kTick = 200ms;
 constexpr auto kLongestHold = 500ms;
-/// So many packets are taken in before the questions are looked at again.
+/// The proxy takes in at most this many packets before it turns to the pending requests again.
 constexpr int kPacketsPerRound = 1000;
+/// A smaller channel would have room for only a few pieces.
+constexpr std::uint64_t kLeastChannelBytes = 10'000'000;
 
 class Proxy {
  public:
-  Proxy(api::Engine& engine, const Broker& broker, const ProxyOptions& options)
+  Proxy(api::Engine& engine, const Broker& broker, const ProxyFields& settings)
       : engine_(engine),
-        options_(options),
+        changes_{settings.options.replicas, settings.options.retain, settings.max_bytes},
         connection_(broker),
-        desk_(engine, streams_, options.cache_bytes) {}
+        handler_(engine, streams_, settings.options.cache_bytes) {}
 
   void run(const Control& control) {
-    Patience{engine_, 30s, control.stop}.persist([&] { streams_.prepare(options_); });
+    RetryPolicy{engine_, 30s, control.stop}.run([&] { streams_.prepare(changes_); });
     Subscription inbox(connection_, connection_.names().to_proxies());
     if (control.ready) control.ready();
     while (!control.stop || !control.stop()) {
       listen(inbox);
       tick();
-      questions_.remove_if([&](Question& question) { return reply(question); });
+      pending_.remove_if([&](PendingRequest& pending) { return reply(pending); });
     }
   }
 
  private:
   void listen(Subscription& inbox) {
-    const bool evaluating =
-        std::ranges::any_of(questions_, [](const Question& q) { return q.evaluation.valid(); });
+    const bool evaluating = std::ranges::any_of(
+        pending_, [](const PendingRequest& pending) { return pending.evaluation.valid(); });
     for (int taken = 0; taken < kPacketsPerRound; ++taken) {
       std::optional<Packet> packet = inbox.next(taken > 0 ? 0ms : evaluating ? 1ms : 50ms);
       if (!packet) return;
@@ -52,20 +61,19 @@ class Proxy {
 
   void take(Packet packet) {
     const Names& names = connection_.names();
-    if (packet.subject() == names.alive()) return peers_.hear(packet.bytes(), Clock::now());
-    if (!packet.subject().starts_with(names.ask())) return desk_.log().expect_more();
-    // Otherwise a client could have us write, with our permissions, to any subject.
+    if (packet.subject() == names.alive()) return peers_.note_heartbeat(packet.bytes(), Clock::now());
+    if (!packet.subject().starts_with(names.ask())) return handler_.log().expect_more();
+    // Without this check, a client could make the proxy write to any subject that the proxy may write to.
     std::string client(packet.subject().substr(names.ask().size()));
-    if (client.find_first_of(".*>") != std::string::npos ||
-        !packet.reply_to().starts_with(names.inbox(client) + ".")) {
+    if (!is_name(client) || !packet.reply_to().starts_with(names.inbox(client) + ".")) {
       throw Error(Cause::denied, "its reply would not go to the client's own inbox");
     }
     const Request request = decode_or_refuse(packet);
     if (!peers_.is_ours(request.registration.id())) return;
-    questions_.push_back({std::move(packet), request, std::move(client), Clock::now() + kLongestHold});
+    pending_.push_back({std::move(packet), request, std::move(client), Clock::now() + kLongestHold});
   }
 
-  // Nobody can tell whose it is, so every proxy refuses it.
+  // A malformed request has no registration to assign it by, so every proxy refuses it.
   Request decode_or_refuse(const Packet& packet) const {
     try {
       return Request::decode(packet.bytes());
@@ -76,21 +84,22 @@ class Proxy {
     }
   }
 
-  /// Whether the question is dealt with. Through an outage it gets no reply, so that a search can give up.
-  bool reply(Question& question) {
-    // The subscriber has given up on it, and a backlog of reads that time out would never clear.
-    if (Clock::now() > question.deadline + 4 * kLongestHold) return true;
+  /// Returns whether the request is finished. During an outage it gets no reply, so that a search can give
+  /// up.
+  bool reply(PendingRequest& pending) {
+    // The subscriber has given up by now, and a backlog of reads that time out would never clear.
+    if (Clock::now() > pending.deadline + 4 * kLongestHold) return true;
     std::optional<Bytes> reply;
     try {
-      reply = desk_.answer(question);
+      reply = handler_.answer(pending);
     } catch (const Error& error) {
       if (!is_outage(error)) throw;
       engine_.log(LogLevel::detail, error.what());
-      question.evaluation = {};
+      pending.evaluation = {};
       return false;
     }
-    if (!reply && Clock::now() < question.deadline) return false;
-    connection_.send(std::string(question.packet.reply_to()), reply ? *reply : Reply{Status::again}.encode());
+    if (!reply && Clock::now() < pending.deadline) return false;
+    connection_.send(std::string(pending.packet.reply_to()), reply ? *reply : Reply{Status::again}.encode());
     return true;
   }
 
@@ -100,30 +109,43 @@ class Proxy {
     next_tick_ = now + kTick;
     connection_.send(connection_.names().alive(), peers_.heartbeat());
     peers_.drop_silent(now);
-    desk_.expire_registrations();
+    handler_.expire_registrations();
     // A notice of a new batch can be lost, or come before the replica that we ask has the batch.
-    desk_.log().doubt_end();
+    handler_.log().recheck_end();
     if (const std::uint64_t count = connection_.reconnections(); count != reconnections_) {
       reconnections_ = count;
-      desk_.log().forget();
+      handler_.log().forget();
     }
   }
 
   const api::Engine& engine_;
-  const ProxyOptions& options_;
+  ChannelChanges changes_;
   Connection connection_;
   Streams streams_{connection_};
-  Desk desk_;
+  RequestHandler handler_;
   Peers peers_;
-  std::list<Question> questions_;
+  std::list<PendingRequest> pending_;
   Clock::time_point next_tick_;
   std::uint64_t reconnections_ = 0;
 };
 
 }  // namespace
 
+ProxySettings::ProxySettings(const ProxyOptions& options)
+    : Handle(std::make_shared<ProxyFields>(ProxyFields{options})) {}
+
+ProxySettings& ProxySettings::max_bytes(std::uint64_t bytes) {
+  if (bytes != 0 && bytes < kLeastChannelBytes) throw Error(Cause::request, "a channel needs at least 10 MB");
+  return api::set_field(*this, &ProxyFields::max_bytes, bytes);
+}
+
+void run_proxy(Context& context, const Broker& broker, const ProxySettings& settings,
+               const Control& control) {
+  Proxy(context.engine(), broker, settings.state()).run(control);
+}
+
 void run_proxy(Context& context, const Broker& broker, const ProxyOptions& options, const Control& control) {
-  Proxy(context.engine(), broker, options).run(control);
+  run_proxy(context, broker, ProxySettings(options), control);
 }
 
 }  // namespace latcrypt::pubsub

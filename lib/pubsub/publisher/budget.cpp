@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "latcrypt/reason.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::pubsub {
@@ -16,9 +17,12 @@ constexpr std::size_t kMostNamed = 3;
 void EnvelopeBudget::spend(const policy::WireValues& values) {
   seen_.insert(values);
   if (++envelopes_ * envelope_bytes_ <= kBudgetBytes) return;
-  policy::refuse("this takes over 256 MB of envelopes (" + std::to_string(envelopes_) + " of " +
-                 std::to_string(envelope_bytes_ / 1000) + " kB so far), because " + cause() +
-                 ", or add --force");
+  const bool are_reused = 2 * seen_.size() > envelopes_;
+  throw DetailedError(Cause::request,
+                      "this takes over 256 MB of envelopes (" + std::to_string(envelopes_) + " of " +
+                          std::to_string(envelope_bytes_ / 1000) + " kB so far), because " +
+                          (are_reused ? describe_variety() : "they are not reused"),
+                      are_reused ? Reason::too_many_envelopes : Reason::envelopes_not_reused);
 }
 
 void EnvelopeBudget::renew() {
@@ -26,20 +30,24 @@ void EnvelopeBudget::renew() {
   seen_.clear();
 }
 
-std::string EnvelopeBudget::cause() const {
-  if (2 * seen_.size() <= envelopes_) return "they are not reused; raise --envelope-seconds";
-  std::multimap<std::size_t, std::string, std::greater<>> by_variety;
+std::string EnvelopeBudget::describe_variety() const {
+  std::multimap<std::size_t, const policy::Attribute*, std::greater<>> by_variety;
   for (const policy::Attribute& attribute : schema_.attributes()) {
     std::set<policy::Codes> codes;
     for (const policy::WireValues& values : seen_) codes.insert(attribute.load(values));
-    if (codes.size() > 1) by_variety.emplace(codes.size(), attribute.name);
+    by_variety.emplace(codes.size(), &attribute);
   }
   std::vector<std::string> named;
-  for (const auto& [variety, name] : by_variety) {
-    if (named.size() < kMostNamed)
-      named.push_back(policy::shown(name) + " has " + std::to_string(variety) + " values");
+  for (const auto& [variety, attribute] : by_variety) {
+    if (named.empty() || (variety > 1 && named.size() < kMostNamed))
+      named.push_back(policy::shown(attribute->name) + " has " + std::to_string(variety) + " values");
   }
-  return policy::join(named, ", ") + R"(; give the schema wider steps with "round": "down")";
+  const policy::Attribute& finest = *by_variety.begin()->second;
+  const std::string name = policy::shown(finest.name);
+  const std::string causes = policy::join(named, ", ");
+  if (!finest.scale) return causes + "; use a schema in which " + name + " has fewer values or is left out";
+  return causes + "; give " + name + " a wider step in the schema" +
+         (finest.round_down ? "" : R"( with "round": "down")");
 }
 
 }  // namespace latcrypt::pubsub

@@ -19,7 +19,7 @@ class EnvelopeBudget {
   void renew();
 
  private:
-  [[nodiscard]] std::string cause() const;
+  [[nodiscard]] std::string describe_variety() const;
 
   const policy::Schema& schema_;
   std::size_t envelope_bytes_;

@@ -5,8 +5,8 @@
 #include "core/policy.hpp"
 #include "core/reading.hpp"
 #include "policy/record_table.hpp"
+#include "pubsub/publisher/batch_writer.hpp"
 #include "pubsub/publisher/budget.hpp"
-#include "pubsub/publisher/outbox.hpp"
 #include "pubsub/wire/endorsement.hpp"
 
 namespace latcrypt::pubsub {
@@ -28,17 +28,17 @@ const PublishOptions& checked(const PublishOptions& options) {
 /// Stores what has been read so far before it waits for more. A file has a size, and keeps nobody waiting.
 class FlushingSource final : public Source {
  public:
-  FlushingSource(Source& source, Outbox& outbox) : source_(source), outbox_(outbox) {}
+  FlushingSource(Source& source, BatchWriter& writer) : source_(source), writer_(writer) {}
 
   std::size_t read(ByteSpan buffer) override {
-    if (source_.size_hint() == 0) outbox_.flush();
+    if (source_.size_hint() == 0) writer_.flush();
     return source_.read(buffer);
   }
   [[nodiscard]] std::uint64_t size_hint() const override { return source_.size_hint(); }
 
  private:
   Source& source_;
-  Outbox& outbox_;
+  BatchWriter& writer_;
 };
 
 // In UTF-16 a line's end is more than its LF, so every message would be cut in the middle of a character.
@@ -78,7 +78,7 @@ struct Publisher::State {
         key(api::state_as<Public>(handle, api::kpabe::kScheme, api::Kind::public_key)),
         schema(key.schema().state().schema),
         options(checked(given)),
-        outbox(context, broker, options.signer) {}
+        writer(context, broker, options.signer) {}
 
   [[nodiscard]] EnvelopeBudget new_budget() const {
     return {schema, key.params().head_bytes() + key.params().wires() * key.params().wire_bytes()};
@@ -109,21 +109,21 @@ struct Publisher::State {
     MemorySource in(seed.bytes);
     MemorySink file;
     api::kpabe::encrypt_values(engine, key, values, in, file, {});
-    return outbox.store_envelope(file.bytes(), seed);
+    return writer.store_envelope(file.bytes(), seed);
   }
 
   void add(const policy::WireValues& values, ByteView message) {
     if (message.size() > kMaxMessageBytes) refuse_long_message();
-    if (message.size() <= kPieceBytes) return outbox.add(envelope_for(values), message);
+    if (message.size() <= kPieceBytes) return writer.add(envelope_for(values), message);
     MemorySource rest(message.subspan(kPieceBytes));
-    outbox.add_large(envelope_for(values), message.first(kPieceBytes), rest);
+    writer.add_large(envelope_for(values), message.first(kPieceBytes), rest);
   }
 
   /// Calls take(values, text) for each valid row.
   template <class Take>
   void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
-    policy::RecordTable records(schema, table, [&](const std::string& doubt) {
-      if (warns) engine.log(LogLevel::warning, api::named(name, doubt));
+    policy::RecordTable records(schema, table, [&](const std::string& warning) {
+      if (warns) engine.log(LogLevel::warning, api::named(name, warning));
     });
     for (table::Row row; records.next(row);) {
       policy::WireValues values;
@@ -141,16 +141,16 @@ struct Publisher::State {
   /// Calls read(source). What was read before a fault in the input is stored too.
   template <class Read>
   void stream(Source& in, const Read& read) {
-    FlushingSource flushing(in, outbox);
+    FlushingSource flushing(in, writer);
     api::WatchedSource watched(engine, "publishing", flushing);
     try {
       read(watched);
     } catch (const Error& error) {
-      // A broker that has failed us has had its minute.
-      if (error.cause() != Cause::unavailable) outbox.flush();
+      // A flush would only repeat the broker's refusal, or wait for it for another minute.
+      if (error.cause() != Cause::unavailable) writer.flush();
       throw api::named(in.name(), error);
     }
-    outbox.flush();
+    writer.flush();
   }
 
   api::Engine& engine;
@@ -158,7 +158,7 @@ struct Publisher::State {
   const Public& key;
   const policy::Schema& schema;
   PublishOptions options;
-  Outbox outbox;
+  BatchWriter writer;
   std::map<policy::WireValues, StoredEnvelope> envelopes;
   EnvelopeBudget budget = new_budget();
   WallClock::time_point budget_renewed = WallClock::now();
@@ -179,7 +179,7 @@ void Publisher::publish(const std::vector<std::string>& attributes, Source& mess
     if (first.size() < kPieceBytes) return state_->add(values, first);
     file::BufferedSource rest(message);
     if (rest.peek().empty()) return state_->add(values, first);
-    state_->outbox.add_large(state_->envelope_for(values), first, rest);
+    state_->writer.add_large(state_->envelope_for(values), first, rest);
   });
 }
 
@@ -213,7 +213,7 @@ void Publisher::check_table(Source& table) const {
   });
 }
 
-void Publisher::flush() { state_->outbox.flush(); }
-std::uint64_t Publisher::stored() const { return state_->outbox.stored(); }
+void Publisher::flush() { state_->writer.flush(); }
+std::uint64_t Publisher::stored() const { return state_->writer.stored(); }
 
 }  // namespace latcrypt::pubsub

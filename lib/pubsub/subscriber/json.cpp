@@ -12,10 +12,10 @@
 namespace latcrypt::pubsub {
 namespace {
 
-/// A multiple of 3, so that slices of base64 join up.
+/// The size is a multiple of 3, so that slices of base64 join up.
 constexpr std::size_t kSliceBytes = std::size_t{48} << 10U;
 
-/// UTF-8 without NUL.
+/// Text is UTF-8 without NUL.
 bool is_text(ByteView bytes) {
   while (!bytes.empty()) {
     utf8proc_int32_t code = 0;

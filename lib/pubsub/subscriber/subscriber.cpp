@@ -1,9 +1,10 @@
 // subscribe() and search(): one walk along the log, whose position only the subscriber keeps.
 
 #include "core/policy.hpp"
+#include "latcrypt/reason.hpp"
 #include "policy/text.hpp"
-#include "pubsub/subscriber/link.hpp"
-#include "pubsub/subscriber/opener.hpp"
+#include "pubsub/subscriber/batch_reader.hpp"
+#include "pubsub/subscriber/proxy_client.hpp"
 #include "pubsub/wire/codec.hpp"
 #include "pubsub/wire/endorsement.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using api::kpabe::User;
 
-/// How often a position that has only passed others' messages is saved.
+/// A position that has only passed others' messages is saved at most this often.
 constexpr auto kIdleSave = 5s;
 
 enum class Mode { follow, search };
@@ -34,12 +35,12 @@ class Subscriber {
         options_(options),
         receiver_(receiver),
         control_(control),
-        link_(broker, checked(key, options),
-              {engine_, mode == Mode::search ? std::optional(15s) : std::nullopt, control.stop}),
-        opener_(context, key, options, link_.names().channel(), [this](const Request& request) {
+        client_(broker, checked(key, options),
+                {engine_, mode == Mode::search ? std::optional(15s) : std::nullopt, control.stop}),
+        reader_(context, key, options, client_.names().channel(), [this](const Request& request) {
           // What has been taken is passed on before any wait.
-          settle();
-          const Answer answer = link_.ask(request);
+          commit();
+          const Response answer = client_.ask(request);
           return Bytes(answer.body.begin(), answer.body.end());
         }) {
     // A client that could guess the cursor's subject could have the broker write an acknowledgement over it.
@@ -52,6 +53,8 @@ class Subscriber {
       start();
       if (control_.ready) control_.ready();
       while (wants_more() && (mode_ == Mode::follow || place() < end_)) read_page();
+      if (only_other_authorities_.value_or(false))
+        engine_.log(LogLevel::warning, "none of the messages that were searched is of this key's authority");
     } catch (const Error& error) {
       if (!is_outage(error) || !control_.stop || !control_.stop()) throw;
     }
@@ -68,7 +71,7 @@ class Subscriber {
   }
 
   void start() {
-    const Answer answer = link_.ask({.ask = Ask::start, .bound = since(), .durable = durable_});
+    const Response answer = client_.ask({.kind = RequestKind::start, .bound = since(), .durable = durable_});
     const Start start = Start::decode(answer.body);
     end_ = start.end;
     next_seq_ = start.first * kBatchMessages;
@@ -79,13 +82,14 @@ class Subscriber {
 
   void resume(ByteView stored) {
     const auto unusable = [&](Cause cause, const std::string& why) {
-      return Error(cause, "the position of the durable name " + policy::shown(options_.durable) + " " + why +
-                              "; take a new name, and --since to catch up");
+      return DetailedError(cause,
+                           "the position of the durable name " + policy::shown(options_.durable) + " " + why,
+                           Reason::position_lost);
     };
     Cursor cursor;
     try {
       cursor = Cursor::decode(stored);
-      if (cursor.registration != link_.registration_id()) malformed();
+      if (cursor.registration != client_.registration_id() || cursor.seq < kBatchMessages) malformed();
     } catch (const Error&) {
       throw unusable(Cause::damaged, "is damaged, or from a newer release");
     }
@@ -95,8 +99,14 @@ class Subscriber {
   }
 
   void read_page() {
-    const Answer answer =
-        link_.ask({.ask = Ask::page, .bound = mode_ == Mode::search ? end_ : 0, .place = place()});
+    Request request{.kind = RequestKind::page, .place = place()};
+    if (mode_ == Mode::search) {
+      request.bound = end_;
+      request.group = kReportAuthority;
+    }
+    const Response answer = client_.ask(request);
+    only_other_authorities_ =
+        only_other_authorities_.value_or(true) && answer.status == Status::other_authority;
     const Page page = Page::decode(answer.body);
     if (page.next <= place()) malformed();
     if (page.expired != 0) {
@@ -105,10 +115,10 @@ class Subscriber {
     }
     for (const Page::Entry& entry : page.entries) {
       if (!wants_more() || entry.time < earliest_) continue;
-      opener_.open(entry, next_seq_, [&](const Message& message) { return take(message); });
+      reader_.open(entry, next_seq_, [&](const Message& message) { return take(message); });
     }
     if (wants_more()) next_seq_ = page.next * kBatchMessages;
-    settle();
+    commit();
     if (mode_ == Mode::search) engine_.progress({"searching", place(), end_});
   }
 
@@ -116,20 +126,20 @@ class Subscriber {
     receiver_.take(message);
     next_seq_ = message.seq + 1;
     ++taken_;
-    unsettled_ = true;
+    uncommitted_ = true;
     return wants_more();
   }
 
-  /// Has the receiver finish with what it has taken, and only then moves the durable position.
-  void settle() {
-    const bool has_news = std::exchange(unsettled_, false);
+  /// Lets the receiver finish with what it has taken, and only then moves the durable position.
+  void commit() {
+    const bool has_news = std::exchange(uncommitted_, false);
     if (has_news && receiver_.flush) receiver_.flush();
     if (has_news || Clock::now() - saved_ > kIdleSave) save();
   }
 
   void save() {
     saved_ = Clock::now();
-    if (!options_.durable.empty()) link_.save_cursor(durable_, next_seq_);
+    if (!options_.durable.empty()) client_.save_cursor(durable_, next_seq_);
   }
 
   Mode mode_;
@@ -137,15 +147,17 @@ class Subscriber {
   const ReceiveOptions& options_;
   const Receiver& receiver_;
   const Control& control_;
-  Link link_;
-  Opener opener_;
+  ProxyClient client_;
+  BatchReader reader_;
   Digest durable_{};
   std::uint64_t next_seq_ = 0;
   std::uint64_t end_ = 0;
-  /// The starting place cannot stand for a time that is still to come.
+  /// Earlier batches are skipped, since no starting place can stand for a time in the future.
   std::uint64_t earliest_ = 0;
   std::uint64_t taken_ = 0;
-  bool unsettled_ = false;
+  bool uncommitted_ = false;
+  /// This has no value until a page has been read.
+  std::optional<bool> only_other_authorities_;
   Clock::time_point saved_ = Clock::now();
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMaxPieces = kMaxMessageBytes / kPieceBytes;
 
-/// What a batch may name only once. Otherwise a small one could ask for the same work a thousand times.
+/// A batch may name each of these only once, or a small batch could ask for the same work a thousand times.
 struct Taken {
   std::bitset<kBatchMessages> indices;
   std::set<Digest> envelopes;
@@ -92,12 +92,12 @@ Digest Group::compute_hash() const {
   return transcript.digest();
 }
 
-Batch Batch::decode(ByteView bytes) {
+MessageBatch MessageBatch::decode(ByteView bytes) {
   if (bytes.size() > kMaxBatchBytes) malformed();
   Decoder in(bytes);
-  Batch batch{.run_key = in.digest(),
-              .after = in.number<std::uint64_t>(),
-              .first_counter = in.number<std::uint64_t>()};
+  MessageBatch batch{.run_key = in.digest(),
+                     .after = in.number<std::uint64_t>(),
+                     .first_counter = in.number<std::uint64_t>()};
   const std::size_t groups = in.number<std::uint16_t>();
   if (groups == 0 || groups > kBatchMessages || batch.first_counter > INT64_MAX) malformed();
   Taken taken;
@@ -108,7 +108,7 @@ Batch Batch::decode(ByteView bytes) {
   return batch;
 }
 
-Bytes Batch::encode(const std::function<bool(std::size_t)>& keep) const {
+Bytes MessageBatch::encode(const std::function<bool(std::size_t)>& keep) const {
   constexpr std::size_t kOwnFields = 128;
   std::size_t size = kOwnFields + endorsement.size();
   for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -131,7 +131,7 @@ Bytes Batch::encode(const std::function<bool(std::size_t)>& keep) const {
   return bytes;
 }
 
-Bytes Batch::statement(std::string_view channel) const {
+Bytes MessageBatch::statement(std::string_view channel) const {
   Transcript transcript("latcrypt pubsub batch");
   transcript.add(channel).add(run_key).add_number(after).add_number(first_counter);
   for (const Group& group : groups) transcript.add(group.hash);
@@ -140,7 +140,7 @@ Bytes Batch::statement(std::string_view channel) const {
   return statement;
 }
 
-Digest Batch::signed_hash(ByteView statement) const {
+Digest MessageBatch::signed_hash(ByteView statement) const {
   return Transcript("latcrypt pubsub signature").add(statement).add(endorsement).digest();
 }
 

@@ -8,16 +8,18 @@
 
 #include "base/hash.hpp"
 
-// What a publisher stores, and a subscriber is sent: messages in groups by envelope, under one signature.
+// A publisher stores batches, and a subscriber is sent them. A batch groups its messages by envelope.
 namespace latcrypt::pubsub {
 
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 30U;
 /// The size of each piece but the last, and of the largest message that a batch holds itself.
 inline constexpr std::size_t kPieceBytes = std::size_t{512} << 10U;
-/// Leaves room for headers within the broker's 1 MiB.
+/// This limit leaves room for headers within the broker's 1 MiB.
 inline constexpr std::size_t kMaxBatchBytes = std::size_t{1000} << 10U;
 /// A message's seq is its batch's place in the log times this, plus its index.
 inline constexpr std::uint64_t kBatchMessages = 1000;
+/// No stream has a later place: its seq would overflow, and libnats would send 2^63 as a negative number.
+inline constexpr std::uint64_t kMaxPlace = UINT64_MAX / kBatchMessages - 1;
 
 /// Places in the stream of pieces.
 using Pieces = std::vector<std::uint64_t>;
@@ -26,15 +28,15 @@ struct Item {
   std::uint16_t index = 0;
   std::uint32_t size = 0;
   Digest tag{};
-  Digest digest{};  ///< Of the ciphertext.
-  /// One of these is empty.
+  Digest digest{};  ///< The ciphertext's SHA-256.
+  /// A short message is held in `ciphertext`, and a long one in `pieces`.
   ByteView ciphertext{};
   Pieces pieces{};
 
   [[nodiscard]] std::size_t encoded_size() const;
 };
 
-/// The messages under one envelope. Of a group that is withheld there is only the hash.
+/// The messages under one envelope. A group that the proxy withholds has only its hash.
 struct Group {
   Digest hash{};
   Digest envelope{};
@@ -46,8 +48,8 @@ struct Group {
   static std::size_t overhead(const Pieces& pieces);
 };
 
-/// Its views point into the bytes that it was decoded from.
-struct Batch {
+/// Messages under one signature. The views point into the bytes that the batch was decoded from.
+struct MessageBatch {
   Digest run_key{};  ///< The publisher's Ed25519 public key.
   /// A place in the log that was taken before this batch was first sent.
   std::uint64_t after = 0;
@@ -58,13 +60,13 @@ struct Batch {
   ByteView signature{};
 
   /// Throws Cause::damaged. It verifies no signature.
-  static Batch decode(ByteView bytes);
+  static MessageBatch decode(ByteView bytes);
   /// Withholds each group whose index `keep` refuses.
   [[nodiscard]] Bytes encode(const std::function<bool(std::size_t)>& keep) const;
 
-  /// What the GPV key signs.
+  /// The GPV key signs this statement.
   [[nodiscard]] Bytes statement(std::string_view channel) const;
-  /// What the run's key signs.
+  /// The run's key signs this hash.
   [[nodiscard]] Digest signed_hash(ByteView statement) const;
 };
 

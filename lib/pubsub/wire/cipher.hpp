@@ -9,7 +9,7 @@ struct evp_cipher_ctx_st;
 
 namespace latcrypt::pubsub {
 
-/// What one publisher's messages under one envelope derive their keys from.
+/// One publisher's messages under one envelope derive their keys from this key.
 Seed envelope_key(const Seed& seed, const Digest& envelope, const Digest& publisher);
 
 /// A MAC that commits to the key. It takes the ciphertext's hash, which the signature needs anyway.

@@ -1,5 +1,6 @@
 #include "pubsub/wire/request.hpp"
 
+#include "pubsub/wire/batch.hpp"
 #include "pubsub/wire/codec.hpp"
 
 namespace latcrypt::pubsub {
@@ -12,6 +13,12 @@ Enum decode_enum(Decoder& in, Enum first, Enum last) {
   return value;
 }
 
+std::uint64_t decode_place(Decoder& in) {
+  const auto place = in.number<std::uint64_t>();
+  if (place > kMaxPlace) malformed();
+  return place;
+}
+
 }  // namespace
 
 Digest Registration::id() const {
@@ -20,9 +27,9 @@ Digest Registration::id() const {
 
 Request Request::decode(ByteView bytes) {
   Decoder in(bytes);
-  const Request request{.ask = decode_enum(in, Ask::start, Ask::piece),
+  const Request request{.kind = decode_enum(in, RequestKind::start, RequestKind::piece),
                         .bound = in.number<std::uint64_t>(),
-                        .place = in.number<std::uint64_t>(),
+                        .place = decode_place(in),
                         .group = in.number<std::uint16_t>(),
                         .item = in.number<std::uint16_t>(),
                         .piece = in.number<std::uint16_t>(),
@@ -30,14 +37,14 @@ Request Request::decode(ByteView bytes) {
                         .authority = in.digest(),
                         .registration = {in.string(), in.raw(Seed::kSize), in.string()}};
   in.finish();
-  if (request.ask != Ask::start && request.place == 0) malformed();
+  if (request.kind != RequestKind::start && request.place == 0) malformed();
   return request;
 }
 
 Bytes Request::encode() const {
   Bytes bytes;
   Encoder out = Encoder::versioned(bytes);
-  out.number(static_cast<std::uint8_t>(ask)).number(bound).number(place);
+  out.number(static_cast<std::uint8_t>(kind)).number(bound).number(place);
   out.number(group).number(item).number(piece).raw(durable).raw(authority);
   out.string(registration.params).raw(registration.public_seed).string(registration.diagram);
   return bytes;
@@ -45,7 +52,7 @@ Bytes Request::encode() const {
 
 Reply Reply::decode(ByteView bytes) {
   Decoder in(bytes);
-  return {decode_enum(in, Status::done, Status::refused), in.rest()};
+  return {decode_enum(in, Status::done, Status::other_authority), in.rest()};
 }
 
 Bytes Reply::encode() const {
@@ -69,7 +76,7 @@ Bytes Cursor::encode() const {
 
 Start Start::decode(ByteView bytes) {
   Decoder in(bytes);
-  return {in.number<std::uint64_t>(), in.number<std::uint64_t>(), in.rest()};
+  return {decode_place(in), decode_place(in), in.rest()};
 }
 
 Bytes Start::encode() const {
@@ -80,9 +87,8 @@ Bytes Start::encode() const {
 
 Page Page::decode(ByteView bytes) {
   Decoder in(bytes);
-  Page page{.next = in.number<std::uint64_t>(), .expired = in.number<std::uint64_t>()};
-  while (!in.at_end())
-    page.entries.push_back({in.number<std::uint64_t>(), in.number<std::uint64_t>(), in.string()});
+  Page page{.next = decode_place(in), .expired = in.number<std::uint64_t>()};
+  while (!in.at_end()) page.entries.push_back({decode_place(in), in.number<std::uint64_t>(), in.string()});
   return page;
 }
 

@@ -6,11 +6,11 @@
 
 #include "base/hash.hpp"
 
-// What a subscriber asks of the proxies, and their answers. Views point into the bytes that were decoded, and
-// each decode() throws Cause::damaged.
+// A subscriber sends requests, and a proxy replies. Views point into the bytes that were decoded, and each
+// decode() throws Cause::damaged.
 namespace latcrypt::pubsub {
 
-/// All that evaluation needs. Every request carries it, so any proxy can take over at any time.
+/// A registration holds all that evaluation needs. Every request carries it, so any proxy can take over.
 struct Registration {
   ByteView params{};  ///< Canonical JSON.
   ByteView public_seed{};
@@ -19,20 +19,20 @@ struct Registration {
   [[nodiscard]] Digest id() const;
 };
 
-enum class Ask : std::uint8_t { start = 1, page, envelope, piece };
+enum class RequestKind : std::uint8_t { start = 1, page, envelope, piece };
 
 /// A field that its kind does not use is zero.
 struct Request {
-  Ask ask = Ask::start;
-  /// start: the time from which messages are wanted. page: the first place not wanted, or 0 to follow the
-  /// log.
+  RequestKind kind = RequestKind::start;
+  /// A start gives the time from which messages are wanted. A page gives the first place that is not wanted,
+  /// or 0 to follow the log.
   std::uint64_t bound = 0;
-  /// In the log: where a page starts, or the batch that names an envelope or a piece.
+  /// A page starts at this place in the log. An envelope or a piece is named by the batch that is there.
   std::uint64_t place = 0;
   std::uint16_t group = 0;
   std::uint16_t item = 0;
   std::uint16_t piece = 0;
-  /// start: the hash of a durable name, or zeros.
+  /// A start gives the hash of a durable name, or zeros.
   Digest durable{};
   Digest authority{};
   Registration registration{};
@@ -41,11 +41,14 @@ struct Request {
   [[nodiscard]] Bytes encode() const;
 };
 
-/// The bound that asks for new messages only.
+/// A start with this bound asks for new messages only.
 inline constexpr std::uint64_t kOnlyNew = UINT64_MAX;
+/// A request for a page with this `group` allows the reply Status::other_authority.
+inline constexpr std::uint16_t kReportAuthority = 1;
 
 /// `damaged` concerns one envelope or piece, `refused` the subscriber's whole run. Both carry a line of text.
-enum class Status : std::uint8_t { done, again, damaged, refused };
+/// `other_authority` is `done` for a page that passed no envelope of the request's authority.
+enum class Status : std::uint8_t { done, again, damaged, refused, other_authority };
 
 struct Reply {
   Status status = Status::done;
@@ -55,7 +58,7 @@ struct Reply {
   [[nodiscard]] Bytes encode() const;
 };
 
-/// Where a durable subscriber resumes.
+/// A cursor says where a durable subscriber resumes.
 struct Cursor {
   Digest registration{};
   std::uint64_t seq = 0;
@@ -64,17 +67,17 @@ struct Cursor {
   [[nodiscard]] Bytes encode() const;
 };
 
-/// The body for Ask::start: the places from `first` to before `end` are stored and wanted.
+/// The body for RequestKind::start: the places from `first` to before `end` are stored and wanted.
 struct Start {
   std::uint64_t first = 0;
   std::uint64_t end = 0;
-  ByteView cursor{};  ///< As it is stored, or nothing.
+  ByteView cursor{};  ///< The stored cursor's bytes, if there is one.
 
   static Start decode(ByteView bytes);
   [[nodiscard]] Bytes encode() const;
 };
 
-/// The body for Ask::page.
+/// The body for RequestKind::page.
 struct Page {
   struct Entry {
     std::uint64_t place = 0;
@@ -84,7 +87,7 @@ struct Page {
   static constexpr std::size_t kEntryOverhead = 20;
 
   std::uint64_t next = 0;
-  /// How many places before `next` the log no longer has.
+  /// The log no longer has this many of the places before `next`.
   std::uint64_t expired = 0;
   std::vector<Entry> entries{};
 

@@ -2,19 +2,19 @@
 
 #include "fuzz/targets/target.hpp"
 #include "pubsub/proxy/policy.hpp"
-#include "pubsub/subscriber/opener.hpp"
+#include "pubsub/subscriber/batch_reader.hpp"
 #include "pubsub/wire/run_key.hpp"
 
 namespace latcrypt::fuzz {
 namespace {
 
-using pubsub::Batch;
+using pubsub::MessageBatch;
 
 enum MessageKind : char { kRequest, kReply, kCursor, kStart, kPage, kBatch, kSignedBatch, kMessageKinds };
 
 const std::string& stored_message(const std::string& name) { return test_file("frozen/pubsub/" + name); }
 
-Bytes in_full(const Batch& batch) {
+Bytes in_full(const MessageBatch& batch) {
   return batch.encode([](std::size_t /*group*/) { return true; });
 }
 
@@ -32,10 +32,10 @@ void take_request(ByteView bytes) {
 }
 
 void take_batch(ByteView bytes) {
-  const Batch batch = Batch::decode(bytes);
+  const MessageBatch batch = MessageBatch::decode(bytes);
   ensure(std::ranges::equal(in_full(batch), bytes), "a batch has one spelling");
   const Bytes withheld = batch.encode([](std::size_t group) { return group % 2 == 0; });
-  ensure(Batch::decode(withheld).statement("default") == batch.statement("default"),
+  ensure(MessageBatch::decode(withheld).statement("default") == batch.statement("default"),
          "withholding a group leaves the signed statement as it was");
 }
 
@@ -44,13 +44,14 @@ Bytes fetched(const pubsub::Request& request) {
   static const std::string envelope = test::piped(stored_message("piece-1"), [](Source& in, Sink& out) {
     kpabe::eval(context(), load<Plan>(test_file("frozen/kpabe/policy.plan")), in, out);
   });
-  if (request.ask != pubsub::Ask::envelope || request.group != 0) throw Error(Cause::damaged, "not there");
+  if (request.kind != pubsub::RequestKind::envelope || request.group != 0)
+    throw Error(Cause::damaged, "not there");
   return {envelope.begin(), envelope.end()};
 }
 
 void deliver_batch(ByteView bytes, const pubsub::ReceiveOptions& options) {
   static const auto key = load<SecretKey>(test_file("frozen/kpabe/user.key"));
-  pubsub::Opener(context(), key, options, "default", fetched)
+  pubsub::BatchReader(context(), key, options, "default", fetched)
       .open({1, bytes.size(), bytes}, 0, [](const pubsub::Message& message) {
         ensure(text_of(message.content).starts_with("legal,no,"), "only what was published is delivered");
         test::written_by([&](Sink& out) { write_json(message, out); });
@@ -62,7 +63,7 @@ void deliver_batch(ByteView bytes, const pubsub::ReceiveOptions& options) {
 void take_signed_batch(ByteView bytes) {
   static const pubsub::RunKey run(test::seed(1));
   static const auto signer = load<PublicKey>(stored_message("signer.pub"));
-  Batch batch = Batch::decode(bytes);
+  MessageBatch batch = MessageBatch::decode(bytes);
   deliver_batch(bytes, {.trust_proxy = true});
   batch.run_key = run.public_key();
   const pubsub::RunKey::Signature signature = run.sign(batch.signed_hash(batch.statement("default")));
@@ -78,7 +79,7 @@ Inputs broker_seeds() {
   };
   const ByteView stored = bytes_of(stored_message("batch"));
   const ByteView cursor = bytes_of(stored_message("cursor"));
-  Batch batch = Batch::decode(stored);
+  MessageBatch batch = MessageBatch::decode(stored);
   batch.endorsement = {};
   const Bytes brief = in_full(batch);
   batch.groups[0].items[0] = {.size = pubsub::kPieceBytes + 1, .pieces = {8, 9}};

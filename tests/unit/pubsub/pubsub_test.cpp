@@ -7,11 +7,12 @@
 #include <fstream>
 #include <mutex>
 
+#include "latcrypt/reason.hpp"
 #include "pubsub/proxy/evaluator.hpp"
 #include "pubsub/proxy/peers.hpp"
-#include "pubsub/publisher/outbox.hpp"
-#include "pubsub/subscriber/link.hpp"
-#include "pubsub/subscriber/opener.hpp"
+#include "pubsub/publisher/batch_writer.hpp"
+#include "pubsub/subscriber/batch_reader.hpp"
+#include "pubsub/subscriber/proxy_client.hpp"
 #include "support/authority.hpp"
 
 namespace latcrypt::pubsub {
@@ -31,7 +32,7 @@ std::string frozen(const std::string& name) {
 }
 
 std::string as_text(ByteView bytes) { return std::string(text_of(bytes)); }
-std::string encoded(const Batch& batch) {
+std::string encoded(const MessageBatch& batch) {
   return as_text(batch.encode([](std::size_t) { return true; }));
 }
 
@@ -87,7 +88,7 @@ struct Channel {
   }
 
   /// Signed by a new run.
-  void store_signed(Batch batch) const {
+  void store_signed(MessageBatch batch) const {
     const RunKey run(Seed::random());
     batch.run_key = run.public_key();
     for (Group& group : batch.groups) group.hash = group.compute_hash();
@@ -124,13 +125,13 @@ struct Channel {
   Context context = warnings.context();
   SecretKey key = loaded<SecretKey>(frozen("../kpabe/user.key"));
   std::string original = frozen("batch");
-  Link link{broker, dynamic_cast<const api::kpabe::User&>(key.state()), {context.engine(), 60s}};
+  ProxyClient client{broker, dynamic_cast<const api::kpabe::User&>(key.state()), {context.engine(), 60s}};
   std::jthread proxy;
 };
 
 TEST_CASE_METHOD(Channel, "frozen messages are still delivered, and their signer is still known") {
   CHECK(found({.from = {loaded<PublicKey>(frozen("signer.pub"))}}) == Texts{kFirst, kThird});
-  CHECK(encoded(Batch::decode(bytes_of(original))) == original);
+  CHECK(encoded(MessageBatch::decode(bytes_of(original))) == original);
 
   // A subscriber and a cursor of the first release.
   const std::string request = frozen("request");
@@ -154,15 +155,16 @@ TEST_CASE_METHOD(Channel, "a frozen message of two pieces is still delivered") {
 }
 
 TEST_CASE_METHOD(Channel, "a subscriber is sent only what its policy admits") {
-  const Answer answer = link.ask({.ask = Ask::page, .place = 1});
-  const Batch sent = Batch::decode(Page::decode(answer.body).entries.at(0).batch);
+  const Response answer = client.ask({.kind = RequestKind::page, .place = 1});
+  const MessageBatch sent = MessageBatch::decode(Page::decode(answer.body).entries.at(0).batch);
   REQUIRE(sent.groups.size() == 2);
   const std::uint16_t withheld = sent.groups[0].items.empty() ? 0 : 1;
   CHECK(sent.groups[withheld].items.empty());
   CHECK(sent.groups[1U - withheld].items.size() == 2);
-  CHECK(failure_of([&] { link.ask({.ask = Ask::envelope, .place = 1, .group = withheld}); }) ==
+  CHECK(failure_of([&] { client.ask({.kind = RequestKind::envelope, .place = 1, .group = withheld}); }) ==
         Cause::damaged);
-  CHECK(failure_of([&] { link.ask({.ask = Ask::piece, .place = 1, .group = 9}); }) == Cause::damaged);
+  CHECK(failure_of([&] { client.ask({.kind = RequestKind::piece, .place = 1, .group = 9}); }) ==
+        Cause::damaged);
 }
 
 TEST_CASE_METHOD(Channel, "damaged batches are skipped, and use up no counter") {
@@ -182,15 +184,15 @@ TEST_CASE_METHOD(Channel, "a replay does not reach even a subscriber that never 
   store(original);
   streams.append(connection.names().log({}), bytes_of(original), "");
   for (const std::size_t kept : {0U, 1U})
-    store(
-        as_text(Batch::decode(bytes_of(original)).encode([&](std::size_t group) { return group == kept; })));
+    store(as_text(
+        MessageBatch::decode(bytes_of(original)).encode([&](std::size_t group) { return group == kept; })));
   publish("after");
   CHECK(found({.since = since}) == Texts{"after"});
   CHECK(warnings.have("seq 3000: skipped a batch: it is a replay"));
 }
 
 TEST_CASE_METHOD(Channel, "ciphertexts that another run signs as its own do not open") {
-  store_signed(Batch::decode(bytes_of(original)));
+  store_signed(MessageBatch::decode(bytes_of(original)));
   CHECK(found() == Texts{kFirst, kThird});
   CHECK(warnings.have("MAC is wrong"));
   CHECK(found({.from = {loaded<PublicKey>(frozen("signer.pub"))}}).size() == 2);
@@ -198,34 +200,53 @@ TEST_CASE_METHOD(Channel, "ciphertexts that another run signs as its own do not 
 }
 
 TEST_CASE_METHOD(Channel, "a damaged envelope stops nobody") {
-  Outbox outbox(context, broker, std::nullopt);
+  BatchWriter writer(context, broker, std::nullopt);
   for (const char* piece : {"piece-1", "piece-2"})
-    outbox.add(outbox.store_envelope(bytes_of(flipped(frozen(piece), 200'000)), seed(1)), bytes_of("lost"));
-  outbox.add({.hash = sha256({}), .pieces = {999}, .key = {}, .made = WallClock::now()}, bytes_of("lost"));
-  outbox.flush();
+    writer.add(writer.store_envelope(bytes_of(flipped(frozen(piece), 200'000)), seed(1)), bytes_of("lost"));
+  writer.add({.hash = sha256({}), .pieces = {999}, .key = {}, .made = WallClock::now()}, bytes_of("lost"));
+  writer.flush();
   publish("after");
   CHECK(found() == Texts{kFirst, kThird, "after"});
   CHECK(warnings.have("does not match its checksum"));
   CHECK(warnings.have("does not have one of its pieces"));
 }
 
+TEST_CASE_METHOD(Channel, "a place that no stream can have is logged and passed over") {
+  for (const std::uint64_t place : {std::uint64_t{INT64_MAX}, std::uint64_t{INT64_MAX} + 1, UINT64_MAX}) {
+    MessageBatch batch = MessageBatch::decode(bytes_of(original));
+    batch.after = place;
+    batch.groups[0].pieces = {place};
+    store_signed(batch);
+    batch.groups[0].pieces = {1};
+    batch.groups[0].items[0] = {.size = kPieceBytes + 1, .pieces = {3, place}};
+    store_signed(batch);
+    CHECK(failure_of([&] { client.ask({.kind = RequestKind::piece, .place = 3, .piece = 1}); }) ==
+          Cause::damaged);
+    CHECK_THROWS_WITH(client.ask({.kind = RequestKind::envelope, .place = place}),
+                      Catch::Contains("refuses"));
+  }
+  publish("after");
+  CHECK(found() == Texts{kFirst, kThird, "after"});
+  CHECK(warnings.have("seq 2000: skipped the messages under an envelope"));
+}
+
 TEST_CASE_METHOD(Channel, "the proxy evaluates only the envelope that a batch names") {
-  Batch batch = Batch::decode(bytes_of(original));
+  MessageBatch batch = MessageBatch::decode(bytes_of(original));
   std::swap(batch.groups[0].envelope, batch.groups[1].envelope);
   store_signed(batch);
   for (std::uint16_t group = 0; group < 2; ++group)
-    CHECK(failure_of([&] { link.ask({.ask = Ask::envelope, .place = 2, .group = group}); }) ==
+    CHECK(failure_of([&] { client.ask({.kind = RequestKind::envelope, .place = 2, .group = group}); }) ==
           Cause::damaged);
 }
 
 TEST_CASE("a batch names each envelope and piece once, and pieces in order") {
   const std::string original = frozen("batch");
   const auto decode_with = [&](const Pieces& first, const Pieces& second, bool same_envelope) {
-    Batch batch = Batch::decode(bytes_of(original));
+    MessageBatch batch = MessageBatch::decode(bytes_of(original));
     batch.groups[0].pieces = first;
     batch.groups[1].pieces = second;
     if (same_envelope) batch.groups[1].envelope = batch.groups[0].envelope;
-    Batch::decode(bytes_of(encoded(batch)));
+    MessageBatch::decode(bytes_of(encoded(batch)));
   };
   CHECK_NOTHROW(decode_with({2, 4}, {1, 3}, false));
   CHECK(failure_of([&] { decode_with({2, 4}, {1, 3}, true); }) == Cause::damaged);
@@ -240,7 +261,7 @@ TEST_CASE_METHOD(Channel, "a request of another version or ring is refused") {
     CHECK(reply.status == Status::refused);
     return as_text(reply.body);
   };
-  link.ask({.ask = Ask::start});
+  client.ask({.kind = RequestKind::start});
   const std::string sound = frozen("request");
   CHECK_THAT(refusal(bytes_of("\2" + sound.substr(1))), Catch::Contains("newer release"));
 
@@ -267,7 +288,7 @@ TEST_CASE_METHOD(Channel, "the queue of evaluations is bounded, and takes more a
   const std::string request = frozen("request");
   const auto policy =
       std::make_shared<const RegisteredPolicy>(Request::decode(bytes_of(request)).registration);
-  const Evaluation first = evaluator.evaluate(policy, Batch::decode(bytes_of(original)).groups[0]);
+  const Evaluation first = evaluator.evaluate(policy, MessageBatch::decode(bytes_of(original)).groups[0]);
 
   const auto another = [&](std::size_t i) {
     return evaluator.evaluate(policy, {.envelope = sha256(bytes_of(std::to_string(i)))});
@@ -282,10 +303,15 @@ TEST_CASE_METHOD(Channel, "the queue of evaluations is bounded, and takes more a
   CHECK(another(0).valid());
 }
 
-TEST_CASE_METHOD(Channel, "a cursor that cannot be read says what to do") {
-  store_cursor("desk", R"({"stream":"latcrypt_v1_default_cursors","seq":1})");
-  CHECK_THROWS_WITH(found({.durable = "desk"}),
-                    Catch::Contains("'desk' is damaged") && Catch::Contains("new name"));
+TEST_CASE_METHOD(Channel, "a cursor that cannot be used is reported as a lost position") {
+  const std::string before_the_log = as_text(Cursor{client.registration_id(), 0}.encode());
+  for (const std::string& cursor : {std::string(R"({"stream":"latcrypt_v1_default_cursors","seq":1})"),
+                                    std::string((std::size_t{1} << 20U) - 1, 'x'), before_the_log}) {
+    store_cursor("desk", cursor);
+    CHECK_THROWS_MATCHES(found({.durable = "desk"}), Error, Catch::Predicate<Error>([](const Error& error) {
+                           return error.reason() == Reason::position_lost && error.cause() == Cause::damaged;
+                         }));
+  }
 }
 
 TEST_CASE("a batch that was not stored is sent by the next flush") {
@@ -295,56 +321,56 @@ TEST_CASE("a batch that was not stored is sent by the next flush") {
   const Connection connection(broker);
   const Streams streams(connection);
   Context context;
-  Outbox outbox(context, broker, std::nullopt, 0s);
-  const StoredEnvelope envelope = outbox.store_envelope(bytes_of(frozen("piece-1")), seed(1));
-  outbox.add(envelope, bytes_of("one"));
+  BatchWriter writer(context, broker, std::nullopt, 0s);
+  const StoredEnvelope envelope = writer.store_envelope(bytes_of(frozen("piece-1")), seed(1));
+  writer.add(envelope, bytes_of("one"));
 
   natsMsg* reply = nullptr;
   connection.check(natsConnection_RequestString(&reply, connection.handle(),
                                                 "$JS.API.STREAM.DELETE.latcrypt_v1_default_log", "", 30'000));
   natsMsg_Destroy(reply);
-  for (int i = 0; i < 2; ++i) CHECK(failure_of([&] { outbox.flush(); }) == Cause::unavailable);
-  CHECK(outbox.stored() == 0);
+  for (int i = 0; i < 2; ++i) CHECK(failure_of([&] { writer.flush(); }) == Cause::unavailable);
+  CHECK(writer.stored() == 0);
 
   streams.prepare({});
-  outbox.add(envelope, bytes_of("three"));
-  outbox.flush();
-  CHECK(outbox.stored() == 2);
+  writer.add(envelope, bytes_of("three"));
+  writer.flush();
+  CHECK(writer.stored() == 2);
   const Packet first = streams.read(Store::log, 1).value();
   const Packet second = streams.read(Store::log, 2).value();
-  CHECK(Batch::decode(first.bytes()).groups.at(0).items.at(0).size == 3);
-  CHECK(Batch::decode(second.bytes()).first_counter == 1);
+  CHECK(MessageBatch::decode(first.bytes()).groups.at(0).items.at(0).size == 3);
+  CHECK(MessageBatch::decode(second.bytes()).first_counter == 1);
 }
 
 TEST_CASE_METHOD(Channel, "a subscriber believes no proxy") {
   publish(random_text(kPieceBytes + 1));
-  const Answer answer = link.ask({.ask = Ask::page, .place = 2});
+  const Response answer = client.ask({.kind = RequestKind::page, .place = 2});
   const Page::Entry entry = Page::decode(answer.body).entries.at(0);
   const ReceiveOptions options;
   // Counts what is delivered when the batch comes twice, and the answers to one kind of request are changed.
-  const auto delivered = [&](const std::string& channel, Ask changed) {
-    Opener opener(context, key, options, channel, [&](const Request& request) {
-      const Answer honest = link.ask(request);
+  const auto delivered = [&](const std::string& channel, RequestKind changed) {
+    BatchReader reader(context, key, options, channel, [&](const Request& request) {
+      const Response honest = client.ask(request);
       Bytes bytes(honest.body.begin(), honest.body.end());
-      if (request.ask == changed) bytes.back() ^= 1U;
+      if (request.kind == changed) bytes.back() ^= 1U;
       return bytes;
     });
     int count = 0;
-    for (int i = 0; i < 2; ++i) opener.open(entry, 0, [&](const Message&) { return ++count != 0; });
+    for (int i = 0; i < 2; ++i) reader.open(entry, 0, [&](const Message&) { return ++count != 0; });
     return count;
   };
-  CHECK(delivered("default", Ask::start) == 1);
-  CHECK(delivered("other", Ask::start) == 0);
-  CHECK(delivered("default", Ask::envelope) == 0);
-  CHECK(delivered("default", Ask::piece) == 0);
+  CHECK(delivered("default", RequestKind::start) == 1);
+  CHECK(delivered("other", RequestKind::start) == 0);
+  CHECK(delivered("default", RequestKind::envelope) == 0);
+  CHECK(delivered("default", RequestKind::piece) == 0);
 }
 
 TEST_CASE("each registration falls to one live proxy") {
   Peers one;
   Peers two;
   const auto now = Clock::now();
-  one.hear(two.heartbeat(), now);
-  two.hear(one.heartbeat(), now);
+  one.note_heartbeat(two.heartbeat(), now);
+  two.note_heartbeat(one.heartbeat(), now);
   const auto share_of_one = [&] {
     int count = 0;
     for (std::uint64_t i = 0; i < 200; ++i) count += one.is_ours(seed(i).bytes) ? 1 : 0;

@@ -3,30 +3,31 @@
 #include <optional>
 
 #include "api/kpabe/keys.hpp"
-#include "pubsub/broker/patience.hpp"
+#include "pubsub/broker/retry_policy.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/wire/request.hpp"
 
 namespace latcrypt::pubsub {
 
 /// The body of a reply, and the packet that it lies in.
-struct Answer {
+struct Response {
   Packet packet;
   ByteView body;
+  Status status;
 };
 
-/// A subscriber's side of the conversation with the proxies.
-class Link {
+/// Sends a subscriber's requests to the proxies.
+class ProxyClient {
  public:
-  Link(const Broker& broker, const api::kpabe::User& user, Patience patience);
+  ProxyClient(const Broker& broker, const api::kpabe::User& user, RetryPolicy retry);
 
   [[nodiscard]] const Names& names() const { return connection_.names(); }
   [[nodiscard]] Digest registration_id() const { return registration().id(); }
 
   /// Adds the registration, and repeats the request until it is answered. Throws Cause::damaged if the proxy
-  /// finds an envelope or piece so, and an outage once patience ends or a stop is asked for.
-  Answer ask(Request request) const;
-  /// Goes to the broker itself, and is tried for some seconds even after a stop is asked for.
+  /// finds an envelope or piece damaged, and an outage when the retries end or a stop is asked for.
+  Response ask(Request request) const;
+  /// Writes to the broker itself, and retries for some seconds even after a stop is asked for.
   void save_cursor(const Digest& durable, std::uint64_t seq) const;
 
  private:
@@ -36,7 +37,7 @@ class Link {
 
   Connection connection_;
   Streams streams_{connection_};
-  Patience patience_;
+  RetryPolicy retry_;
   Digest authority_;
   std::string params_;
   Seed public_seed_;

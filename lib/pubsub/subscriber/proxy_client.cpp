@@ -1,4 +1,4 @@
-#include "pubsub/subscriber/link.hpp"
+#include "pubsub/subscriber/proxy_client.hpp"
 
 #include "latcrypt/printable.hpp"
 
@@ -7,53 +7,55 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Just over the time in which the other proxies notice a dead one.
+/// The other proxies notice a dead one in a little less than this time.
 constexpr std::chrono::milliseconds kFirstTimeout = 2500ms;
 /// Each further try waits longer, for a link that is slow and not dead.
 constexpr std::chrono::milliseconds kLongestTimeout = 10s;
 
 }  // namespace
 
-Link::Link(const Broker& broker, const api::kpabe::User& user, Patience patience)
+ProxyClient::ProxyClient(const Broker& broker, const api::kpabe::User& user, RetryPolicy retry)
     : connection_(broker),
-      patience_(std::move(patience)),
+      retry_(std::move(retry)),
       authority_(user.key()->authority()),
       params_(user.label.params.canonical()),
       public_seed_(user.key()->public_seed()),
       diagram_(user.diagram().encode()) {}
 
-Answer Link::ask(Request request) const {
+Response ProxyClient::ask(Request request) const {
   request.authority = authority_;
   request.registration = registration();
   const Bytes bytes = request.encode();
   for (;;) {
-    if (patience_.stop && patience_.stop()) throw outage("stopped");
+    if (retry_.stop && retry_.stop()) throw outage("stopped");
     const auto start = std::chrono::steady_clock::now();
-    Packet packet = patience_.persist([&] {
+    Packet packet = retry_.run([&] {
       const auto waited =
           std::chrono::floor<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
       return connection_.ask(bytes, std::clamp(waited / 2, kFirstTimeout, kLongestTimeout));
     });
     const Reply reply = Reply::decode(packet.bytes());
-    if (reply.status == Status::done) return {std::move(packet), reply.body};
+    if (reply.status == Status::done || reply.status == Status::other_authority)
+      return {std::move(packet), reply.body, reply.status};
     const std::string reason = printable(text_of(reply.body));
     if (reply.status == Status::damaged) throw Error(Cause::damaged, reason);
     if (reply.status == Status::refused) throw Error(Cause::unavailable, "the proxy refuses: " + reason);
   }
 }
 
-void Link::save_cursor(const Digest& durable, std::uint64_t seq) const {
+void ProxyClient::save_cursor(const Digest& durable, std::uint64_t seq) const {
   const Bytes cursor = Cursor{registration_id(), seq}.encode();
   const auto save = [&] { streams_.append(names().cursor(names().client(), durable), cursor, ""); };
   try {
-    patience_.persist(save);
-  } catch (const Error& error) {
-    if (!is_outage(error)) throw;
     try {
-      Patience{patience_.engine, 5s}.persist(save);
-    } catch (const Error& last) {
-      throw Error(Cause::unavailable, std::string("the position was not saved: ") + last.what());
+      retry_.run(save);
+    } catch (const Error& error) {
+      if (!is_outage(error)) throw;
+      RetryPolicy{retry_.engine, 5s}.run(save);
     }
+  } catch (const Error& error) {
+    throw DetailedError(Cause::unavailable, std::string("the position was not saved: ") + error.what(),
+                        error.reason());
   }
 }
 

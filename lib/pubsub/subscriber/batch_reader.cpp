@@ -1,4 +1,4 @@
-#include "pubsub/subscriber/opener.hpp"
+#include "pubsub/subscriber/batch_reader.hpp"
 
 #include "api/kpabe/ciphertext.hpp"
 #include "core/policy.hpp"
@@ -9,7 +9,7 @@
 namespace latcrypt::pubsub {
 namespace {
 
-/// Each holds some tens of thousands of entries.
+/// Each cache holds some tens of thousands of entries.
 constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
 constexpr std::size_t kShareBeforeReserving = 16;
 
@@ -19,8 +19,8 @@ constexpr std::size_t kShareBeforeReserving = 16;
 
 }  // namespace
 
-Opener::Opener(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
-               Fetch fetch)
+BatchReader::BatchReader(Context& context, const SecretKey& key, const ReceiveOptions& options,
+                         std::string channel, Fetch fetch)
     : context_(context),
       key_(key),
       options_(options),
@@ -31,7 +31,7 @@ Opener::Opener(Context& context, const SecretKey& key, const ReceiveOptions& opt
       next_counters_(kCacheBytes) {}
 
 template <class Action>
-bool Opener::passes(std::uint64_t seq, std::string_view what, const Action& action) const {
+bool BatchReader::passes(std::uint64_t seq, std::string_view what, const Action& action) const {
   try {
     action();
     return true;
@@ -43,11 +43,12 @@ bool Opener::passes(std::uint64_t seq, std::string_view what, const Action& acti
   }
 }
 
-void Opener::open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver) {
+void BatchReader::open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver) {
   const std::uint64_t base = entry.place * kBatchMessages;
-  Batch batch;
+  MessageBatch batch;
   std::string signer;
-  if (!passes(base, "a batch", [&] { batch = Batch::decode(entry.batch), signer = verify(batch); })) return;
+  if (!passes(base, "a batch", [&] { batch = MessageBatch::decode(entry.batch), signer = verify(batch); }))
+    return;
 
   const Digest publisher = publisher_id(batch.run_key);
   const std::string publisher_text = to_hex(publisher);
@@ -66,7 +67,7 @@ void Opener::open(const Page::Entry& entry, std::uint64_t first_seq, const Deliv
 }
 
 // The counters move only after the signatures have passed, so a forger cannot use them up.
-std::string Opener::verify(const Batch& batch) {
+std::string BatchReader::verify(const MessageBatch& batch) {
   const Bytes statement = batch.statement(channel_);
   if (!RunKey::verify(batch.run_key, batch.signed_hash(statement), batch.signature))
     forged("its signature is wrong");
@@ -82,11 +83,11 @@ std::string Opener::verify(const Batch& batch) {
   return signer;
 }
 
-std::vector<Opener::Slot> Opener::slots_of(const Batch& batch, const Digest& publisher, std::uint64_t place,
-                                           std::uint64_t first_seq) {
+std::vector<BatchReader::Slot> BatchReader::slots_of(const MessageBatch& batch, const Digest& publisher,
+                                                     std::uint64_t place, std::uint64_t first_seq) {
   const std::uint64_t base = place * kBatchMessages;
   std::vector<Slot> slots;
-  Request request{.ask = Ask::envelope, .place = place};
+  Request request{.kind = RequestKind::envelope, .place = place};
   for (; request.group < batch.groups.size(); ++request.group) {
     const Group& group = batch.groups[request.group];
     if (group.items.empty()) continue;
@@ -96,7 +97,7 @@ std::vector<Opener::Slot> Opener::slots_of(const Batch& batch, const Digest& pub
     for (std::uint16_t i = 0; envelope->wanted && i < group.items.size(); ++i) {
       if (base + group.items[i].index < first_seq) continue;
       slots.push_back({&group.items[i],
-                       {.ask = Ask::piece, .place = place, .group = request.group, .item = i},
+                       {.kind = RequestKind::piece, .place = place, .group = request.group, .item = i},
                        envelope});
     }
   }
@@ -104,8 +105,9 @@ std::vector<Opener::Slot> Opener::slots_of(const Batch& batch, const Digest& pub
   return slots;
 }
 
-std::shared_ptr<const Opener::Envelope> Opener::envelope_of(const Group& group, const Digest& publisher,
-                                                            const Request& request) {
+std::shared_ptr<const BatchReader::Envelope> BatchReader::envelope_of(const Group& group,
+                                                                      const Digest& publisher,
+                                                                      const Request& request) {
   const std::pair name(publisher, group.envelope);
   if (auto known = envelopes_.find(name)) return known;
   const auto envelope =
@@ -113,7 +115,8 @@ std::shared_ptr<const Opener::Envelope> Opener::envelope_of(const Group& group, 
   return envelopes_.insert(name, envelope, sizeof(Envelope) + envelope->attributes.size());
 }
 
-Opener::Envelope Opener::decrypt_envelope(ByteView file, const Digest& hash, const Digest& publisher) {
+BatchReader::Envelope BatchReader::decrypt_envelope(ByteView file, const Digest& hash,
+                                                    const Digest& publisher) {
   MemorySource header_source(file);
   file::Input header_in(header_source);
   const file::Value header = file::Reader(header_in).header();
@@ -132,7 +135,7 @@ Opener::Envelope Opener::decrypt_envelope(ByteView file, const Digest& hash, con
           !options_.where || options_.where->state().policy.diagram.walk(values).accepted};
 }
 
-ByteView Opener::decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large) {
+ByteView BatchReader::decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large) {
   const Item& item = *slot.item;
   if (!same_bytes(message_tag(slot.envelope->key, counter, item.digest), item.tag))
     forged("its MAC is wrong");

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "pubsub/broker/patience.hpp"
+#include "pubsub/broker/retry_policy.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/wire/batch.hpp"
 #include "pubsub/wire/cipher.hpp"
@@ -12,7 +12,7 @@
 
 namespace latcrypt::pubsub {
 
-/// Unlike the steady clock, it runs on while a machine sleeps, as the broker's does.
+/// Unlike the steady clock, this one runs on while a machine sleeps, as the broker's does.
 using WallClock = std::chrono::system_clock;
 
 /// An envelope that the broker has.
@@ -26,16 +26,16 @@ struct StoredEnvelope {
 
 /// Encrypts one publisher's messages, and stores them in signed batches. A batch is sent only after the one
 /// before it was acknowledged, so repeating one cannot change their order.
-class Outbox {
+class BatchWriter {
  public:
-  Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer,
-         std::chrono::seconds patience = std::chrono::minutes(1));
+  BatchWriter(Context& context, const Broker& broker, std::optional<SecretKey> signer,
+              std::chrono::seconds retry_limit = std::chrono::minutes(1));
 
   /// `file` is a whole KP-ABE ciphertext of `seed`.
   StoredEnvelope store_envelope(ByteView file, const Seed& seed);
 
   void add(const StoredEnvelope& envelope, ByteView message);
-  /// For a message that starts with `first_piece` and goes on for at least a byte in `rest`.
+  /// Stores a message that starts with `first_piece` and goes on for at least a byte in `rest`.
   void add_large(const StoredEnvelope& envelope, ByteView first_piece, Source& rest);
   /// A batch that it fails to store is kept, and the next call sends it first.
   void flush();
@@ -59,22 +59,22 @@ class Outbox {
   std::optional<SecretKey> signer_;
   Connection connection_;
   Streams streams_{connection_};
-  Patience patience_;
+  RetryPolicy retry_;
   RunKey run_key_{Seed::random()};
   Digest id_ = publisher_id(run_key_.public_key());
   MessageCipher cipher_;
   std::uint64_t after_;
   std::uint64_t stored_ = 0;
-  /// Not acknowledged yet.
+  /// The broker has not acknowledged this batch yet.
   std::optional<Sealed> sealed_;
 
-  // The batch at hand.
+  // These fields describe the batch that is being filled.
   std::uint64_t first_counter_ = 0;
   std::uint16_t count_ = 0;
   std::size_t size_ = 0;
   WallClock::time_point oldest_piece_ = WallClock::time_point::max();
   std::map<Digest, Group> groups_;
-  /// Never grows past its first capacity, since the items point into it.
+  /// This buffer never grows past its first capacity, since the items point into it.
   Bytes ciphertexts_;
 };
 

@@ -4,26 +4,27 @@
 #include <functional>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "core/engine.hpp"
 #include "pubsub/broker/connection.hpp"
 
 namespace latcrypt::pubsub {
 
-/// How long to try again through an outage.
-struct Patience {
+/// Repeats an action that fails with an outage.
+struct RetryPolicy {
   const api::Engine& engine;
-  /// Nothing means for ever.
+  /// Without a limit, the retries go on for ever.
   std::optional<std::chrono::seconds> limit;
-  /// Once it says so, the outage is thrown.
+  /// When this returns true, run() gives up and throws the outage.
   std::function<bool()> stop{};
 
   /// Returns action(), which must be safe to repeat.
   template <class Action>
-  auto persist(const Action& action) const {
+  auto run(const Action& action) const {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
-    // A caller that gives up soon gets the error alone.
+    // Under a short limit the error comes soon enough, so no warning precedes it.
     for (bool silent = limit && *limit < 30s;; std::this_thread::sleep_for(100ms)) {
       try {
         return action();

@@ -15,7 +15,7 @@ namespace latcrypt::pubsub {
 
 /// Verifies and decrypts the batches that a subscriber is sent. It believes nothing that the proxy says but
 /// their places and times.
-class Opener {
+class BatchReader {
  public:
   /// Returns the proxy's answer to a request for an envelope or a piece.
   using Fetch = std::function<Bytes(const Request&)>;
@@ -23,8 +23,8 @@ class Opener {
   using Deliver = std::function<bool(const Message&)>;
 
   /// The arguments must outlive it.
-  Opener(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
-         Fetch fetch);
+  BatchReader(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
+              Fetch fetch);
 
   /// Delivers the batch's messages from `first_seq` on, in order. What fails a check is logged and skipped.
   void open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver);
@@ -41,8 +41,8 @@ class Opener {
     std::shared_ptr<const Envelope> envelope;
   };
 
-  std::string verify(const Batch& batch);
-  std::vector<Slot> slots_of(const Batch& batch, const Digest& publisher, std::uint64_t place,
+  std::string verify(const MessageBatch& batch);
+  std::vector<Slot> slots_of(const MessageBatch& batch, const Digest& publisher, std::uint64_t place,
                              std::uint64_t first_seq);
   std::shared_ptr<const Envelope> envelope_of(const Group& group, const Digest& publisher,
                                               const Request& request);
@@ -59,9 +59,9 @@ class Opener {
   Fetch fetch_;
   MessageCipher cipher_;
   SecretBytes plain_ = SecretBytes(kPieceBytes);
-  /// By publisher and hash.
+  /// The key is the publisher's id and the envelope's hash.
   Lru<std::pair<Digest, Digest>, const Envelope> envelopes_;
-  /// For each publisher, the lowest counter that is no repeat.
+  /// A publisher's counters below this one would be replays.
   Lru<Digest, std::uint64_t> next_counters_;
 };
 

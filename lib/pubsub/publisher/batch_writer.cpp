@@ -1,4 +1,4 @@
-#include "pubsub/publisher/outbox.hpp"
+#include "pubsub/publisher/batch_writer.hpp"
 
 #include "api/kpabe/ciphertext.hpp"
 #include "file/buffered.hpp"
@@ -7,7 +7,7 @@
 namespace latcrypt::pubsub {
 namespace {
 
-/// Leaves room for a batch's own fields and a GPV signature.
+/// This limit leaves room for a batch's own fields and a GPV signature.
 constexpr std::size_t kMaxGroupBytes = kMaxBatchBytes - (std::size_t{32} << 10U);
 constexpr std::size_t kIdBytes = 12;
 
@@ -15,17 +15,17 @@ constexpr std::size_t kIdBytes = 12;
 
 void refuse_long_message() { throw Error(Cause::request, "a message may be at most 1 GiB long"); }
 
-Outbox::Outbox(Context& context, const Broker& broker, std::optional<SecretKey> signer,
-               std::chrono::seconds patience)
+BatchWriter::BatchWriter(Context& context, const Broker& broker, std::optional<SecretKey> signer,
+                         std::chrono::seconds retry_limit)
     : context_(context),
       signer_(std::move(signer)),
       connection_(broker),
-      patience_{context.engine(), patience},
-      after_(patience_.persist([&] { return streams_.open_log(); }).end - 1) {
+      retry_{context.engine(), retry_limit},
+      after_(retry_.run([&] { return streams_.open_log(); }).end - 1) {
   ciphertexts_.reserve(kMaxGroupBytes);
 }
 
-StoredEnvelope Outbox::store_envelope(ByteView file, const Seed& seed) {
+StoredEnvelope BatchWriter::store_envelope(ByteView file, const Seed& seed) {
   MemorySource source(file);
   file::Input in(source);
   const Digest hash = api::kpabe::digest_in(file::Reader(in).header());
@@ -35,7 +35,7 @@ StoredEnvelope Outbox::store_envelope(ByteView file, const Seed& seed) {
   return envelope;
 }
 
-void Outbox::add(const StoredEnvelope& envelope, ByteView message) {
+void BatchWriter::add(const StoredEnvelope& envelope, ByteView message) {
   Item item{.size = static_cast<std::uint32_t>(message.size())};
   make_room(envelope, item.encoded_size());
   if (count_ == 0) ciphertexts_.clear();
@@ -48,8 +48,9 @@ void Outbox::add(const StoredEnvelope& envelope, ByteView message) {
   add_item(envelope, std::move(item));
 }
 
-// It gets a batch of its own. Its counter is spent first: the key stream must not serve again if it fails.
-void Outbox::add_large(const StoredEnvelope& envelope, ByteView first_piece, Source& rest) {
+// A long message gets a batch of its own. Its counter is spent first, so a failure cannot reuse the key
+// stream.
+void BatchWriter::add_large(const StoredEnvelope& envelope, ByteView first_piece, Source& rest) {
   flush();
   cipher_.start(envelope.key, first_counter_++);
   Item item;
@@ -71,12 +72,12 @@ void Outbox::add_large(const StoredEnvelope& envelope, ByteView first_piece, Sou
   flush();
 }
 
-void Outbox::make_room(const StoredEnvelope& envelope, std::size_t item_bytes) {
+void BatchWriter::make_room(const StoredEnvelope& envelope, std::size_t item_bytes) {
   if (count_ == kBatchMessages || size_ + Group::overhead(envelope.pieces) + item_bytes > kMaxGroupBytes)
     flush();
 }
 
-void Outbox::add_item(const StoredEnvelope& envelope, Item item) {
+void BatchWriter::add_item(const StoredEnvelope& envelope, Item item) {
   const auto [entry, is_new] = groups_.try_emplace(envelope.hash);
   if (is_new) {
     entry->second = {.envelope = envelope.hash, .pieces = envelope.pieces};
@@ -89,7 +90,7 @@ void Outbox::add_item(const StoredEnvelope& envelope, Item item) {
   entry->second.items.push_back(std::move(item));
 }
 
-void Outbox::flush() {
+void BatchWriter::flush() {
   store_sealed();
   if (count_ == 0) return;
   sealed_ = Sealed{seal(), count_, oldest_piece_};
@@ -100,13 +101,13 @@ void Outbox::flush() {
   store_sealed();
 }
 
-// The broker may have it already, so it is only ever repeated unchanged.
-void Outbox::store_sealed() {
+// The broker may have the batch already, so it is only ever repeated unchanged.
+void BatchWriter::store_sealed() {
   if (!sealed_) return;
   const Sealed& sealed = *sealed_;
   // Nobody can claim this id beforehand, since it ends the signature.
   const std::string id = to_hex(ByteView(sealed.bytes).last(kIdBytes));
-  after_ = patience_.persist([&] {
+  after_ = retry_.run([&] {
     if (WallClock::now() - sealed.oldest_piece > kPieceLead)
       throw Error(Cause::unavailable, "messages waited so long that their envelope would expire before them");
     return streams_.append(connection_.names().log(id_), sealed.bytes, id);
@@ -115,8 +116,8 @@ void Outbox::store_sealed() {
   sealed_.reset();
 }
 
-Bytes Outbox::seal() {
-  Batch batch{.run_key = run_key_.public_key(), .after = after_, .first_counter = first_counter_};
+Bytes BatchWriter::seal() {
+  MessageBatch batch{.run_key = run_key_.public_key(), .after = after_, .first_counter = first_counter_};
   for (const auto& [hash, group] : groups_) batch.groups.push_back(group);
   for (Group& group : batch.groups) group.hash = group.compute_hash();
   const Bytes statement = batch.statement(connection_.names().channel());
@@ -128,8 +129,8 @@ Bytes Outbox::seal() {
 }
 
 // A piece that is stored twice does no harm: only the acknowledged place is named.
-std::uint64_t Outbox::store_piece(ByteView piece) {
-  return patience_.persist([&] { return streams_.append(connection_.names().piece(), piece, ""); });
+std::uint64_t BatchWriter::store_piece(ByteView piece) {
+  return retry_.run([&] { return streams_.append(connection_.names().piece(), piece, ""); });
 }
 
 }  // namespace latcrypt::pubsub
