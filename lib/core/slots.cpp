@@ -7,10 +7,10 @@
 namespace latcrypt::api {
 namespace {
 
-// So many fit in a header with room to spare. Past that, a section holds several slots.
+// This many sections fit in a header with room to spare. Past that, a section holds several slots.
 constexpr std::size_t kMaxSections = 256;
-// The header, which comes first, has the hash of each section. Those beyond this much are made twice, not
-// kept.
+// The header, which comes first, has the hash of each section. Sections past this many bytes are computed
+// twice, so that they need not be kept.
 constexpr std::size_t kKeptBytes = std::size_t{32} << 20U;
 
 struct Section {
@@ -38,7 +38,7 @@ std::vector<Section> sections_of(const Readers& readers) {
   return sections;
 }
 
-// The hash of each section follows.
+// The caller adds the hash of each section.
 Transcript binding_of(const Readers& readers) {
   Transcript binding("latcrypt slots");
   binding.add(readers.encoded);

@@ -1,4 +1,5 @@
-// The shapes that the schemes' own parameters may not reach: a kernel often has a path for each.
+// These tests cover shapes that the schemes' own parameters may not reach, since a kernel often has a path
+// for each.
 
 #include <catch2/catch.hpp>
 

@@ -7,7 +7,7 @@
 
 extern "C" void __libc_free(void* block);
 
-// Takes the place of the C library's.
+// This definition takes the place of the C library's.
 void free(void* block) noexcept {
   if (auto* freed = latcrypt::test::FreedMemory::current; freed != nullptr && block != nullptr)
     freed->search({static_cast<std::uint8_t*>(block), malloc_usable_size(block)});

@@ -15,12 +15,12 @@ class FreedMemory {
   FreedMemory& operator=(const FreedMemory&) = delete;
   ~FreedMemory() { current = nullptr; }
 
-  /// Looks for its first bytes from now on.
+  /// Searches for the start of this secret from now on.
   void watch(ByteView secret);
   void search(ByteView block);
 
   static inline FreedMemory* current = nullptr;
-  /// Whether each seed that the system's generator gives is watched.
+  /// While this is set, each seed from the system's generator is watched.
   bool watches_seeds = true;
   std::size_t finds = 0;
 

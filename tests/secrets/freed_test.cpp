@@ -1,5 +1,5 @@
-// What a program that uses the library could find in its heap, or in a core dump, once its handles are gone.
-// These run without valgrind, which has its own free().
+// These tests look for what a program that uses the library could find in its heap, or in a core dump, once
+// its handles are gone. They run without valgrind, which has its own free().
 
 #include <catch2/catch.hpp>
 #include <functional>
@@ -20,7 +20,7 @@ struct Program {
     freed.watch(bytes_of(kPhrase));
   }
 
-  /// The key after a way through its file: binary, armored, and under a passphrase.
+  /// Returns the key after saving and loading it three times: binary, armored, and under a passphrase.
   SecretKey stored(SecretKey key) {
     const auto phrase = [] { return SecretBytes(kPhrase.begin(), kPhrase.end()); };
     freed.watch(key.state().secret);

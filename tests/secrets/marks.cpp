@@ -11,7 +11,7 @@
 #include "secrets/freed.hpp"
 #include "support/files.hpp"
 
-// Takes the place of the C library's.
+// This definition takes the place of the C library's.
 int getentropy(void* buffer, std::size_t length) {
   using namespace latcrypt;
   static std::uint64_t calls = 0;

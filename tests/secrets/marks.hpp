@@ -29,7 +29,7 @@ Values revealed(Values result) {
   return result;
 }
 
-/// A key of tests/frozen, which was saved and loaded with its secret marked.
+/// Returns a key of tests/frozen, after saving and loading it with its secret marked.
 SecretKey marked_key(const std::string& name);
 
 }  // namespace latcrypt::test

@@ -28,7 +28,7 @@ Context context_on(std::unique_ptr<Backend> backend) {
 /// Repeats the test for each table of kernels, the reference's included.
 Context each_context() { return context_on(open_cpu(1, GENERATE(from_range(instruction_sets())))); }
 
-/// The ciphertext that encrypt(source, sink) makes of the memo. It is public.
+/// Returns the ciphertext that encrypt(source, sink) makes of the memo. It is public.
 template <class Encrypt>
 std::string sealed_by(const Encrypt& encrypt) {
   return revealed(piped(marked(kMemo), encrypt));
@@ -46,7 +46,7 @@ void send_to_an_identity(Context& context) {
   CHECK(opened(context, key, file) == kMemo);
 }
 
-/// The same with the reference kernels, but leak(sample) sees one error of each element.
+/// Sends to an identity with the reference kernels, but leak(sample) sees one error of each element.
 template <void (*leak)(std::uint32_t)>
 void send_with_a_leak() {
   host::Kernels kernels = reference::kernels();

@@ -5,7 +5,7 @@
 #include "api/cpabe/keys.hpp"
 #include "core/slots.hpp"
 
-// A ciphertext's policy, as the clauses that cover it.
+// A ciphertext stores its policy as the clauses that cover it.
 namespace latcrypt::api::cpabe {
 
 Readers readers_of(const math::Params& params, const std::vector<policy::Clause>& clauses);

@@ -5,13 +5,13 @@
 
 namespace latcrypt::api::cpabe {
 
-/// The scheme itself.
+/// That namespace holds the scheme's mathematics.
 namespace math = latcrypt::cpabe;
 
 file::Value params_value(const math::Params& params);
 /// Throws Cause::damaged.
 math::Params read_params(const file::Value& stored);
-/// The estimate for so many clauses, or keys.
+/// Estimates the work for this many clauses, or as many keys.
 Work clauses_work(const math::Params& params, std::size_t clauses);
 
 class Public final : public TrapdoorKey {
@@ -32,7 +32,7 @@ class Public final : public TrapdoorKey {
   Expanded<math::PublicKey> expanded_;
 };
 
-/// Its secret is the trapdoor's seed.
+/// A master key's secret is the trapdoor's seed.
 class Master final : public MasterOf<Public> {
  public:
   using MasterOf::MasterOf;
@@ -43,7 +43,7 @@ class Master final : public MasterOf<Public> {
   Expanded<lattice::Trapdoor> expanded_;
 };
 
-/// Its secret is the packed omega.
+/// A user key's secret is the packed omega.
 class User final : public SecretOf<Public> {
  public:
   /// Throws Cause::damaged if the values do not fit the schema.

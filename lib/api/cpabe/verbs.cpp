@@ -1,4 +1,4 @@
-// The public functions of latcrypt/cpabe.hpp.
+// This file defines the public functions of latcrypt/cpabe.hpp.
 
 #include "api/cpabe/clauses.hpp"
 #include "api/cpabe/keys.hpp"

@@ -5,7 +5,7 @@
 
 namespace latcrypt::api::gpv {
 
-/// The scheme itself.
+/// That namespace holds the scheme's mathematics.
 namespace math = latcrypt::gpv;
 
 inline constexpr std::string_view kScheme = "gpv";
@@ -28,7 +28,7 @@ class Public final : public TrapdoorKey {
   Expanded<math::Verifier> expanded_;
 };
 
-/// Its secret is the trapdoor's seed.
+/// A signing key's secret is the trapdoor's seed.
 class Signing final : public SecretOf<Public> {
  public:
   explicit Signing(std::shared_ptr<const Public> key)

@@ -8,7 +8,7 @@
 
 namespace latcrypt::api::gpv {
 
-/// The state behind a BatchSigner.
+/// This class implements BatchSigner, and gpv::sign() as a queue of one.
 class SigningQueue {
  public:
   SigningQueue(Engine& engine, const SecretKey& key, const math::SignOptions& options);

@@ -1,4 +1,4 @@
-// The public functions of latcrypt/gpv.hpp.
+// This file defines the public functions of latcrypt/gpv.hpp.
 
 #include <unistd.h>
 

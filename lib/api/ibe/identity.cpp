@@ -26,8 +26,8 @@ std::string normal_identity(std::string_view typed) {
   if (!policy::is_printable(typed)) {
     policy::refuse("the identity " + policy::shown(typed) + " holds a control character, or is not UTF-8");
   }
-  // It would make another identity that looks the same. An unassigned one may normalise differently in a
-  // later Unicode.
+  // An invisible character would make another identity that looks the same. An unassigned one may normalise
+  // differently in a later Unicode.
   if (const char32_t hidden = policy::first_hidden(typed)) {
     std::array<char, 16> code{};
     std::snprintf(code.data(), code.size(), "U+%04X", static_cast<unsigned>(hidden));

@@ -10,16 +10,16 @@ namespace latcrypt::api::ibe {
 
 inline constexpr std::size_t kMaxIdentityBytes = 1024;
 
-/// The one spelling of an identity as it was typed. Throws Cause::request.
+/// Returns the canonical spelling of an identity that a user typed. Throws Cause::request.
 std::string normal_identity(std::string_view typed);
 /// Throws Cause::damaged unless the bytes can be an identity.
 std::string stored_identity(ByteView bytes);
 
-/// The identities of a ciphertext, in the order of their slots.
+/// A ciphertext lists its identities in the order of their slots.
 struct Recipients {
   std::vector<std::string> identities;
 
-  /// Without repeats. Throws Cause::request.
+  /// Normalises the identities, and drops repeats. Throws Cause::request.
   static Recipients of(const std::vector<std::string>& typed);
   static Recipients read(file::Reader& reader);
   [[nodiscard]] Readers readers() const;

@@ -7,11 +7,11 @@
 
 namespace latcrypt::api::ibe {
 
-/// The scheme itself.
+/// That namespace holds the scheme's mathematics.
 namespace math = latcrypt::ibe;
 using lattice::dual_regev::standard_gadget;
 
-/// The estimate for so many slots.
+/// Estimates the work for this many slots.
 Work slots_work(std::size_t slots);
 
 class Public final : public TrapdoorKey {
@@ -33,7 +33,7 @@ class Public final : public TrapdoorKey {
   Expanded<math::PublicKey> expanded_;
 };
 
-/// Its secret is the trapdoor's seed, then the audit.
+/// A master key's secret is the trapdoor's seed, then the audit.
 class Master final : public MasterOf<Public, 2> {
  public:
   using MasterOf::MasterOf;
@@ -44,7 +44,8 @@ class Master final : public MasterOf<Public, 2> {
   Expanded<math::Issuer> expanded_;
 };
 
-/// Its secret is the packed preimage. Its file has no compressed section, so its bytes depend on no library.
+/// A user key's secret is the packed preimage. Its file has no compressed section, so its bytes depend on no
+/// library.
 class User final : public SecretOf<Public> {
  public:
   User(std::shared_ptr<const Public> key, std::string identity);

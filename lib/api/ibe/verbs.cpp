@@ -1,4 +1,4 @@
-// The public functions of latcrypt/ibe.hpp.
+// This file defines the public functions of latcrypt/ibe.hpp.
 
 #include "api/ibe/identity.hpp"
 #include "api/ibe/keys.hpp"

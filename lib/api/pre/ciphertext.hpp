@@ -4,7 +4,7 @@
 #include "core/ciphertext.hpp"
 #include "pre/packed.hpp"
 
-// The header fields and sections that encrypted files and encrypted polynomials share.
+// Encrypted files and encrypted polynomials share these header fields and sections.
 namespace latcrypt::api::pre {
 
 /// A file's lattice ciphertext carries a seed.

@@ -23,7 +23,7 @@ std::string section_hashes(const file::Reader& reader) { return reader.header()[
 FileQueue::FileQueue(Engine& engine, SecretKey key, const math::ReencryptOptions& options)
     : engine_(engine),
       handle_(std::move(key)),
-      key_(as_delegation(handle_)),
+      key_(as_reencryption_key(handle_)),
       options_(options),
       backend_(engine.backend(switch_work(key_.params(), 1))),
       expanded_(key_.on(backend_)) {}
@@ -42,7 +42,7 @@ void FileQueue::push(Source& in) {
     label.expect_from(key_.label);
     expect_file(label, header);
     file->hops = read_hops(header, params_of(label));
-    key_.expect_passes(label, file->hops);
+    key_.expect_reencryptable(label, file->hops);
     read_sections(file->reader, file->lattice.emplace(*backend_, key_.params(), 1, kSeedBits));
     files_.push_back(std::move(file));
   });
@@ -50,13 +50,14 @@ void FileQueue::push(Source& in) {
 
 void FileQueue::pop(Sink& out) {
   if (files_.empty()) throw Error(Cause::request, "no file waits to be re-encrypted");
-  if (files_.size() > 1 && !files_.front()->switched && !files_.front()->suspect) switch_waiting();
+  if (files_.size() > 1 && !files_.front()->switched && !files_.front()->batch_failed) switch_waiting();
   const std::unique_ptr<Pending> file = std::move(files_.front());
   files_.pop_front();
   about(file->watched.name(), [&] { write(*file, out); });
 }
 
-// A batch fails as a whole, on one value out of range. Alone, each file then meets its own error or none.
+// One value out of range fails a whole batch. Each file is then retried alone, so that only the bad one
+// fails.
 void FileQueue::switch_waiting() {
   try {
     const math::PackedBuffer batch(*backend_, key_.params(), files_.size(), kSeedBits);
@@ -71,7 +72,7 @@ void FileQueue::switch_waiting() {
       files_[i]->switched = true;
     }
   } catch (const Error&) {
-    for (const auto& file : files_) file->suspect = true;
+    for (const auto& file : files_) file->batch_failed = true;
   }
 }
 

@@ -11,7 +11,7 @@
 
 namespace latcrypt::api::pre {
 
-/// The inside of a Reencryptor.
+/// This class implements Reencryptor.
 class FileQueue {
  public:
   FileQueue(Engine& engine, SecretKey key, const math::ReencryptOptions& options);
@@ -21,7 +21,7 @@ class FileQueue {
   void pop(Sink& out);
 
  private:
-  /// A file that has been read up to its payload.
+  /// A pending file has been read up to its payload.
   struct Pending {
     Pending(const Engine& engine, Source& in)
         : watched(engine, "re-encrypting", in), input(watched), reader(input) {}
@@ -32,8 +32,8 @@ class FileQueue {
     unsigned hops = 0;
     std::optional<math::PackedBuffer> lattice;
     bool switched = false;
-    /// It was in a batch that failed, so it is switched on its own.
-    bool suspect = false;
+    /// A file from a batch that failed is switched on its own.
+    bool batch_failed = false;
   };
 
   void switch_waiting();
@@ -41,7 +41,7 @@ class FileQueue {
 
   Engine& engine_;
   SecretKey handle_;
-  const Delegation& key_;
+  const ReencryptionKey& key_;
   math::ReencryptOptions options_;
   std::shared_ptr<Backend> backend_;
   std::shared_ptr<math::SwitchKey> expanded_;

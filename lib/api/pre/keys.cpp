@@ -8,13 +8,14 @@ namespace {
 
 std::string short_id(const Digest& fingerprint) { return to_hex(ByteView(fingerprint).first(8)); }
 
-// A fingerprint covers the parameters.
+// A fingerprint covers the parameters, so a file that has the key's fingerprint and other parameters is
+// damaged.
 void expect_same_params(const Label& ciphertext, const math::Params& params) {
   if (&params_of(ciphertext) != &params) ciphertext.params.refuse();
 }
 
 template <class State>
-const State& state_or_refuse(const FileState& state, std::string_view wanted) {
+const State& expect_state(const FileState& state, std::string_view wanted) {
   const auto* own = dynamic_cast<const State*>(&state);
   if (own == nullptr) state.refuse(wanted);
   return *own;
@@ -64,18 +65,18 @@ std::shared_ptr<math::DecryptionKey> Private::on(const std::shared_ptr<Backend>&
   });
 }
 
-Delegation::Delegation(const Digest& delegator, std::shared_ptr<const Public> recipient)
+ReencryptionKey::ReencryptionKey(const Digest& delegator, std::shared_ptr<const Public> recipient)
     : recipient_(std::move(recipient)) {
   label = recipient_->label.as(Kind::reencryption_key);
   label.fingerprint = delegator;
 }
 
-void Delegation::write(file::Writer& writer) const {
+void ReencryptionKey::write(file::Writer& writer) const {
   writer.header().set("recipient", recipient());
   recipient_->write(writer);
 }
 
-void Delegation::expect_passes(const Label& ciphertext, unsigned hops) const {
+void ReencryptionKey::expect_reencryptable(const Label& ciphertext, unsigned hops) const {
   if (ciphertext.fingerprint != label.fingerprint) {
     const bool backwards = ciphertext.fingerprint == recipient();
     throw Error(Cause::denied,
@@ -90,7 +91,7 @@ void Delegation::expect_passes(const Label& ciphertext, unsigned hops) const {
   }
 }
 
-std::shared_ptr<math::SwitchKey> Delegation::on(const std::shared_ptr<Backend>& backend) const {
+std::shared_ptr<math::SwitchKey> ReencryptionKey::on(const std::shared_ptr<Backend>& backend) const {
   return about(origin, [&] {
     return expanded_.on(backend, [&] {
       return math::SwitchKey{{*backend, params(), recipient_->stored()},
@@ -99,7 +100,7 @@ std::shared_ptr<math::SwitchKey> Delegation::on(const std::shared_ptr<Backend>& 
   });
 }
 
-Seed Delegation::hop_coins(ByteView inputs) const {
+Seed ReencryptionKey::hop_coins(ByteView inputs) const {
   // A hop without a flood reads no coins.
   if (params().flood_bits() == 0) return {};
   // The matrix is pseudorandom, so its start is secret enough. Hashing all of it would cost more than the
@@ -109,15 +110,15 @@ Seed Delegation::hop_coins(ByteView inputs) const {
 }
 
 const Public& as_public(const PublicKey& key) {
-  return state_or_refuse<Public>(key.state(), "a public key (pre-bv or pre-gsw)");
+  return expect_state<Public>(key.state(), "a public key (pre-bv or pre-gsw)");
 }
 
 const Private& as_private(const SecretKey& key) {
-  return state_or_refuse<Private>(key.state(), "a secret key (pre-bv or pre-gsw)");
+  return expect_state<Private>(key.state(), "a secret key (pre-bv or pre-gsw)");
 }
 
-const Delegation& as_delegation(const SecretKey& key) {
-  if (const auto* own = dynamic_cast<const Delegation*>(&key.state())) return *own;
+const ReencryptionKey& as_reencryption_key(const SecretKey& key) {
+  if (const auto* own = dynamic_cast<const ReencryptionKey*>(&key.state())) return *own;
   const Error wrong_kind = key.state().label.unwanted("a re-encryption key");
   throw named(key.state().origin,
               DetailedError(wrong_kind.cause(), wrong_kind.what(), Reason::not_reencryption_key));

@@ -29,7 +29,7 @@ class Public final : public PublicKeyState {
   Expanded<math::EncryptionKey> expanded_;
 };
 
-/// A party's secret key. Its secret is a seed.
+/// A party's secret key stores only a seed.
 class Private final : public SecretOf<Public> {
  public:
   explicit Private(std::shared_ptr<const Public> key)
@@ -49,10 +49,10 @@ class Private final : public SecretOf<Public> {
   Expanded<math::DecryptionKey> expanded_;
 };
 
-/// A re-encryption key. Its fingerprint is the delegator's, and its secret the packed matrix.
-class Delegation final : public SecretKeyState {
+/// A re-encryption key has the delegator's fingerprint, and its secret is the packed matrix.
+class ReencryptionKey final : public SecretKeyState {
  public:
-  Delegation(const Digest& delegator, std::shared_ptr<const Public> recipient);
+  ReencryptionKey(const Digest& delegator, std::shared_ptr<const Public> recipient);
 
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override { report.set("recipient", recipient()); }
@@ -61,7 +61,7 @@ class Delegation final : public SecretKeyState {
   [[nodiscard]] const math::Params& params() const { return recipient_->params(); }
   [[nodiscard]] const Digest& recipient() const { return recipient_->label.fingerprint; }
   /// Throws Cause::denied unless the ciphertext is the delegator's, and Cause::request if it has no hop left.
-  void expect_passes(const Label& ciphertext, unsigned hops) const;
+  void expect_reencryptable(const Label& ciphertext, unsigned hops) const;
   [[nodiscard]] std::shared_ptr<math::SwitchKey> on(const std::shared_ptr<Backend>& backend) const;
   /// Returns the coins of a hop. One flood on two ciphertexts would cancel in their difference, so `inputs`
   /// must determine every c_1 that the hop takes, in order.
@@ -72,9 +72,9 @@ class Delegation final : public SecretKeyState {
   Expanded<math::SwitchKey> expanded_;
 };
 
-// A handle's state, for either scheme. These throw Cause::request for any other key.
+// These return a handle's state, for either scheme. They throw Cause::request for any other key.
 const Public& as_public(const PublicKey& key);
 const Private& as_private(const SecretKey& key);
-const Delegation& as_delegation(const SecretKey& key);
+const ReencryptionKey& as_reencryption_key(const SecretKey& key);
 
 }  // namespace latcrypt::api::pre

@@ -1,4 +1,4 @@
-// The public functions of latcrypt/pre.hpp that work on whole polynomials.
+// This file defines the public functions of latcrypt/pre.hpp that work on whole polynomials.
 
 #include <algorithm>
 
@@ -11,8 +11,8 @@ namespace {
 
 using namespace api::pre;
 
-/// The history of a sum or a product, but for its noise.
-History combined(const PolynomialsState& left, const PolynomialsState& right) {
+/// Returns the metadata of a sum or a product. The caller fills in its noise.
+Metadata combined(const PolynomialsState& left, const PolynomialsState& right) {
   if (left.params != &Params::gsw() || right.params != &Params::gsw()) {
     throw Error(Cause::request, "only pre-gsw ciphertexts can be added and multiplied");
   }
@@ -25,9 +25,9 @@ History combined(const PolynomialsState& left, const PolynomialsState& right) {
   return {left.label, left.params, std::max(left.hops, right.hops)};
 }
 
-std::shared_ptr<PolynomialsState> room_for(Context& context, History history, const api::Work& work,
-                                           std::size_t count) {
-  return std::make_shared<PolynomialsState>(std::move(history), context.engine().backend(work), count);
+std::shared_ptr<PolynomialsState> allocate_result(Context& context, Metadata metadata, const api::Work& work,
+                                                  std::size_t count) {
+  return std::make_shared<PolynomialsState>(std::move(metadata), context.engine().backend(work), count);
 }
 
 }  // namespace
@@ -45,8 +45,8 @@ Polynomials encrypt(Context& context, const PublicKey& key, ByteView plaintexts)
   }
   const std::size_t count = plaintexts.size() / each;
   const auto out =
-      room_for(context, {state.label.as(api::Kind::ciphertext), &params, 0, GswNoise::fresh(params)},
-               crypt_work(params, count), count);
+      allocate_result(context, {state.label.as(api::Kind::ciphertext), &params, 0, GswNoise::fresh(params)},
+                      crypt_work(params, count), count);
   // Equal coins would show the difference of two plaintexts. The plaintexts are the only secret at hand.
   const Seed coins = hedged_seed("pre polynomials", plaintexts, state.label.fingerprint);
   encrypt(out->lattice, *state.on(out->backend), plaintexts, coins);
@@ -54,13 +54,13 @@ Polynomials encrypt(Context& context, const PublicKey& key, ByteView plaintexts)
 }
 
 Polynomials reencrypt(Context& context, const SecretKey& key, const Polynomials& in) {
-  const Delegation& state = as_delegation(key);
+  const ReencryptionKey& state = as_reencryption_key(key);
   const Params& params = state.params();
   in.state().label.expect_from(state.label);
-  state.expect_passes(in.state().label, in.hops());
-  History history{in.state().label, &params, in.hops() + 1, in.state().noise.after_hop(params)};
-  history.label.fingerprint = state.recipient();
-  const auto out = room_for(context, std::move(history), switch_work(params, in.size()), in.size());
+  state.expect_reencryptable(in.state().label, in.hops());
+  Metadata metadata{in.state().label, &params, in.hops() + 1, in.state().noise.after_hop(params)};
+  metadata.label.fingerprint = state.recipient();
+  const auto out = allocate_result(context, std::move(metadata), switch_work(params, in.size()), in.size());
   reencrypt(out->lattice, *state.on(out->backend), in.state().lattice,
             state.hop_coins(in.state().lattice.c1));
   return Polynomials(out);
@@ -77,18 +77,19 @@ SecretBytes decrypt(Context& context, const SecretKey& key, const Polynomials& i
 }
 
 Polynomials add(Context& context, const Polynomials& left, const Polynomials& right) {
-  History history = combined(left.state(), right.state());
-  history.noise = GswNoise::sum(left.state().noise, right.state().noise);
-  const auto out = room_for(context, std::move(history), crypt_work(Params::gsw(), left.size()), left.size());
+  Metadata metadata = combined(left.state(), right.state());
+  metadata.noise = GswNoise::sum(left.state().noise, right.state().noise);
+  const auto out =
+      allocate_result(context, std::move(metadata), crypt_work(Params::gsw(), left.size()), left.size());
   add(out->lattice, *out->backend, Params::gsw(), left.state().lattice, right.state().lattice);
   return Polynomials(out);
 }
 
 Polynomials multiply(Context& context, const Polynomials& left, const Polynomials& right) {
-  History history = combined(left.state(), right.state());
-  history.noise = GswNoise::product(Params::gsw(), left.state().noise, right.state().noise);
+  Metadata metadata = combined(left.state(), right.state());
+  metadata.noise = GswNoise::product(Params::gsw(), left.state().noise, right.state().noise);
   const auto out =
-      room_for(context, std::move(history), switch_work(Params::gsw(), left.size()), left.size());
+      allocate_result(context, std::move(metadata), switch_work(Params::gsw(), left.size()), left.size());
   multiply(out->lattice, *out->backend, Params::gsw(), left.state().lattice, right.state().lattice);
   return Polynomials(out);
 }

@@ -14,23 +14,23 @@ namespace {
 using file::Value;
 
 constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
-// Above every q, so a bound that is cut to this still refuses whatever depends on it.
-constexpr double kWidestStored = 0x1p62;
+// This exceeds the q of Ring-GSW, so a result that depends on a bound capped at it is still refused.
+constexpr double kMaxStoredBound = 0x1p62;
 
-bool is_gsw(const History& history) { return history.params->family() == math::Family::gsw; }
+bool is_gsw(const Metadata& metadata) { return metadata.params->family() == math::Family::gsw; }
 
 std::size_t most_polynomials(const math::Params& params) {
   return kMostBytes / (params.c0_bytes(params.ring().n()) + params.c1_bytes());
 }
 
-std::size_t checked_count(const History& history, std::size_t count) {
-  const math::Params& params = *history.params;
+std::size_t checked_count(const Metadata& metadata, std::size_t count) {
+  const math::Params& params = *metadata.params;
   if (count > most_polynomials(params)) {
     throw Error(Cause::request, full_name(params) + " takes at most " +
                                     std::to_string(most_polynomials(params)) +
                                     " polynomials at once; split them");
   }
-  if (is_gsw(history) && !history.noise.decrypts(params)) {
+  if (is_gsw(metadata) && !metadata.noise.decrypts(params)) {
     throw Error(Cause::request, "the result would be too noisy to decrypt; use fewer products or hops");
   }
   return count;
@@ -38,7 +38,7 @@ std::size_t checked_count(const History& history, std::size_t count) {
 
 Value noise_value(const math::GswNoise& noise) {
   const auto whole = [](double bound) {
-    return static_cast<std::int64_t>(std::ceil(std::min(bound, kWidestStored)));
+    return static_cast<std::int64_t>(std::ceil(std::min(bound, kMaxStoredBound)));
   };
   return Value::object(
       {{"top", whole(noise.top)}, {"bottom", whole(noise.bottom)}, {"magnitude", whole(noise.magnitude)}});
@@ -46,26 +46,26 @@ Value noise_value(const math::GswNoise& noise) {
 
 math::GswNoise read_noise(const Value& stored, const math::Params& params) {
   const auto bound = [&](std::string_view name) {
-    return static_cast<double>(stored[name].number(1, static_cast<std::uint64_t>(kWidestStored)));
+    return static_cast<double>(stored[name].number(1, static_cast<std::uint64_t>(kMaxStoredBound)));
   };
   const math::GswNoise noise{bound("top"), bound("bottom"), bound("magnitude")};
   if (!noise.decrypts(params)) stored.refuse();
   return noise;
 }
 
-History read_history(const Label& label, const Value& header) {
+Metadata read_metadata(const Label& label, const Value& header) {
   if (label.kind != Kind::ciphertext || !holds_polynomials(header))
     throw label.unwanted("a file of polynomials");
-  History history{label, &params_of(label)};
-  history.hops = read_hops(header, *history.params);
-  if (is_gsw(history)) history.noise = read_noise(header["noise"], *history.params);
-  return history;
+  Metadata metadata{label, &params_of(label)};
+  metadata.hops = read_hops(header, *metadata.params);
+  if (is_gsw(metadata)) metadata.noise = read_noise(header["noise"], *metadata.params);
+  return metadata;
 }
 
 }  // namespace
 
-PolynomialsState::PolynomialsState(History history, std::shared_ptr<Backend> owner, std::size_t count)
-    : History(std::move(history)),
+PolynomialsState::PolynomialsState(Metadata metadata, std::shared_ptr<Backend> owner, std::size_t count)
+    : Metadata(std::move(metadata)),
       backend(std::move(owner)),
       lattice(*backend, *params, checked_count(*this, count), params->ring().n()) {}
 
@@ -81,11 +81,11 @@ using namespace api::pre;
 
 Polynomials Polynomials::load(Context& context, Source& in) {
   return api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
-    const History history = read_history(label, reader.header());
-    const std::size_t count = read_count(reader.header(), *history.params);
-    reader.expect("c0", count * history.params->c0_bytes(history.params->ring().n()));
+    const Metadata metadata = read_metadata(label, reader.header());
+    const std::size_t count = read_count(reader.header(), *metadata.params);
+    reader.expect("c0", count * metadata.params->c0_bytes(metadata.params->ring().n()));
     const auto state = std::make_shared<PolynomialsState>(
-        history, context.engine().backend(crypt_work(*history.params, count)), count);
+        metadata, context.engine().backend(crypt_work(*metadata.params, count)), count);
     read_sections(reader, state->lattice);
     reader.finish();
     reader.input().expect_end();

@@ -9,24 +9,24 @@
 
 namespace latcrypt::api::pre {
 
-/// What is public about some encrypted polynomials.
-struct History {
+/// These facts about some encrypted polynomials are public.
+struct Metadata {
   Label label;
   const math::Params* params = nullptr;
   unsigned hops = 0;
-  /// For Ring-GSW only.
+  /// Only Ring-GSW tracks its noise.
   math::GswNoise noise{};
 };
 
-struct PolynomialsState : History {
-  /// Leaves `lattice` to be filled. Throws Cause::request for too much of it, or for too much noise.
-  PolynomialsState(History history, std::shared_ptr<Backend> owner, std::size_t count);
+struct PolynomialsState : Metadata {
+  /// Leaves `lattice` to be filled. Throws Cause::request for too many polynomials, or too much noise.
+  PolynomialsState(Metadata metadata, std::shared_ptr<Backend> owner, std::size_t count);
 
   std::shared_ptr<Backend> backend;
   math::PackedBuffer lattice;
 };
 
-/// How many polynomials a file holds.
+/// Returns how many polynomials a file holds.
 std::size_t read_count(const file::Value& header, const math::Params& params);
 
 }  // namespace latcrypt::api::pre

@@ -24,7 +24,7 @@ class Files final : public Scheme {
   std::shared_ptr<SecretKeyState> read_secret_key(const Label& label, file::Reader& reader) const override {
     const math::Params& params = params_of(label);
     if (label.kind == Kind::reencryption_key) {
-      return std::make_shared<Delegation>(
+      return std::make_shared<ReencryptionKey>(
           label.fingerprint, Public::read(params, reader.header()["recipient"].digest(), reader));
     }
     label.expect(label.scheme, Kind::secret_key);

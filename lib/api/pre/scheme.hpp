@@ -4,7 +4,7 @@
 
 namespace latcrypt::api::pre {
 
-/// Serves pre-bv and pre-gsw.
+/// One object reads the files of both pre-bv and pre-gsw.
 const Scheme& scheme();
 
 }  // namespace latcrypt::api::pre

@@ -1,4 +1,4 @@
-// The public functions of latcrypt/pre.hpp that work on keys and files.
+// This file defines the public functions of latcrypt/pre.hpp that work on keys and files.
 
 #include "api/pre/ciphertext.hpp"
 #include "api/pre/file_queue.hpp"
@@ -16,7 +16,7 @@ const Params& params_for(ParameterSet set) {
   return set == ParameterSet::gsw ? Params::gsw() : Params::flooded();
 }
 
-std::string party(const api::FileState& key, const Params& params, const std::string& role) {
+std::string describe_key(const api::FileState& key, const Params& params, const std::string& role) {
   return (key.origin.empty() ? role : key.origin) + " has " + full_name(params);
 }
 
@@ -35,8 +35,8 @@ SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& 
   const Public& to = as_public(recipient);
   const Params& params = from.params();
   if (&params != &to.params()) {
-    throw Error(Cause::request, party(from, params, "the delegator") + ", but " +
-                                    party(to, to.params(), "the recipient") +
+    throw Error(Cause::request, describe_key(from, params, "the delegator") + ", but " +
+                                    describe_key(to, to.params(), "the recipient") +
                                     "; both parties need the same parameters");
   }
   if (from.label.fingerprint == to.label.fingerprint) {
@@ -44,7 +44,7 @@ SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& 
                 "the recipient's key is the delegator's own; to rotate a key, make a new key pair first");
   }
   const auto backend = context.engine().backend(switch_work(params, 1));
-  const auto key = std::make_shared<Delegation>(
+  const auto key = std::make_shared<ReencryptionKey>(
       from.label.fingerprint,
       std::make_shared<Public>(params, Bytes(to.stored().begin(), to.stored().end())));
   key->secret.resize(key->secret_size());

@@ -20,7 +20,7 @@ struct Party {
   pre::DecryptionKey secret_key;
 };
 
-/// Batches of whole plaintext polynomials, from packed host memory to packed host memory.
+/// A case times batches of whole plaintext polynomials, from packed host memory to packed host memory.
 class PreCase {
  public:
   PreCase(Runner& runner, std::string name, const pre::Params& params, std::size_t count)

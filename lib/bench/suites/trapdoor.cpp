@@ -7,7 +7,7 @@
 #include "gpv/gpv.hpp"
 #include "ibe/ibe.hpp"
 
-// The three schemes that rest on preimage sampling. Keys are open already, as in a batch.
+// These suites time the three schemes that rest on preimage sampling. Keys are open already, as in a batch.
 namespace latcrypt::bench {
 namespace {
 
@@ -33,8 +33,8 @@ void measure_setup(Runner& runner, const std::string& name, const Gadget& gadget
        .check = solves});
 }
 
-/// encrypt(seed, slot, written) and decrypt(slot), each with the hash of the slot that a file needs. Times on
-/// a GPU leave out that hash.
+/// This times encrypt(seed, slot, written) and decrypt(slot), each with the hash of the slot that a file
+/// needs. Times on a GPU leave out that hash.
 template <class Encrypt, class Decrypt>
 struct Encapsulation {
   Runner& runner;

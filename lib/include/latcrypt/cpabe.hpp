@@ -7,15 +7,15 @@
 #include "latcrypt/policy.hpp"
 #include "latcrypt/stream.hpp"
 
-/// Ciphertext-policy attribute-based encryption: a policy on the data, attributes in the key.
+/// In ciphertext-policy attribute-based encryption, a file carries a policy and a key holds attributes.
 /// A key of another scheme or kind, or a policy over another schema, gives Cause::request.
 namespace latcrypt::cpabe {
 
 /// Makes an authority, for a schema of at most 1,024 bits.
 LATCRYPT_API KeyPair setup(Context& context, const Schema& schema);
 
-/// The same authority under a schema whose enums and sets have gained values. Old keys and ciphertexts keep
-/// working.
+/// Returns the same authority under a schema whose enums and sets have gained values. Old keys and
+/// ciphertexts keep working.
 LATCRYPT_API KeyPair extend(const latcrypt::SecretKey& master, const Schema& schema);
 
 LATCRYPT_API latcrypt::SecretKey keygen(Context& context, const latcrypt::SecretKey& master,

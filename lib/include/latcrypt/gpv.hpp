@@ -16,23 +16,24 @@ class SigningQueue;
 }
 }  // namespace latcrypt::api
 
-/// Detached signatures over streams of any size. A key of another scheme or kind gives Cause::request.
+/// These functions make and verify detached signatures over streams of any size. A key of another scheme or
+/// kind gives Cause::request.
 namespace latcrypt::gpv {
 
 struct SignOptions {
   bool armor = false;
 };
 
-/// The half of one signature's work that needs no message. It is as secret as the key, and using it twice
-/// would reveal the key: so it cannot be copied or saved, sign() takes it over, and a child of fork() cannot
-/// use it.
+/// A Prepared holds the half of one signature's work that needs no message. It is as secret as the key, and
+/// using it twice would reveal the key: so it cannot be copied or saved, sign() takes it over, and a child of
+/// fork() cannot use it.
 ///
 /// Its coins cannot depend on the message. So a few signatures reveal the key if a snapshot of a virtual
 /// machine is resumed twice, whether that repeats a Prepared or the system's randomness for a later one. The
 /// other ways to sign are safe from that.
 class LATCRYPT_API Prepared {
  public:
-  /// For the library's own use, as is take().
+  /// This constructor and take() are for the library's own use.
   explicit Prepared(std::unique_ptr<api::PreparedState> state);
   Prepared(Prepared&&) noexcept;
   Prepared& operator=(Prepared&&) noexcept;
@@ -73,9 +74,10 @@ class LATCRYPT_API BatchSigner {
   std::unique_ptr<api::gpv::SigningQueue> queue_;
 };
 
-/// The offline step for `count` signatures, on all the context's threads. Each holds about 25 kB.
+/// Runs the offline step for `count` signatures, on all the context's threads. Each holds about 25 kB.
 LATCRYPT_API std::vector<Prepared> prepare(Context& context, const SecretKey& key, std::size_t count);
-/// The online step, under the key that prepared it. Throws Cause::request for one that was moved from.
+/// Runs the online step, with the key that was given to prepare(). Throws Cause::request for a Prepared that
+/// was moved from.
 LATCRYPT_API void sign(Context& context, Prepared prepared, Source& message, Sink& signature,
                        const SignOptions& options = {});
 

@@ -15,19 +15,19 @@ class FileQueue;
 struct PolynomialsState;
 }  // namespace latcrypt::api::pre
 
-/// Proxy re-encryption: a proxy turns one party's ciphertexts into another's, and can read neither. It must
-/// be honest, and must not collude with the recipient. It may take only files that the delegator encrypted
-/// herself, and the recipient only the proxy's output: a crafted file gives a secret key away. The delegator
-/// opens a file from someone else with DecryptSettings::checked_only(), and encrypts it afresh.
+/// In proxy re-encryption, a proxy turns one party's ciphertexts into another's, and can read neither. It
+/// must be honest, and must not collude with the recipient. It may take only files that the delegator
+/// encrypted herself, and the recipient only the proxy's output: a crafted file gives a secret key away. The
+/// delegator opens a file from someone else with DecryptSettings::checked_only(), and encrypts it afresh.
 ///
 /// A key of another scheme or kind, and a hop past the limit, give Cause::request. A ciphertext under another
 /// key gives Cause::denied.
 namespace latcrypt::pre {
 
 enum class ParameterSet {
-  flooded,  ///< BV, with noise that hides the delegator's key from the recipient.
-  compact,  ///< BV, small and fast. A recipient of a few files can work out that key.
-  gsw,      ///< Ring-GSW, whose ciphertexts add and multiply. It has no flood either.
+  flooded,  ///< This is BV with noise that hides the delegator's key from the recipient.
+  compact,  ///< This BV is small and fast, but a recipient of a few files can work out that key.
+  gsw,      ///< Ring-GSW ciphertexts add and multiply. They hide that key no better than compact ones.
 };
 
 struct ReencryptOptions {
@@ -36,8 +36,8 @@ struct ReencryptOptions {
 
 LATCRYPT_API KeyPair setup(Context& context, ParameterSet set = ParameterSet::flooded);
 
-/// The proxy's key, which works in this direction only. The two parties need the same set. Logs a warning if
-/// that has no flood.
+/// Makes the proxy's key, which works in this direction only. The two parties need the same set. Logs a
+/// warning unless that set is `flooded`.
 LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& recipient);
 
 /// Streams in constant memory. latcrypt::decrypt opens the result, before or after any hop. Before
@@ -59,7 +59,7 @@ class LATCRYPT_API Reencryptor {
   Reencryptor& operator=(Reencryptor&&) noexcept;
   ~Reencryptor();
 
-  /// How many files make a good batch, in bounded memory. Empty the queue when it is that long.
+  /// This many files make a good batch, in bounded memory. Empty the queue when it is that long.
   [[nodiscard]] std::size_t batch_size() const;
   /// Reads a file up to its payload. `in` must last until the file is popped.
   void push(Source& in);
@@ -70,8 +70,9 @@ class LATCRYPT_API Reencryptor {
   std::unique_ptr<api::pre::FileQueue> queue_;
 };
 
-/// One or more encrypted polynomials of Z_2[x] / (x^n + 1), with at most 256 MiB of ciphertext. A plaintext
-/// is n / 8 bytes, of which bit i % 8 of byte i / 8 is the coefficient of x^i. Nothing authenticates them.
+/// This handle holds one or more encrypted polynomials of Z_2[x] / (x^n + 1), with at most 256 MiB of
+/// ciphertext. A plaintext is n / 8 bytes, of which bit i % 8 of byte i / 8 is the coefficient of x^i.
+/// Nothing authenticates them.
 class LATCRYPT_API Polynomials : public Handle<api::pre::PolynomialsState> {
  public:
   using Handle::Handle;
@@ -84,7 +85,7 @@ class LATCRYPT_API Polynomials : public Handle<api::pre::PolynomialsState> {
   [[nodiscard]] unsigned hops() const;
 };
 
-/// n / 8.
+/// Returns the size of one plaintext polynomial, n / 8.
 LATCRYPT_API std::size_t plaintext_bytes(const PublicKey& key);
 
 /// `plaintexts` is a whole number of polynomials.
@@ -92,9 +93,9 @@ LATCRYPT_API Polynomials encrypt(Context& context, const PublicKey& key, ByteVie
 LATCRYPT_API Polynomials reencrypt(Context& context, const SecretKey& key, const Polynomials& in);
 LATCRYPT_API SecretBytes decrypt(Context& context, const SecretKey& key, const Polynomials& in);
 
-/// For Ring-GSW, under one key: each polynomial with the one at the same place. A result whose noise could
-/// make it decrypt wrongly is refused with Cause::request. Noise grows least with the fresher factor on the
-/// right.
+/// These combine each polynomial with the one at the same place. Both sides must be Ring-GSW, under one key.
+/// A result whose noise could make it decrypt wrongly is refused with Cause::request. Noise grows least with
+/// the fresher factor on the right.
 LATCRYPT_API Polynomials add(Context& context, const Polynomials& left, const Polynomials& right);
 LATCRYPT_API Polynomials multiply(Context& context, const Polynomials& left, const Polynomials& right);
 

@@ -9,8 +9,8 @@ namespace {
 
 namespace dual_regev = lattice::dual_regev;
 
-// The rising numbers of the rows that a clause allows: one for a required bit, both for a free one. A key's
-// bits are a clause with none free.
+// Returns the numbers of the rows that a clause allows, in order: one for a required bit, both for a free
+// one. A key's bits are a clause with none free.
 std::vector<std::size_t> allowed_rows(const policy::Clause& clause) {
   std::vector<std::size_t> numbers;
   for (std::size_t i = 0; i < clause.size(); ++i) {
@@ -20,7 +20,7 @@ std::vector<std::size_t> allowed_rows(const policy::Clause& clause) {
   return numbers;
 }
 
-/// The rows B that a clause allows, a few at a time.
+/// This class expands the rows B that a clause allows, a few at a time.
 class AllowedRows {
  public:
   AllowedRows(const PublicKey& key, const policy::Clause& clause)
@@ -35,7 +35,7 @@ class AllowedRows {
   [[nodiscard]] Ntt expand(std::size_t first, std::size_t count) const {
     return key_.rows(std::span(numbers_).subspan(first, count));
   }
-  /// How many elements of (A, B...) come before a row.
+  /// Returns how many elements of (A, B...) come before a row.
   [[nodiscard]] std::size_t place(std::size_t row) const {
     return key_.row().a().size() + row * key_.params().gadget.k();
   }
@@ -45,7 +45,7 @@ class AllowedRows {
   std::vector<std::size_t> numbers_;
 };
 
-// C_A, and for each bit the part that meets the key.
+// Returns C_A, and for each bit the part of the slot that the key multiplies.
 Bytes parts_for(const Params& params, const policy::Bits& bits, const policy::Clause& clause, ByteView slot) {
   const Packing packing(params.gadget.ring());
   const std::size_t row_bytes = packing.bytes(params.gadget.k());
@@ -81,7 +81,8 @@ Ntt PublicKey::rows(std::span<const std::size_t> numbers) const {
   return b;
 }
 
-// Algorithm 7: the omega_i are spherical, and omega_A is a preimage of what they leave of beta.
+// In the paper's algorithm 7, the omega_i are spherical, and omega_A is a preimage of what they leave of
+// beta.
 UserKey keygen(const PublicKey& key, const lattice::Trapdoor& trapdoor, const policy::Bits& bits,
                const Seed& coins) {
   const Algebra& algebra = key.row().algebra();
@@ -102,7 +103,7 @@ UserKey keygen(const PublicKey& key, const lattice::Trapdoor& trapdoor, const po
   return user;
 }
 
-// Algorithm 8: dual-Regev encryption to beta, under A and every row that the clause allows.
+// The paper's algorithm 8 is dual-Regev encryption to beta, under A and every row that the clause allows.
 void encrypt(const PublicKey& key, std::size_t index, const policy::Clause& clause, const Seed& seed,
              ByteSpan slot, const OnWritten& written) {
   require_shape(slot.size() == key.params().slot_bytes(clause));
@@ -115,7 +116,7 @@ void encrypt(const PublicKey& key, std::size_t index, const policy::Clause& clau
   encryptor.seal(slot, key.beta());
 }
 
-// Algorithm 9. A key's bits are not secret, so they may choose the parts.
+// This is the paper's algorithm 9. A key's bits are not secret, so they may choose the parts.
 Coeffs phase(const Params& params, const UserKey& user, const policy::Clause& clause, ByteView slot) {
   require_shape(clause.size() == params.bits && user.bits.size() == params.bits &&
                 slot.size() == params.slot_bytes(clause));

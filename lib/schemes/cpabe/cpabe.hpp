@@ -8,7 +8,7 @@
 #include "lattice/authority.hpp"
 #include "lattice/dual_regev.hpp"
 
-// Ciphertext-policy encryption for an AND of bit values (Zhang and Zhang, "A Ciphertext Policy
+// This is ciphertext-policy encryption for an AND of bit values (Zhang and Zhang, "A Ciphertext Policy
 // Attribute-Based Encryption Scheme without Pairings"), in the ring form of Gur et al., "Practical
 // Applications of Improved Gaussian Sampling for Trapdoor Lattices". Bit i of the schema has a public row
 // B_(i,v) for each value v.
@@ -26,7 +26,7 @@ class PublicKey {
   [[nodiscard]] const Digest& authority() const { return authority_; }
   [[nodiscard]] NttView beta() const { return beta_; }
 
-  /// The B_(i,v) with these numbers 2i + v, each k wide, expanded from the seed.
+  /// Returns the B_(i,v) with these numbers 2i + v, each k wide, expanded from the seed.
   [[nodiscard]] Ntt rows(std::span<const std::size_t> numbers) const;
 
  private:
@@ -37,13 +37,14 @@ class PublicKey {
   Stream row_stream_;
 };
 
-/// Short (omega_A, omega_1, ...) with A omega_A + sum B_(i, bits[i]) omega_i = beta.
+/// A key is a short (omega_A, omega_1, ...) with A omega_A + sum B_(i, bits[i]) omega_i = beta.
 struct UserKey {
   policy::Bits bits;
   Ntt omega;
 };
 
-/// `coins` must be fresh. They tie a key's parts together, so that parts of two keys open nothing.
+/// Equal `coins` for different bits would reveal the trapdoor: see hedged_seed(). The coins tie a key's parts
+/// together, so that parts of two keys open nothing.
 UserKey keygen(const PublicKey& key, const lattice::Trapdoor& trapdoor, const policy::Bits& bits,
                const Seed& coins);
 
@@ -53,7 +54,7 @@ void encrypt(
     const PublicKey& key, std::size_t index, const policy::Clause& clause, const Seed& seed, ByteSpan slot,
     const OnWritten& written = [](ByteView) {});
 
-/// The encoded seed and noise.
+/// Returns the encoded seed plus noise.
 Coeffs phase(const Params& params, const UserKey& user, const policy::Clause& clause, ByteView slot);
 
 /// Does not ask whether the clause admits the key: if it does not, the result is noise, which is not valid.

@@ -6,8 +6,8 @@
 #include "gpv/params.hpp"
 #include "lattice/authority.hpp"
 
-// Hash-and-sign signatures (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices and New
-// Cryptographic Constructions", section 6.2), in the ring form of Gur et al., "Practical Applications of
+// These are hash-and-sign signatures (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices and
+// New Cryptographic Constructions", section 6.2), in the ring form of Gur et al., "Practical Applications of
 // Improved Gaussian Sampling for Trapdoor Lattices".
 namespace latcrypt::gpv {
 
@@ -18,7 +18,7 @@ using Salt = std::array<std::uint8_t, 32>;
 /// function's, or a signed file could pass for it.
 Sha256 message_hash(const Digest& fingerprint, const Salt& salt);
 
-/// The secret from which one signature takes both its salt and its coins. Two preimages of one hash would
+/// One signature takes both its salt and its coins from this secret. Two preimages of one hash would
 /// differ by a short vector of the lattice, so a salt must never return without its coins.
 struct Nonce {
   Seed seed;
@@ -34,7 +34,7 @@ class Verifier {
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] const lattice::PublicRow& row() const { return row_; }
 
-  /// The element u that a signature y must reach: A y = u.
+  /// Returns the element u that a signature y must reach: A y = u.
   [[nodiscard]] Ntt target(const Digest& hash) const;
   /// A signature leaves out the first element of y, which the equation determines since A starts with 1.
   [[nodiscard]] Coeffs first_element(const Digest& hash, std::span<const std::int64_t> others) const;
@@ -47,7 +47,7 @@ class Verifier {
   lattice::PublicRow row_;
 };
 
-/// Any thread may call it.
+/// Several threads may use one Signer at once.
 class Signer {
  public:
   /// Throws Cause::damaged if the trapdoor is not the public key's.

@@ -18,7 +18,7 @@ double Params::norm_bound() const {
   return widths.preimage * (std::sqrt(static_cast<double>(gadget.ring().n() * (gadget.k() + 2))) + 7.2);
 }
 
-// Room for ten widths on either side of zero.
+// A field has room for ten widths on either side of zero.
 unsigned Params::field_bits() const { return static_cast<unsigned>(std::ilogb(10 * widths.preimage)) + 2; }
 
 std::size_t Params::vector_bytes() const { return (gadget.k() + 1) * gadget.ring().n() / 8 * field_bits(); }

@@ -6,19 +6,19 @@
 
 namespace latcrypt::gpv {
 
-/// Needs a ring of one prime, with n q^2 below 2^64, so that a squared norm fits 63 bits.
+/// The ring must have one prime, with n q^2 below 2^64, so that a squared norm fits 63 bits.
 struct Params {
   Gadget gadget;
   lattice::Widths widths;
 
-  /// The only set that keys are made with.
+  /// Keys are made with this set only.
   static const Params& standard();
 
-  /// Of a whole preimage, the first element included.
+  /// The norm counts a whole preimage, the first element included.
   [[nodiscard]] double norm_bound() const;
-  /// Of one coefficient in a signature.
+  /// A signature stores each coefficient in this many bits.
   [[nodiscard]] unsigned field_bits() const;
-  /// Of the k + 1 elements that a signature stores.
+  /// Returns the size of the k + 1 elements that a signature stores.
   [[nodiscard]] std::size_t vector_bytes() const;
 };
 

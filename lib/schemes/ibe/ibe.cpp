@@ -28,8 +28,8 @@ void require_same_arithmetic(bool same) {
       "master key; use a build without fast-math options, in the default rounding mode");
 }
 
-// The mode belongs to a thread, and the calling program can change it after the audit. It is tried, because
-// on x86-64 fegetround reads the x87 unit's mode, which doubles do not use.
+// The rounding mode belongs to a thread, and the calling program can change it after the audit. Two sums test
+// it, because on x86-64 fegetround reads the x87 unit's mode, which doubles do not use.
 void require_default_rounding() {
   const volatile double one = 1;
   const volatile double tiny = 0x1p-60;

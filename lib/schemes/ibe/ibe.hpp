@@ -5,14 +5,15 @@
 #include "lattice/authority.hpp"
 #include "lattice/dual_regev.hpp"
 
-// Identity-based encryption (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices and New
+// This is identity-based encryption (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices and New
 // Cryptographic Constructions", section 7.2), in the ring form of Gur et al., "Practical Applications of
-// Improved Gaussian Sampling for Trapdoor Lattices". An identity here is any bytes but none.
+// Improved Gaussian Sampling for Trapdoor Lattices". An identity here is any string of bytes that is not
+// empty.
 namespace latcrypt::ibe {
 
 inline constexpr std::string_view kScheme = "ibe";
 
-/// Of a user's key, and of the C in a slot.
+/// A user's key has this many elements, and so has the C in a slot.
 inline std::size_t elements(const Gadget& gadget) { return gadget.k() + 2; }
 inline std::size_t slot_bytes(const Gadget& gadget) {
   return lattice::dual_regev::slot_bytes(gadget.ring(), elements(gadget));
@@ -26,7 +27,7 @@ class PublicKey {
 
   [[nodiscard]] const lattice::PublicRow& row() const { return row_; }
   [[nodiscard]] const Digest& authority() const { return authority_; }
-  /// The hash of an identity into the ring.
+  /// Hashes an identity into the ring.
   [[nodiscard]] Ntt target(std::string_view identity) const;
 
  private:
@@ -34,18 +35,18 @@ class PublicKey {
   Digest authority_;
 };
 
-/// Trapdoor::audit of the empty identity's key, for setup to store in the master key.
+/// Returns Trapdoor::audit of the empty identity's key, for setup to store in the master key.
 Seed audit(const PublicKey& key, const Seed& trapdoor_seed);
 
-/// Gives one identity the same key every time. A few different ones would open other identities, and two that
-/// are nearly equal would reveal the trapdoor.
+/// An Issuer gives one identity the same key every time. A few different ones would open other identities,
+/// and two that are nearly equal would reveal the trapdoor.
 class Issuer {
  public:
   /// Throws Cause::damaged if the trapdoor is not the public key's, and Cause::system unless this machine
   /// reproduces the audit.
   Issuer(PublicKey key, const Seed& trapdoor_seed, const Seed& stored_audit);
 
-  /// A short y with A y = target(identity).
+  /// Returns a short y with A y = target(identity).
   [[nodiscard]] Ntt keygen(std::string_view identity) const;
 
  private:
@@ -58,7 +59,7 @@ class Issuer {
 void encrypt(const PublicKey& key, std::size_t index, std::string_view identity, const Seed& seed,
              ByteSpan slot);
 
-/// The encoded seed and noise.
+/// Returns the encoded seed plus noise.
 Coeffs phase(NttView user_key, ByteView slot);
 
 /// Does not ask whose key this is: another identity's recovers noise, which is not valid.

@@ -6,7 +6,7 @@
 namespace latcrypt::pre::bv {
 namespace {
 
-/// rows + (b v + e_0, a v + e_1).
+/// Returns rows + (b v + e_0, a v + e_1), which adds an encryption of zero to each row.
 Ciphertext add_zeros(const EncryptionKey& key, Rows<Form::ntt>&& rows, std::size_t length,
                      const RowCoins& coins) {
   const Noise noise = Params::fresh_noise();
@@ -19,7 +19,7 @@ Ciphertext add_zeros(const EncryptionKey& key, Rows<Form::ntt>&& rows, std::size
   return out;
 }
 
-/// Rows whose phase under the recipient's secret is s c_1, for the delegator's s.
+/// Returns rows whose phase under the recipient's secret is s c_1, for the delegator's s.
 Rows<Form::ntt> switched(const SwitchKey& key, CoeffsView c1) {
   return key.recipient.columns().split(gadget_product(key.matrix, c1, key.recipient.params().gadget()));
 }

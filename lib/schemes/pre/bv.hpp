@@ -2,9 +2,9 @@
 
 #include "pre/keys.hpp"
 
-// The paper's section 5, with the plaintext in the high bit. A ciphertext is one row, in coefficients, whose
-// phase is floor(q/2) m + noise. Only the first `length` coefficients of c_0 are complete, and no other may
-// be sent.
+// This is the BV scheme of the paper's section 5, with the plaintext in the high bit. A ciphertext is one
+// row, in coefficients, whose phase is floor(q/2) m + noise. Only the first `length` coefficients of c_0 are
+// complete, and no other may be sent.
 namespace latcrypt::pre::bv {
 
 using Ciphertext = Rows<Form::coeff>;
@@ -14,14 +14,15 @@ Ciphertext encrypt(const EncryptionKey& key, CoeffsView encoded, std::size_t len
 
 Coeffs phase(const DecryptionKey& key, Ciphertext&& in);
 
-/// Encryptions of s g_i under the recipient's public key. The paper's key is gamma_i - s g_i for a published
-/// gamma_i, which hands s to the proxy.
+/// Returns encryptions of s g_i under the recipient's public key. The paper's key is gamma_i - s g_i for a
+/// published gamma_i, which hands s to the proxy.
 Ntt switch_matrix(const DecryptionKey& delegator, const EncryptionKey& recipient, const RowCoins& coins);
 
-/// Key switching, which is a function of the key and the input.
+/// Switches the key. The result is a function of the key and the input.
 Ciphertext reencrypt(const SwitchKey& key, Ciphertext&& in);
 
-/// The same, plus a fresh encryption of zero and the flood, which hide what the noise says about the keys.
+/// Switches the key, and adds a fresh encryption of zero and the flood, which hide what the noise says about
+/// the keys.
 Ciphertext reencrypt_flooding(const SwitchKey& key, Ciphertext&& in, std::size_t length,
                               const RowCoins& coins, const Stream& flood);
 

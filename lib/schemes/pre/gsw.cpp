@@ -18,13 +18,13 @@ Ciphertext encrypt_elements(const EncryptionKey& key, NttView m, const Noise& no
           sum_of_products({{z.c1, two}, {m, g * key.columns().unit(kBottom)}})};
 }
 
-/// One ciphertext as four rows of k: c_0 and c_1 of its top rows, then of its bottom rows.
+/// Rearranges one ciphertext as four rows of k: c_0 and c_1 of its top rows, then of its bottom rows.
 Ntt transposed(const Columns& columns, const Ciphertext& one) {
   return join<Form::ntt>({columns.take(one.c0, kTop), columns.take(one.c1, kTop),
                           columns.take(one.c0, kBottom), columns.take(one.c1, kBottom)});
 }
 
-/// The first half of `matrix` times G^-1(c_0), plus its second half times G^-1(c_1).
+/// Returns the first half of `matrix` times G^-1(c_0), plus its second half times G^-1(c_1).
 Ciphertext apply(NttView matrix, const Gadget& gadget, const Columns& columns, Rows<Form::ntt>&& rows) {
   const std::size_t half = matrix.size() / 2;
   return columns.split(gadget_product(matrix.slice(0, half), to_coeff(std::move(rows.c0)), gadget) +

@@ -4,11 +4,11 @@
 
 namespace latcrypt::pre {
 
-/// Public bounds on a Ring-GSW ciphertext, which follow it through sums, products and hops.
+/// These public bounds follow a Ring-GSW ciphertext through sums, products and hops.
 struct GswNoise {
-  double top = 0;        ///< The width of the noise in the top rows, which alone decrypt and re-encrypt.
-  double bottom = 0;     ///< The same in the bottom rows, which count in the right factor of a product.
-  double magnitude = 0;  ///< Of the plaintext's coefficients, which no operation reduces modulo 2.
+  double top = 0;        ///< This is the noise's width in the top rows, which alone decrypt and re-encrypt.
+  double bottom = 0;     ///< This is its width in the bottom rows, which count in a product's right factor.
+  double magnitude = 0;  ///< This bounds the plaintext's coefficients, which no operation reduces modulo 2.
 
   static GswNoise fresh(const Params& params);
   static GswNoise sum(const GswNoise& left, const GswNoise& right);

@@ -5,7 +5,7 @@
 
 namespace latcrypt::pre {
 
-/// The randomness of some encryptions of zero. Row i reads each stream at i.
+/// These streams are the randomness of some encryptions of zero. Row i reads each stream at i.
 struct RowCoins {
   Stream v;
   Stream e0;
@@ -17,10 +17,10 @@ struct RowCoins {
   [[nodiscard]] RowCoins at(std::size_t row) const { return {v.at(row), e0.at(row), e1.at(row)}; }
 };
 
-/// The stored public key of a secret seed: the seed of a, then b = e - a s. Each party has its own a.
+/// Returns the stored public key of a secret seed: the seed of a, then b = e - a s. Each party has its own a.
 Bytes public_key_of(Backend& backend, const Params& params, const Seed& secret);
 
-/// A public key on one back end. `params` must outlive this and the other keys.
+/// This is a public key, expanded on one back end. `params` must outlive this and the other keys.
 class EncryptionKey {
  public:
   /// `stored` has Params::public_key_bytes. Throws Cause::damaged if it is out of range.
@@ -32,7 +32,7 @@ class EncryptionKey {
   [[nodiscard]] NttView a() const { return a_; }
   [[nodiscard]] NttView b() const { return b_; }
 
-  /// Encryptions of zero: (b v + e_0, a v + e_1).
+  /// Returns encryptions of zero: (b v + e_0, a v + e_1).
   [[nodiscard]] Rows<Form::ntt> zeros(const Noise& noise, const RowCoins& coins, std::size_t count) const;
 
  private:
@@ -43,7 +43,7 @@ class EncryptionKey {
   Ntt b_;
 };
 
-/// A secret key on one back end.
+/// This is a secret key, expanded on one back end.
 class DecryptionKey {
  public:
   DecryptionKey(Backend& backend, const Params& params, const Seed& secret);
@@ -57,10 +57,10 @@ class DecryptionKey {
   Ntt s_;
 };
 
-/// A re-encryption key on one back end.
+/// This is a re-encryption key, expanded on one back end.
 struct SwitchKey {
   EncryptionKey recipient;
-  Ntt matrix;  ///< In rows of k; stored as `packed(matrix)`, of Params::switch_key_bytes.
+  Ntt matrix;  ///< It has rows of k. A file stores `packed(matrix)`, of Params::switch_key_bytes.
 };
 
 }  // namespace latcrypt::pre

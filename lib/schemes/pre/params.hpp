@@ -7,9 +7,9 @@
 #include "ring/gadget.hpp"
 #include "ring/packing.hpp"
 
-// Sahu and Rohloff, "Accelerating Lattice based Proxy Re-Encryption schemes on GPUs". A plaintext is a
-// polynomial modulo 2. Every variance here is that of one coefficient of the noise, which must stay below
-// q / 4.
+// The schemes follow Sahu and Rohloff, "Accelerating Lattice based Proxy Re-Encryption schemes on GPUs". A
+// plaintext is a polynomial modulo 2. Every variance here is that of one coefficient of the noise, which must
+// stay below q / 4.
 namespace latcrypt::pre {
 
 enum class Family { bv, gsw };
@@ -28,37 +28,37 @@ class Params {
   [[nodiscard]] const Ring& ring() const { return gadget_.ring(); }
   [[nodiscard]] const Gadget& gadget() const { return gadget_; }
   [[nodiscard]] std::size_t k() const { return gadget_.k(); }
-  /// The base-2 logarithm of the flood's width, or 0 if there is no flood.
+  /// Returns the base-2 logarithm of the flood's width, or 0 if there is no flood.
   [[nodiscard]] unsigned flood_bits() const { return flood_bits_; }
 
-  /// For keys and re-encryption keys, whose noise sets the hop limit: no wider than kSigma needs.
+  /// The noise of keys and re-encryption keys sets the hop limit, so it is no wider than kSigma needs.
   static Noise key_noise();
-  /// For ciphertexts, which are many and whose own noise hardly counts.
+  /// Ciphertexts are many and their own noise hardly counts, so they take the cheapest sampler.
   static Noise fresh_noise() { return Noise::binomial(); }
   /// The flood is this Gaussian plus a uniform integer of so many bits. Both need flood_bits().
   [[nodiscard]] Noise flood() const;
   [[nodiscard]] unsigned uniform_flood_bits() const { return flood_bits_ - 3; }
 
-  /// Of a row of a fresh ciphertext.
+  /// Returns the variance in a row of a fresh ciphertext.
   [[nodiscard]] double fresh_variance() const;
-  /// What a hop adds to that, the flood included. For Ring-GSW it is about the top rows.
+  /// Returns the variance that a hop adds, the flood included. For Ring-GSW it applies to the top rows.
   [[nodiscard]] double hop_variance() const;
-  /// What the digits of one element multiply the variance of k rows by.
+  /// A gadget product with one element multiplies the variance of k rows by this factor.
   [[nodiscard]] double digit_gain() const;
-  /// The widest noise that still decrypts reliably.
+  /// Returns the width of the widest noise that still decrypts reliably.
   [[nodiscard]] double widest_noise() const;
-  /// The most hops after which a ciphertext decrypts reliably; for Ring-GSW, the product of two such.
+  /// A ciphertext decrypts reliably after this many hops. For Ring-GSW, so does the product of two such.
   [[nodiscard]] unsigned hop_limit() const { return hop_limit_; }
 
-  /// How many rows (c_0, c_1) a ciphertext has.
+  /// A ciphertext has this many rows (c_0, c_1).
   [[nodiscard]] std::size_t rows() const { return family_ == Family::bv ? 1 : 2 * k(); }
-  /// Of a ciphertext of `length` bits. BV sends only the coefficients of c_0 that carry them.
+  /// BV sends only the coefficients of c_0 that carry the plaintext's `length` bits.
   [[nodiscard]] Packing c0_packing(std::size_t length) const;
 
-  // Sizes in bytes.
+  // These sizes are in bytes.
   [[nodiscard]] std::size_t c0_bytes(std::size_t length) const { return c0_packing(length).bytes(rows()); }
   [[nodiscard]] std::size_t c1_bytes() const { return Packing(ring()).bytes(rows()); }
-  /// The seed of a, then b.
+  /// A public key holds the seed of a, then b.
   [[nodiscard]] std::size_t public_key_bytes() const;
   [[nodiscard]] std::size_t switch_key_bytes() const;
 

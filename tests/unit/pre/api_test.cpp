@@ -17,7 +17,7 @@ using pre::ParameterSet;
 using pre::Polynomials;
 using namespace latcrypt::test;
 
-// Two parties, and a re-encryption key in each direction, all of which have been through their files.
+// The two parties have a re-encryption key in each direction. All keys but bo_ana have been saved and loaded.
 struct Parties {
   explicit Parties(ParameterSet set)
       : ana(reloaded(pre::setup(context, set))),
@@ -61,7 +61,7 @@ struct Parties {
   SecretKey bo_ana;
 };
 
-// A Ring-GSW plaintext with these powers of x.
+// Returns a Ring-GSW plaintext with these powers of x.
 std::string powers(std::initializer_list<unsigned> exponents) {
   std::string plain(256, '\0');
   for (const unsigned exponent : exponents) plain = flipped(plain, exponent / 8, 1U << (exponent % 8));
@@ -264,7 +264,8 @@ TEST_CASE("Ring-GSW adds and multiplies, and re-encrypts the result") {
 
 TEST_CASE("Ring-GSW refuses a result before it would decrypt wrongly") {
   Parties p(ParameterSet::gsw);
-  // An odd number of ones: its square is not zero, and its integer coefficients grow nearly as fast as any.
+  // This has an odd number of ones, so its square is not zero, and its integer coefficients grow nearly as
+  // fast as any.
   const std::string dense = flipped(std::string(256, '\xff'), 0);
   const std::string one = powers({0});
   Polynomials power = p.polynomials(dense);

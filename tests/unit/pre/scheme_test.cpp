@@ -61,7 +61,7 @@ Bytes bytes_in(const Packed& packed) {
   return all;
 }
 
-// One element's coefficients in (-q/2, q/2).
+// Returns one element's coefficients in (-q/2, q/2).
 std::vector<mpz_class> centred(CoeffsView element) {
   const Ring& ring = element.ring();
   mpz_class q = 1;
@@ -95,7 +95,7 @@ double share_of_wrong_bits(const Bytes& a, const Bytes& b) {
   return wrong / (8 * static_cast<double>(a.size()));
 }
 
-// The largest chi-square, with 15 degrees of freedom, of any four adjacent bits below `top`.
+// Returns the largest chi-square, with 15 degrees of freedom, of any four adjacent bits below `top`.
 double worst_window(const std::vector<mpz_class>& values, unsigned top) {
   const double expected = static_cast<double>(values.size()) / 16;
   double worst = 0;
@@ -180,7 +180,7 @@ TEST_CASE("the flood has its width, in its low bits too") {
   };
   const Coeffs difference = c0_under("one") - c0_under("another");
   CHECK(width_of(difference) == Approx(std::sqrt(2.0) * 0x1p81).epsilon(0.04));
-  constexpr double kChiSquareLimit = 55;  // Passed by chance once in a million windows.
+  constexpr double kChiSquareLimit = 55;  // One window in a million exceeds it by chance.
   CHECK(worst_window(centred(difference), 81) < kChiSquareLimit);
 
   // A sampler that scales up a double has the width, but not the low bits.
@@ -222,7 +222,7 @@ TEST_CASE("no two flooded re-encryptions of one input are alike, within a batch 
   const SwitchKey key = ana.to(bo, 3);
   const Bytes plaintext = random_bytes(params.ring().n() / 8);
   const PackedBuffer one = ana.encrypted(plaintext);
-  constexpr std::size_t kCopies = 12;  // More than one slice.
+  constexpr std::size_t kCopies = 12;  // They fill more than one slice.
   const PackedBuffer all(cpu(), params, kCopies + 1, one.length);
   for (std::size_t i = 0; i < kCopies; ++i) {
     std::ranges::copy(one.c0, all.slice(i, 1).c0.begin());
@@ -256,7 +256,7 @@ TEST_CASE("a BV re-encryption key is fresh encryptions of s g_i, so public value
   CHECK(less_published(Ntt(bo.public_key.b()) + ana.secret_key.s()) < 2 * kSigma);
 }
 
-// These keys are too large to keep as frozen files, so their layout is held to the specification here.
+// This test holds the layout of the key's matrix to the specification.
 TEST_CASE("a Ring-GSW re-encryption key has its rows where the format puts them") {
   const Params& params = Params::gsw();
   const Party ana(params, 1);

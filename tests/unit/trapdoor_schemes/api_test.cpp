@@ -14,7 +14,7 @@ using Catch::Contains;
 using file::Value;
 using namespace latcrypt::test;
 
-/// The public API's verbs on strings.
+/// This fixture runs the public API on strings.
 struct Verbs {
   std::string sign(const SecretKey& key, std::string_view message) {
     return piped(message, [&](Source& in, Sink& out) { gpv::sign(context, key, in, out); });
@@ -38,7 +38,7 @@ struct Verbs {
     return failure_of([&] { open(key, file); });
   }
 
-  /// For a file of two slots, of which the key opens the first.
+  /// The file must have two slots, of which the key opens the first.
   void check_forgeries_fail(const SecretKey& key, const std::string& file) {
     check_damage_is_found(file, [&](const std::string& changed) { open(key, changed); });
     const auto complaint = [&](const std::string& forged) {

@@ -24,7 +24,7 @@ struct Keys {
     return signer.sign(hash, Nonce{seed(coins)});
   }
 
-  /// With the first element, as the verifier completes it.
+  /// Returns the vector with its first element, as the verifier completes it.
   [[nodiscard]] Secret<std::int64_t> whole(const Digest& hash, ByteView vector) const {
     const std::vector<std::int64_t> others = lattice::unpack_signed(vector, params.field_bits());
     Secret<std::int64_t> y = lift(verifier.first_element(hash, others));
