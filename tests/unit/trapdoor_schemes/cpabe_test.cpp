@@ -98,7 +98,8 @@ TEST_CASE("CP-ABE: a part that the key does not meet cannot be changed either") 
 }
 
 TEST_CASE("CP-ABE: the noise matches the formula") {
-  const auto [bits, margin] = GENERATE(table<std::size_t, double>({{8, 193}, {32, 103}, {128, 53}}));
+  const auto [bits, margin] =
+      GENERATE(Catch::Generators::table<std::size_t, double>({{8, 193}, {32, 103}, {128, 53}}));
   const Org org(bits);
   const UserKey user = org.user(Bits(bits, 1), 1);
   Clause clause(bits, 1);

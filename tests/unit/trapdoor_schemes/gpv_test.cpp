@@ -77,7 +77,8 @@ TEST_CASE("GPV: a vector that solves the equation but is too long is rejected") 
   const std::size_t n = ana.params.gadget.ring().n();
 
   // The same trapdoor with a wider sampler gives true preimages, on either side of the bound.
-  const auto [stretch, accepted] = GENERATE(table<double, bool>({{1.06, true}, {1.14, false}}));
+  const auto [stretch, accepted] =
+      GENERATE(Catch::Generators::table<double, bool>({{1.06, true}, {1.14, false}}));
   lattice::Widths wider = ana.params.widths;
   wider.preimage *= stretch;
   const lattice::Trapdoor trapdoor = ana.verifier.row().open(ana.made.trapdoor_seed, wider);
