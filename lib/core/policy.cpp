@@ -30,13 +30,27 @@ std::uint64_t filter_table(const api::PolicyState& state, const TableSettings& s
     out.write(bytes_of(records.header().text + "\n"));
     std::uint64_t count = 0;
     for (table::Row row; records.next(row);) {
-      if (!state.policy.diagram.walk(records.values(row)).accepted) continue;
+      if (!state.policy.admits(records.record(row))) continue;
       out.write(bytes_of(row.text + "\n"));
       ++count;
     }
     out.finish();
     return count;
   });
+}
+
+file::Value describe_values(const std::vector<policy::NamedValue>& named) {
+  file::Value record;
+  for (const auto& [name, type, values] : named) {
+    if (type == policy::Type::set || type == policy::Type::tags) {
+      record.set(name, file::Value::list({values.begin(), values.end()}));
+    } else if (type == policy::Type::boolean) {
+      record.set(name, values.front() == "true");
+    } else {
+      record.set(name, values.front());
+    }
+  }
+  return record;
 }
 
 }  // namespace
@@ -67,24 +81,24 @@ Policy Policy::load(const Schema& schema, Source& text) {
 std::string Policy::text() const { return state().policy.understood; }
 std::vector<std::string> Policy::notes() const { return state().policy.notes; }
 std::vector<std::string> Policy::warnings() const { return state().policy.warnings; }
-std::size_t Policy::nodes() const { return state().policy.diagram.nodes.size(); }
 bool Policy::always_holds() const { return state().policy.always_holds(); }
 
+std::size_t Policy::nodes() const {
+  std::size_t count = 0;
+  for (const auto& [tests, diagram] : state().policy.branches) count += tests.size() + diagram.nodes.size();
+  return count;
+}
+
 std::size_t Policy::longest_path() const {
-  const policy::Diagram& diagram = state().policy.diagram;
-  // Children precede their parents, and the two terminals come first.
-  std::vector<std::size_t> depth(policy::kFirstNode);
-  for (const policy::Node& node : diagram.nodes) {
-    std::size_t deepest = 0;
-    for (const policy::NodeId child : node.children) deepest = std::max(deepest, depth[child]);
-    depth.push_back(deepest + 1);
-  }
-  return depth[diagram.root];
+  std::size_t longest = 0;
+  for (const auto& [tests, diagram] : state().policy.branches)
+    longest = std::max(longest, tests.size() + diagram.depth());
+  return longest;
 }
 
 bool Policy::holds(const std::vector<std::string>& attributes) const {
   const policy::Schema& schema = state().schema.state().schema;
-  return state().policy.diagram.walk(policy::encode_attributes(schema, attributes)).accepted;
+  return state().policy.admits(policy::read_record(schema, attributes));
 }
 
 std::uint64_t Policy::filter(Source& table, Sink& admitted) const {
@@ -128,10 +142,20 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy) 
   return policy.state().policy;
 }
 
+Schema appended(const Schema& old, const Schema& next) {
+  return handle_of(old.state().schema.appended(next.state().schema));
+}
+
+policy::Record read_record(const Engine& engine, const policy::Schema& schema,
+                           const std::vector<std::string>& attributes) {
+  return policy::read_record(schema, attributes,
+                             [&](const std::string& warning) { engine.log(LogLevel::warning, warning); });
+}
+
 policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
                                  const std::vector<std::string>& attributes) {
-  return policy::encode_attributes(
-      schema, attributes, [&](const std::string& warning) { engine.log(LogLevel::warning, warning); });
+  schema.require_no_texts();
+  return read_record(engine, schema, attributes).wires;
 }
 
 Value describe_schema(const Schema& schema) {
@@ -150,17 +174,11 @@ Value describe_schema(const Schema& schema) {
 }
 
 Value describe_record(const Schema& schema, ByteView wires) {
-  Value record;
-  for (const auto& [name, type, values] : policy::name_attributes(schema.state().schema, wires)) {
-    if (type == policy::Type::set) {
-      record.set(name, Value::list({values.begin(), values.end()}));
-    } else if (type == policy::Type::boolean) {
-      record.set(name, values.front() == "true");
-    } else {
-      record.set(name, values.front());
-    }
-  }
-  return record;
+  return describe_values(policy::name_attributes(schema.state().schema, wires));
+}
+
+Value describe_record(const Schema& schema, const policy::Record& record) {
+  return describe_values(policy::name_attributes(schema.state().schema, record));
 }
 
 }  // namespace api

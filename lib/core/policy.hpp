@@ -27,12 +27,21 @@ Schema read_schema(file::Reader& reader);
 /// Throws Cause::request unless the policy was parsed over this schema.
 const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
 
-/// The wire values of attributes as they were typed. What may be a mistake is logged.
+/// Returns `next` as the extension of `old` that it is, where attributes may be appended. Throws
+/// Cause::request if it is none.
+Schema appended(const Schema& old, const Schema& next);
+
+/// Both read attributes as they were typed, and log what may be a mistake. The second refuses a schema with
+/// texts.
+policy::Record read_record(const Engine& engine, const policy::Schema& schema,
+                           const std::vector<std::string>& attributes);
 policy::WireValues encode_record(const Engine& engine, const policy::Schema& schema,
                                  const std::vector<std::string>& attributes);
 
 /// For reports: each attribute's type and range, and each attribute's value in a record.
 file::Value describe_schema(const Schema& schema);
 file::Value describe_record(const Schema& schema, ByteView wires);
+/// The record may be of an older or a newer extension of the schema. What only one of them has is left out.
+file::Value describe_record(const Schema& schema, const policy::Record& record);
 
 }  // namespace latcrypt::api

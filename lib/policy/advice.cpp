@@ -79,6 +79,7 @@ std::vector<std::string> constant_comparisons(const Schema& schema, const Tree& 
     if (term.kind != Term::Kind::comparison || notes.size() == kMaxNotes) continue;
     const Comparison& comparison = term.comparison;
     const Attribute& attribute = schema.attributes()[comparison.attribute];
+    if (attribute.is_text()) continue;
     if (comparison.codes.empty()) {
       notes.push_back(shown(comparison.text) + " never holds" + values_of(attribute));
     } else if (attribute.type != Type::set && comparison.codes.front() == Interval{0, attribute.top()}) {

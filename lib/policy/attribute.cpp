@@ -9,7 +9,7 @@
 namespace latcrypt::policy {
 namespace {
 
-constexpr std::array<std::string_view, 5> kTypeNames{"bool", "enum", "set", "number", "date"};
+constexpr std::array<std::string_view, 7> kTypeNames{"bool", "enum", "set", "number", "date", "text", "tags"};
 /// Each word for false is followed by its word for true.
 constexpr std::array<std::string_view, 12> kBoolWords{"false", "true", "no", "yes", "0",   "1",
                                                       "f",     "t",    "n",  "y",   "off", "on"};
@@ -36,10 +36,12 @@ std::string_view name_of(Type type) { return kTypeNames[static_cast<std::size_t>
 
 std::uint64_t Attribute::top() const {
   if (scale) return scale->range().top;
+  if (is_text()) return 0;
   return type == Type::boolean ? 1 : capacity - 1;
 }
 
 std::size_t Attribute::bits() const {
+  if (is_text()) return 0;
   return type == Type::set ? capacity : static_cast<std::size_t>(std::bit_width(top() | 1));
 }
 
@@ -68,6 +70,12 @@ std::string Attribute::text_of(std::uint64_t code) const {
   if (scale) return scale->value(code);
   if (type == Type::boolean) return std::string(kBoolWords[code]);
   return code < values.list().size() ? values.list()[code] : "#" + std::to_string(code);
+}
+
+std::vector<std::string> Attribute::texts_of(const AttributeValue& value) const {
+  std::vector<std::string> texts = value.texts;
+  for (const std::uint64_t code : value.codes) texts.push_back(text_of(code));
+  return texts;
 }
 
 void Attribute::store(const Codes& codes, std::span<std::uint8_t> wires) const {

@@ -14,13 +14,21 @@
 
 namespace latcrypt::policy {
 
-enum class Type : std::uint8_t { boolean, enumeration, set, number, date };
+enum class Type : std::uint8_t { boolean, enumeration, set, number, date, text, tags };
 
 /// Returns the name that a schema gives the type.
 std::string_view name_of(Type type);
 
 /// A record stores one code for an attribute, or for a set the rising indices of its members.
 using Codes = std::vector<std::uint64_t>;
+
+/// A record holds codes for an attribute that has bits, and otherwise texts, which sort_texts() has sorted.
+struct AttributeValue {
+  Codes codes{};
+  std::vector<std::string> texts{};
+
+  bool operator==(const AttributeValue&) const = default;
+};
 
 /// This names the bit of weight 2^bit in a wire's value.
 struct BitPosition {
@@ -39,11 +47,22 @@ struct Attribute {
   /// Only a number or a date has a scale.
   std::shared_ptr<const Scale> scale;
   bool round_down = false;
-  /// This applies to a bool or a set. The other types are required unless they have a default.
+  /// This applies to the types that may be left out. The others are required unless they have a default.
   bool required = false;
-  std::optional<Codes> default_codes;
+  std::optional<AttributeValue> default_value;
+  /// It starts a wire of its own, as the first that an extension appends must.
+  bool new_wire = false;
   /// Its first bit is here when the wires are written out in order, each with its high bit first.
   std::size_t offset = 0;
+
+  /// Says whether it is a `text` or `tags`, which have no bits and no codes.
+  [[nodiscard]] bool is_text() const { return type == Type::text || type == Type::tags; }
+  /// Says whether it is a `set` or `tags`.
+  [[nodiscard]] bool has_members() const { return type == Type::set || type == Type::tags; }
+  /// Says whether a record may leave it out though it has no default, unless it is required.
+  [[nodiscard]] bool has_empty_value() const {
+    return type == Type::boolean || type == Type::set || is_text();
+  }
 
   /// Returns the highest code, or the highest index of a set's member. Higher codes behave as this one.
   [[nodiscard]] std::uint64_t top() const;
@@ -58,6 +77,8 @@ struct Attribute {
   [[nodiscard]] Place read(std::string_view text) const;
   /// Spells a code. A value that only an extension of the schema names reads as `#` and its code.
   [[nodiscard]] std::string text_of(std::uint64_t code) const;
+  /// Spells each member of a value, or the one value.
+  [[nodiscard]] std::vector<std::string> texts_of(const AttributeValue& value) const;
 
   /// The attribute's bits in `wires` must be zero.
   void store(const Codes& codes, std::span<std::uint8_t> wires) const;

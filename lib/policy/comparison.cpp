@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "policy/free_text.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -60,7 +61,7 @@ class ComparisonParser {
 
   Comparison parse(std::size_t index) {
     Intervals codes = attribute_->type == Type::set ? member() : test();
-    return {index, std::move(codes), std::move(text_), std::move(warning_)};
+    return {index, std::move(codes), std::move(text_), std::move(warning_), {}};
   }
 
  private:
@@ -173,11 +174,60 @@ class ComparisonParser {
   std::optional<std::string> warning_;
 };
 
+[[noreturn]] void refuse_negated_text(const Attribute& attribute, const Lexer& lexer, std::size_t offset) {
+  const std::string message =
+      attribute.name + " has the type " + std::string(name_of(attribute.type)) +
+      ", whose tests cannot be negated: a key can only name the values that it admits; to use '!=' or 'not', "
+      "list the values in " +
+      (attribute.has_members() ? "a set or an enum" : "an enum");
+  refuse_at(lexer.source(), offset, DetailedError(Error(Cause::request, message)).about(attribute.name));
+}
+
+Comparison parse_text_test(const Attribute& attribute, std::size_t index, Lexer& lexer) {
+  Comparison test{index, {}, spelling_of(attribute.name), {}, {}};
+  const auto take_text = [&] {
+    const Token token = lexer.word("a value of " + attribute.name);
+    const std::string text = lexer.reading(token, [&] {
+      if (trim(token.text).empty())
+        refuse_attribute(attribute.name, attribute.name + " is never empty: an empty text is one left out");
+      return about(attribute.name, [&] { return read_text(token.text, attribute.has_members()); });
+    });
+    // Any text is a valid value, so a wrong kind of quote would otherwise give a key that opens nothing.
+    const std::string_view written = lexer.source().substr(token.offset);
+    if (written.starts_with('\'') || starts_with_curly_quote(written))
+      lexer.reading(token, [&] { refuse_attribute(attribute.name, shown(text) + " starts with a quote"); });
+    test.texts.push_back(fold(text));
+    test.text +=
+        text.starts_with('\'') || starts_with_curly_quote(text) ? in_quotes(text) : spelling_of(text);
+  };
+
+  if (lexer.at("!=") || lexer.at("not")) refuse_negated_text(attribute, lexer, lexer.peek().offset);
+  const std::string sign = attribute.has_members() ? "has" : "=";
+  if (lexer.accept(sign)) {
+    test.text += " " + sign + " ";
+    take_text();
+    return test;
+  }
+  if (attribute.has_members()) lexer.expected("'has' after the tags " + attribute.name);
+  if (!lexer.accept("in")) lexer.expected("= or 'in' after the text " + attribute.name);
+  lexer.expect("(");
+  do {
+    test.text += test.texts.empty() ? " in (" : ", ";
+    take_text();
+  } while (lexer.accept(","));
+  if (!lexer.accept(")")) lexer.expected("',' or ')'");
+  test.text += ")";
+  return test;
+}
+
 }  // namespace
 
-Comparison parse_comparison(const Schema& schema, const Token& name, Lexer& lexer) {
+Comparison parse_comparison(const Schema& schema, const Token& name, bool negated, Lexer& lexer) {
   const std::size_t index = lexer.reading(name, [&] { return schema.index_of(name.text); });
-  return ComparisonParser(schema.attributes()[index], lexer).parse(index);
+  const Attribute& attribute = schema.attributes()[index];
+  if (!attribute.is_text()) return ComparisonParser(attribute, lexer).parse(index);
+  if (negated) refuse_negated_text(attribute, lexer, name.offset);
+  return parse_text_test(attribute, index, lexer);
 }
 
 }  // namespace latcrypt::policy

@@ -5,7 +5,8 @@
 
 namespace latcrypt::policy {
 
-/// Reads the rest of the comparison that starts with `name`, which the lexer has just passed.
-Comparison parse_comparison(const Schema& schema, const Token& name, Lexer& lexer);
+/// Reads the rest of the comparison that starts with `name`, which the lexer has just passed. `negated` says
+/// that it stands under a `not`.
+Comparison parse_comparison(const Schema& schema, const Token& name, bool negated, Lexer& lexer);
 
 }  // namespace latcrypt::policy

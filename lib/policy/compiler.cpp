@@ -1,11 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
 #include <utility>
+#include <variant>
 
 #include <fmt/core.h>
 #include "policy/advice.hpp"
+#include "policy/branch_table.hpp"
 #include "policy/node_table.hpp"
 #include "policy/syntax.hpp"
 #include "policy/text.hpp"
@@ -75,43 +78,120 @@ Ref threshold(NodeTable& node_table, std::size_t count, const std::vector<Ref>& 
   return at_least[count];
 }
 
-Ref compile_term(NodeTable& node_table, const Schema& schema, const Term& term,
-                 const std::vector<Ref>& compiled) {
-  node_table.start_part();
-  if (term.kind == Term::Kind::comparison) {
-    const Attribute& attribute = schema.attributes()[term.comparison.attribute];
-    const std::vector<Interval>& codes = term.comparison.codes;
-    if (attribute.type == Type::set) return test_member(node_table, attribute.position(codes.front().low));
-    return test_codes(node_table, attribute, codes, 0, 0);
-  }
-
-  std::vector<Ref> operands;
-  operands.reserve(term.operands.size());
-  for (const std::size_t operand : term.operands) operands.push_back(compiled[operand]);
-  if (term.kind == Term::Kind::negation) return node_table.choose(operands.front(), kReject, kAccept);
-
+/// Returns the diagram that accepts where at least `count` of the operands do.
+Ref combine(NodeTable& node_table, std::size_t count, std::vector<Ref> operands) {
+  if (count == 0) return kAccept;
+  if (count > operands.size()) return kReject;
   // With late wires first, each operand goes on top of what is built, which it then need not copy.
   std::ranges::stable_sort(operands, std::greater<>(), [&](Ref ref) { return node_table.wire_of(ref); });
-  if (term.kind != Term::Kind::at_least) return join_all(node_table, term.kind, std::move(operands));
-  if (term.count == 1) return join_all(node_table, Term::Kind::any, std::move(operands));
-  if (term.count == operands.size()) return join_all(node_table, Term::Kind::all, std::move(operands));
-  return threshold(node_table, term.count, operands);
+  if (count == 1) return join_all(node_table, Term::Kind::any, std::move(operands));
+  if (count == operands.size()) return join_all(node_table, Term::Kind::all, std::move(operands));
+  return threshold(node_table, count, operands);
 }
+
+/// Compiles the terms of a tree in their order. A term stays a diagram unless it tests a text.
+class Compiler {
+ public:
+  using Sum = BranchTable::Sum;
+
+  Compiler(const Schema& schema, const Tree& tree)
+      : schema_(&schema), tree_(&tree), branches_(schema, tree, nodes_) {}
+
+  std::vector<Branch> run() {
+    try {
+      for (const Term& term : *tree_) compiled_.push_back(compile_term(term));
+    } catch (const NodeTable::OverBudget&) {
+      refuse_size("grows far past", kMaxNodes);
+    }
+    const Ref* whole = std::get_if<Ref>(&compiled_.back());
+    const Sum sum = whole != nullptr ? BranchTable::of_diagram(*whole) : std::get<Sum>(compiled_.back());
+    branches_.check_size(sum);
+
+    std::vector<Branch> branches;
+    std::size_t nodes = 0;
+    for (const auto& [literals, root] : sum) {
+      std::optional<Diagram> diagram = nodes_.extract(root);
+      if (!diagram) refuse_size("is over", kMaxNodes);
+      nodes += diagram->nodes.size();
+      if (nodes > kMaxKeyEdges) refuse_size("has a copy in each branch, and these are over", kMaxKeyEdges);
+      branches.push_back({branches_.tests_of(literals), std::move(*diagram)});
+    }
+    std::ranges::sort(branches, {}, &Branch::tests);
+    return branches;
+  }
+
+ private:
+  using Compiled = std::variant<Ref, Sum>;
+
+  [[noreturn]] void refuse_size(std::string_view how, std::size_t limit) const {
+    refuse(fmt::format("the policy's diagram {} the limit of {} nodes; {}", how, limit,
+                       advice_on_size(*schema_, *tree_)));
+  }
+
+  Compiled compile_comparison(const Comparison& comparison) {
+    const Attribute& attribute = schema_->attributes()[comparison.attribute];
+    if (attribute.is_text()) return branches_.of_test(comparison);
+    if (attribute.type == Type::set)
+      return test_member(nodes_, attribute.position(comparison.codes.front().low));
+    return test_codes(nodes_, attribute, comparison.codes, 0, 0);
+  }
+
+  Compiled compile_term(const Term& term) {
+    nodes_.start_part();
+    if (term.kind == Term::Kind::comparison) return compile_comparison(term.comparison);
+    // The parser lets no test of a text stand under a negation.
+    if (term.kind == Term::Kind::negation)
+      return nodes_.choose(std::get<Ref>(compiled_[term.operands.front()]), kReject, kAccept);
+
+    std::vector<Ref> diagrams;
+    std::vector<Sum> sums;
+    for (const std::size_t operand : term.operands) {
+      if (const Ref* diagram = std::get_if<Ref>(&compiled_[operand])) {
+        diagrams.push_back(*diagram);
+      } else {
+        sums.push_back(std::move(std::get<Sum>(compiled_[operand])));
+      }
+    }
+    std::size_t count = term.kind == Term::Kind::all ? term.operands.size() : 1;
+    if (term.kind == Term::Kind::at_least) count = term.count;
+    if (sums.empty()) return combine(nodes_, count, std::move(diagrams));
+    return expand(count, diagrams, std::move(sums));
+  }
+
+  /// `count` operands hold if some j of the sums do, and count - j of the diagrams.
+  Sum expand(std::size_t count, const std::vector<Ref>& diagrams, std::vector<Sum> sums) {
+    const auto rest = [&](std::size_t j) {
+      return BranchTable::of_diagram(combine(nodes_, count - j, diagrams));
+    };
+    if (count == 1) {
+      sums.push_back(rest(0));
+      return branches_.any(sums);
+    }
+    if (count == diagrams.size() + sums.size()) {
+      sums.insert(sums.begin(), rest(sums.size()));
+      return branches_.all(sums);
+    }
+    const std::size_t least = count - std::min(count, diagrams.size());
+    std::vector<Sum> ways = branches_.at_least(sums, least, std::min(count, sums.size()));
+    for (std::size_t i = 0; i < ways.size(); ++i)
+      ways[i] = branches_.all(std::array{rest(least + i), std::move(ways[i])});
+    return branches_.any(ways);
+  }
+
+  const Schema* schema_;
+  const Tree* tree_;
+  NodeTable nodes_;
+  BranchTable branches_;
+  std::vector<Compiled> compiled_;
+};
 
 }  // namespace
 
-Diagram compile(const Schema& schema, const Tree& tree) {
-  const std::string limit = fmt::format("the limit of {} nodes; ", kMaxNodes);
-  NodeTable node_table;
-  std::vector<Ref> compiled;
-  try {
-    for (const Term& term : tree) compiled.push_back(compile_term(node_table, schema, term, compiled));
-  } catch (const NodeTable::OverBudget&) {
-    refuse("the policy's diagram grows far past " + limit + advice_on_size(schema, tree));
-  }
-  std::optional<Diagram> diagram = node_table.extract(compiled.back());
-  if (!diagram) refuse("the policy's diagram is over " + limit + advice_on_size(schema, tree));
-  return std::move(*diagram);
+std::vector<Branch> compile(const Schema& schema, const Tree& tree) { return Compiler(schema, tree).run(); }
+
+Diagram sole_diagram(const std::vector<Branch>& branches) {
+  return branches.size() == 1 && branches.front().tests.empty() ? branches.front().diagram
+                                                                : Diagram{{}, kReject};
 }
 
 }  // namespace latcrypt::policy

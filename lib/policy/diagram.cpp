@@ -65,6 +65,27 @@ Path Diagram::walk(std::span<const std::uint8_t> values) const {
   return path;
 }
 
+bool Diagram::accepts(std::span<const std::uint8_t> values) const {
+  NodeId id = root;
+  while (id >= kFirstNode) {
+    const Node& at = node(id);
+    if (at.wire >= values.size() || values[at.wire] >= kRadix) return false;
+    id = at.children[values[at.wire]];
+  }
+  return id == kAccept;
+}
+
+std::size_t Diagram::depth() const {
+  // Children precede their parents, and the two terminals come first.
+  std::vector<std::size_t> depths(kFirstNode);
+  for (const Node& each : nodes) {
+    std::size_t deepest = 0;
+    for (const NodeId child : each.children) deepest = std::max(deepest, depths[child]);
+    depths.push_back(deepest + 1);
+  }
+  return depths[root];
+}
+
 Bytes Diagram::encode() const {
   Bytes out;
   out.reserve(kWordBytes + nodes.size() * kNodeBytes);

@@ -12,6 +12,8 @@ namespace latcrypt::policy {
 inline constexpr unsigned kWireBits = 4;
 inline constexpr unsigned kRadix = 1U << kWireBits;
 inline constexpr std::size_t kMaxAttributeBits = 4096;
+/// Padding takes kMaxAttributeBits to at most so many wires, unless attributes ask for new ones.
+inline constexpr std::size_t kMaxWires = 1639;
 inline constexpr std::size_t kMaxNodes = 4096;
 
 /// These are the attributes of a record without their names: a value below kRadix for each wire.
@@ -48,6 +50,10 @@ struct Diagram {
 
   [[nodiscard]] const Node& node(NodeId id) const { return nodes[id - kFirstNode]; }
   [[nodiscard]] Path walk(std::span<const std::uint8_t> values) const;
+  /// Unlike walk(), this rejects values that lack a wire which it needs.
+  [[nodiscard]] bool accepts(std::span<const std::uint8_t> values) const;
+  /// Counts the nodes on the longest walk.
+  [[nodiscard]] std::size_t depth() const;
 
   [[nodiscard]] Bytes encode() const;
   /// Throws Cause::damaged unless `bytes` are a canonical diagram over so many wires.

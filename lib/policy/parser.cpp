@@ -18,8 +18,12 @@ struct Group {
   std::vector<std::size_t> choices;
   std::vector<std::size_t> alternatives;
   std::vector<std::size_t> factors;
-  /// An odd number of `not` awaits the next operand.
-  bool negated = false;
+  /// So many `not` await the next operand.
+  std::size_t nots = 0;
+  /// The whole group stands under a `not`.
+  bool under_not = false;
+
+  [[nodiscard]] bool negates_operand() const { return under_not || nots > 0; }
 };
 
 /// Keeps its own stack of groups, so that nesting takes none of the thread's.
@@ -46,13 +50,14 @@ class Parser {
   std::size_t next_comparison() {
     while (true) {
       if (lexer_.accept("not")) {
-        groups_.back().negated = !groups_.back().negated;
+        ++groups_.back().nots;
       } else if (lexer_.at("(")) {
         open_group(std::nullopt);
       } else if (Token word = lexer_.word("an attribute"); lexer_.accept("of")) {
         open_group(std::move(word));
       } else {
-        tree_.emplace_back().comparison = parse_comparison(*schema_, word, lexer_);
+        tree_.emplace_back().comparison =
+            parse_comparison(*schema_, word, groups_.back().negates_operand(), lexer_);
         return tree_.size() - 1;
       }
     }
@@ -75,7 +80,9 @@ class Parser {
                 fmt::format("parentheses are nested over the limit of {} levels", kMaxNesting));
     }
     lexer_.expect("(");
+    const bool under_not = groups_.back().negates_operand();
     groups_.emplace_back().count = std::move(count);
+    groups_.back().under_not = under_not;
   }
 
   std::size_t close_group() {
@@ -97,7 +104,7 @@ class Parser {
 
   void add_factor(std::size_t term) {
     Group& group = groups_.back();
-    group.factors.push_back(std::exchange(group.negated, false) ? add(Term::Kind::negation, {term}) : term);
+    group.factors.push_back(std::exchange(group.nots, 0) % 2 == 1 ? add(Term::Kind::negation, {term}) : term);
   }
 
   void end_alternative() {

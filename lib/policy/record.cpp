@@ -2,93 +2,152 @@
 
 #include <algorithm>
 #include <optional>
-
 #include <utility>
+
+#include <fmt/core.h>
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
 namespace {
 
-void sort_members(Codes& members) {
-  std::ranges::sort(members);
-  members.erase(std::unique(members.begin(), members.end()), members.end());
+void sort_members(const Attribute& attribute, AttributeValue& members) {
+  std::ranges::sort(members.codes);
+  members.codes.erase(std::unique(members.codes.begin(), members.codes.end()), members.codes.end());
+  sort_texts(members.texts);
+  if (members.texts.size() > kMaxTags) {
+    refuse_attribute(attribute.name, fmt::format("{} has {} tags, over the limit of {}", attribute.name,
+                                                 members.texts.size(), kMaxTags));
+  }
 }
 
-void assign(const Schema& schema, std::string_view assignment, std::vector<std::optional<Codes>>& given,
-            const Warn& warn) {
+bool same_value(const AttributeValue& a, const AttributeValue& b) {
+  return a.codes == b.codes && std::ranges::equal(a.texts, b.texts, {}, fold, fold);
+}
+
+void assign(const Schema& schema, std::string_view assignment,
+            std::vector<std::optional<AttributeValue>>& given, const Warn& warn) {
   const std::size_t equals = assignment.find('=');
   const std::size_t index = schema.index_of(trim(assignment.substr(0, equals)));
   const Attribute& attribute = schema.attributes()[index];
   const bool bare = equals == std::string_view::npos;
   if (bare && attribute.type != Type::boolean) {
-    refuse_attribute(attribute.name,
-                     attribute.name + " needs a value, as in " + attribute.name + "=" + attribute.text_of(0));
+    refuse_attribute(attribute.name, attribute.name + " needs a value, as in " + attribute.name + "=" +
+                                         (attribute.is_text() ? "TEXT" : attribute.text_of(0)));
   }
 
-  auto [codes, warning] = read_value(attribute, bare ? "true" : trim(assignment.substr(equals + 1)));
+  auto [value, warning] = read_value(attribute, bare ? "true" : trim(assignment.substr(equals + 1)));
   if (warning && warn) warn(attribute.name + ": " + *warning);
-  std::optional<Codes>& earlier = given[index];
-  if (earlier && attribute.type == Type::set) {
-    codes.insert(codes.end(), earlier->begin(), earlier->end());
-    sort_members(codes);
-  } else if (earlier && *earlier != codes) {
-    refuse_attribute(attribute.name,
-                     attribute.name + " is given two different values; only a set takes several");
+  std::optional<AttributeValue>& earlier = given[index];
+  if (!earlier) {
+    earlier = std::move(value);
+  } else if (attribute.has_members()) {
+    earlier->codes.insert(earlier->codes.end(), value.codes.begin(), value.codes.end());
+    earlier->texts.insert(earlier->texts.end(), value.texts.begin(), value.texts.end());
+    sort_members(attribute, *earlier);
+  } else if (!same_value(*earlier, value)) {
+    refuse_attribute(attribute.name, attribute.name + " is given two different values; only " +
+                                         (attribute.is_text() ? "the type tags" : "a set") +
+                                         " takes several");
   }
-  earlier = std::move(codes);
 }
 
 }  // namespace
 
-ParsedValue read_value(const Attribute& attribute, std::string_view text) {
-  if (attribute.type != Type::set) {
-    Place place = attribute.read(text);
-    return {{place.code}, std::move(place.warning)};
+AttributeValue read_members(const Attribute& attribute, std::span<const std::string> members) {
+  AttributeValue value;
+  for (const std::string& member : members) {
+    if (trim(member).empty()) continue;
+    if (attribute.is_text()) {
+      value.texts.push_back(
+          about(attribute.name, [&] { return read_text(member, attribute.has_members()); }));
+    } else {
+      value.codes.push_back(attribute.read(trim(member)).code);
+    }
   }
-  Codes members;
-  while (!text.empty()) {
-    const std::string_view member = text.substr(0, text.find(';'));
-    if (!trim(member).empty()) members.push_back(attribute.read(trim(member)).code);
-    text.remove_prefix(member.size());
-    take_prefix(text, ";");
-  }
-  sort_members(members);
-  return {std::move(members), {}};
+  sort_members(attribute, value);
+  return value;
 }
 
-Codes omitted_value(const Attribute& attribute) {
-  if (attribute.default_codes) return *attribute.default_codes;
-  if (attribute.type == Type::boolean && !attribute.required) return {0};
-  if (attribute.type == Type::set && !attribute.required) return {};
+ParsedValue read_value(const Attribute& attribute, std::string_view text) {
+  if (attribute.type == Type::text) {
+    // An empty text never takes the default, which might grant more than no text does.
+    if (attribute.required && trim(text).empty()) return {omitted_value(attribute), {}};
+    return {read_members(attribute, std::vector{std::string(text)}), {}};
+  }
+  if (!attribute.has_members()) {
+    Place place = attribute.read(text);
+    return {AttributeValue{Codes{place.code}}, std::move(place.warning)};
+  }
+  std::vector<std::string> members;
+  while (!text.empty()) {
+    text.remove_prefix(members.emplace_back(text.substr(0, text.find(';'))).size());
+    take_run(text, ";");
+  }
+  return {read_members(attribute, members), {}};
+}
+
+AttributeValue omitted_value(const Attribute& attribute) {
+  if (attribute.default_value) return *attribute.default_value;
+  if (attribute.has_empty_value() && !attribute.required)
+    return attribute.type == Type::boolean ? AttributeValue{Codes{0}} : AttributeValue{};
   refuse_attribute(attribute.name, attribute.name + " has no value, and " +
                                        (attribute.required ? "is required" : "no default"));
 }
 
-WireValues encode_attributes(const Schema& schema, std::span<const std::string> assignments,
-                             const Warn& warn) {
-  std::vector<std::optional<Codes>> given(schema.attributes().size());
+void store_value(const Schema& schema, std::size_t index, const AttributeValue& value, Record& record) {
+  const Attribute& attribute = schema.attributes()[index];
+  record.wires.resize(schema.wires());
+  attribute.store(value.codes, record.wires);
+  for (const std::string& text : value.texts) record.texts.push_back({index, text});
+  if (record.texts.size() > kMaxTexts) {
+    refuse_attribute(attribute.name, fmt::format("{} takes the record over the limit of {} texts and tags",
+                                                 attribute.name, kMaxTexts));
+  }
+}
+
+Record read_record(const Schema& schema, std::span<const std::string> assignments, const Warn& warn) {
+  std::vector<std::optional<AttributeValue>> given(schema.attributes().size());
   for (const std::string& assignment : assignments) assign(schema, assignment, given, warn);
 
-  WireValues wires(schema.wires());
+  Record record;
   for (std::size_t i = 0; i < given.size(); ++i) {
-    const Attribute& attribute = schema.attributes()[i];
-    const std::optional<Codes>& codes = given[i];
-    attribute.store(codes ? *codes : omitted_value(attribute), wires);
+    const std::optional<AttributeValue>& value = given[i];
+    store_value(schema, i, value ? *value : omitted_value(schema.attributes()[i]), record);
   }
-  return wires;
+  return record;
+}
+
+WireValues encode_attributes(const Schema& schema, std::span<const std::string> assignments,
+                             const Warn& warn) {
+  schema.require_no_texts();
+  return read_record(schema, assignments, warn).wires;
+}
+
+std::vector<NamedValue> name_attributes(const Schema& schema, const Record& record) {
+  if (std::ranges::any_of(record.wires, [](std::uint8_t value) { return value >= kRadix; }))
+    throw Error(Cause::damaged, "the attributes do not fit the schema");
+  std::vector<NamedValue> named;
+  for (std::size_t i = 0; i < schema.attributes().size(); ++i) {
+    const Attribute& attribute = schema.attributes()[i];
+    AttributeValue value;
+    if (attribute.is_text()) {
+      for (const Text& text : record.texts) {
+        if (text.attribute == i) value.texts.push_back(text.text);
+      }
+      if (value.texts.empty() && !attribute.has_members()) continue;
+    } else {
+      if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) continue;
+      value.codes = attribute.load(record.wires);
+    }
+    named.push_back({attribute.name, attribute.type, attribute.texts_of(value)});
+  }
+  return named;
 }
 
 std::vector<NamedValue> name_attributes(const Schema& schema, std::span<const std::uint8_t> wires) {
-  if (wires.size() != schema.wires() || std::ranges::max(wires) >= kRadix) {
+  if (wires.size() != schema.wires() || schema.has_texts())
     throw Error(Cause::damaged, "the attributes do not fit the schema");
-  }
-  std::vector<NamedValue> named;
-  for (const Attribute& attribute : schema.attributes()) {
-    named.push_back({attribute.name, attribute.type, {}});
-    for (const std::uint64_t code : attribute.load(wires))
-      named.back().values.push_back(attribute.text_of(code));
-  }
-  return named;
+  return name_attributes(schema, Record{WireValues(wires.begin(), wires.end())});
 }
 
 }  // namespace latcrypt::policy

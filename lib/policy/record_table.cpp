@@ -51,7 +51,7 @@ Names names_in(const Schema& schema, const std::vector<std::string>& fields) {
 /// Returns the first attribute that needs a column, and has none among `names`.
 const Attribute* first_missing(const Schema& schema, const Names& names) {
   for (const Attribute& attribute : schema.attributes()) {
-    if (!attribute.default_codes && !names.find(attribute.name)) return &attribute;
+    if (!attribute.default_value && !names.find(attribute.name)) return &attribute;
   }
   return nullptr;
 }
@@ -227,7 +227,7 @@ bool RecordTable::is_record(const table::Row& line) const {
   }
 }
 
-WireValues RecordTable::encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const {
+Record RecordTable::encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const {
   const std::size_t width = header().fields.size();
   const auto refuse_width = [&](const std::string& remedy) {
     refuse(fmt::format("line {}: the row ends at column {} and the header at {}; {}", row.line,
@@ -239,36 +239,41 @@ WireValues RecordTable::encode(const table::Row& row, table::NumberCells& number
                                                     : "put a cell that holds the separator in double quotes");
   }
 
-  WireValues wires(schema_->wires());
+  Record record;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const Attribute& attribute = schema_->attributes()[i];
     const std::optional<std::size_t> column = columns_[i];
     if (!column) {
-      attribute.store(omitted_value(attribute), wires);
+      store_value(*schema_, i, omitted_value(attribute), record);
       continue;
     }
     // A row that was cut short must not pass for one whose `restricted` is false.
     if (*column >= row.fields.size())
       refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
-      const auto [codes, warning] = read_cell(attribute, trim(row.fields[*column]), numbers);
-      attribute.store(codes, wires);
+      const auto [value, warning] = read_cell(attribute, trim(row.fields[*column]), numbers);
+      store_value(*schema_, i, value, record);
       if (warning && warn) warn(*warning);
     } catch (const Error& error) {
       throw DetailedError(error).saying(
           fmt::format("line {}, column {}: {}", row.line, *column + 1, error.what()));
     }
   }
-  return wires;
+  return record;
 }
 
-WireValues RecordTable::values(const table::Row& row) {
+Record RecordTable::record(const table::Row& row) {
   check_quoted_lines(row);
-  WireValues wires = encode(row, numbers_, [&](const std::string& warning) {
+  Record record = encode(row, numbers_, [&](const std::string& warning) {
     if (!std::exchange(warned_of_value_, true)) warn_of(row, warning);
   });
   for (const std::string& warning : row_warnings_.of(row)) warn_of(row, warning);
-  return wires;
+  return record;
+}
+
+WireValues RecordTable::values(const table::Row& row) {
+  schema_->require_no_texts();
+  return record(row).wires;
 }
 
 }  // namespace latcrypt::policy

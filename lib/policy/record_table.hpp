@@ -37,6 +37,8 @@ class RecordTable {
   /// Returns false at the end.
   bool next(table::Row& row) { return reader_.next(row); }
   /// Throws if the row is no valid record. The table can be read on after that.
+  [[nodiscard]] Record record(const table::Row& row);
+  /// Returns that record's wires. Throws for a schema with texts.
   [[nodiscard]] WireValues values(const table::Row& row);
 
  private:
@@ -45,7 +47,7 @@ class RecordTable {
   void warn_of_defaults() const;
   void check_quoted_lines(const table::Row& row);
   [[nodiscard]] bool is_record(const table::Row& line) const;
-  [[nodiscard]] WireValues encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const;
+  [[nodiscard]] Record encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const;
   void warn_of(const table::Row& row, const std::string& warning) const;
 
   const Schema* schema_;

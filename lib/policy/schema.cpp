@@ -1,9 +1,11 @@
 #include "policy/schema.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include <fmt/core.h>
+#include "policy/free_text.hpp"
 #include "policy/schema_reader.hpp"
 #include "policy/text.hpp"
 
@@ -25,10 +27,10 @@ std::string json_scalar(const Attribute& attribute, const std::string& text) {
   return attribute.type == Type::number || attribute.type == Type::boolean ? text : in_quotes(text);
 }
 
-std::string json_value(const Attribute& attribute, const Codes& codes) {
-  std::vector<std::string> texts;
-  for (const std::uint64_t code : codes) texts.push_back(attribute.text_of(code));
-  return attribute.type == Type::set ? json_list(texts) : json_scalar(attribute, texts.front());
+std::string json_value(const Attribute& attribute, const AttributeValue& value) {
+  const std::vector<std::string> texts = attribute.texts_of(value);
+  return attribute.has_members() ? json_list(texts)
+                                 : json_scalar(attribute, texts.empty() ? "" : texts.front());
 }
 
 std::string json_of(const Attribute& attribute) {
@@ -43,13 +45,14 @@ std::string json_of(const Attribute& attribute) {
     put("min", json_scalar(attribute, range.min));
     put("max", json_scalar(attribute, range.max));
     put("step", json_scalar(attribute, range.step));
-  } else if (attribute.type != Type::boolean) {
+  } else if (attribute.capacity > 0) {
     put("values", json_list(attribute.values.list()));
     put("capacity", std::to_string(attribute.capacity));
   }
   if (attribute.round_down) put("round", in_quotes("down"));
   if (attribute.required) put("required", "true");
-  if (attribute.default_codes) put("default", json_value(attribute, *attribute.default_codes));
+  if (attribute.default_value) put("default", json_value(attribute, *attribute.default_value));
+  if (attribute.new_wire) put("new_wire", "true");
   return "{" + join(members, ",") + "}";
 }
 
@@ -97,10 +100,20 @@ void Schema::add(Attribute attribute) {
                      fmt::format("{} takes the schema to {} bits, over the limit of {} attribute bits",
                                  shown(attribute.name), bits_, kMaxAttributeBits));
   }
+  if (attribute.is_text() && ++text_attributes_ > kMaxTextAttributes) {
+    refuse_attribute(attribute.name,
+                     fmt::format("{} takes the schema over the limit of {} text and tags attributes",
+                                 shown(attribute.name), kMaxTextAttributes));
+  }
   // Each further wire that an attribute touches would cost every comparison of it a node.
-  const bool fits = wires_for(end_ % kWireBits + width) == wires_for(width);
+  const bool fits =
+      width == 0 || (!attribute.new_wire && wires_for(end_ % kWireBits + width) == wires_for(width));
   attribute.offset = fits ? end_ : wires_for(end_) * kWireBits;
   end_ = attribute.offset + width;
+  if (wires() > kMaxWires) {
+    refuse_attribute(attribute.name, fmt::format("{} takes the schema over the limit of {} wires",
+                                                 shown(attribute.name), kMaxWires));
+  }
   attributes_.push_back(std::move(attribute));
 }
 
@@ -120,7 +133,7 @@ std::string Schema::canonical() const {
 Bytes Schema::layout() const {
   Bytes out;
   for (const Attribute& attribute : attributes_) {
-    put_little_endian(out, attribute.type == Type::set ? 1 : 0, 1);
+    put_little_endian(out, (attribute.is_text() ? 2U : 0U) + (attribute.has_members() ? 1U : 0U), 1);
     put_little_endian(out, attribute.offset, 2);
     put_little_endian(out, attribute.top(), 8);
   }
@@ -136,5 +149,39 @@ std::size_t Schema::index_of(std::string_view name) const {
 }
 
 std::size_t Schema::wires() const { return wires_for(end_); }
+
+void Schema::require_no_texts() const {
+  if (!has_texts()) return;
+  const Attribute& first = *std::ranges::find_if(attributes_, &Attribute::is_text);
+  refuse_attribute(first.name,
+                   fmt::format("{} has the type {}, which only kpabe-compact takes; use that scheme, or "
+                               "list the values in {}",
+                               first.name, name_of(first.type), first.has_members() ? "a set" : "an enum"));
+}
+
+std::vector<std::uint16_t> Schema::carriable() const {
+  std::vector<unsigned> used(wires());
+  std::vector<std::uint16_t> masks(wires(), 0xFFFF);
+  const auto rule_out = [&](std::size_t wire, const auto& impossible) {
+    for (unsigned value = 0; value < kRadix; ++value) {
+      if (impossible(value)) masks[wire] &= static_cast<std::uint16_t>(~(1U << value));
+    }
+  };
+  for (const Attribute& attribute : attributes_) {
+    const std::size_t width = attribute.bits();
+    for (std::size_t i = 0; i < width; ++i)
+      used[attribute.position(i).wire] |= 1U << attribute.position(i).bit;
+    if (width == 0 || attribute.type == Type::set) continue;
+    // Only a code's leading digit is bounded: under a smaller one than the top's, the rest take every value.
+    const BitPosition first = attribute.position(0);
+    const std::size_t leading = std::min<std::size_t>(first.bit + 1, width);
+    rule_out(first.wire, [&](unsigned value) {
+      return (value % (2U << first.bit)) >> (first.bit + 1 - leading) > attribute.top() >> (width - leading);
+    });
+  }
+  for (std::size_t wire = 0; wire < masks.size(); ++wire)
+    rule_out(wire, [&](unsigned value) { return (value & ~used[wire]) != 0; });
+  return masks;
+}
 
 }  // namespace latcrypt::policy

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,9 +39,19 @@ class Schema {
   [[nodiscard]] std::size_t wires() const;
   /// Padding is not counted.
   [[nodiscard]] std::size_t bits() const { return bits_; }
+  /// Says whether an attribute is a `text` or `tags`. Such a schema may have no wire.
+  [[nodiscard]] bool has_texts() const { return text_attributes_ > 0; }
+  /// Throws if has_texts(), for the schemes that have only wires.
+  void require_no_texts() const;
+  /// Returns a mask for each wire, whose bit v says that a record of this schema, or of any extension, can
+  /// have the value v there.
+  [[nodiscard]] std::vector<std::uint16_t> carriable() const;
 
   /// Throws unless `next` differs from this schema only by new values at the end of enums and sets.
   void check_extension(const Schema& next) const;
+  /// Here `next` may also append attributes. Returns it with the appended bits starting on a new wire, and
+  /// with every earlier attribute where this schema has it.
+  [[nodiscard]] Schema appended(const Schema& next) const;
 
  private:
   Schema() = default;
@@ -51,6 +62,7 @@ class Schema {
   Names names_;
   std::size_t bits_ = 0;
   std::size_t end_ = 0;
+  std::size_t text_attributes_ = 0;
 };
 
 }  // namespace latcrypt::policy

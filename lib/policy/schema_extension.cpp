@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 #include "policy/schema.hpp"
@@ -12,7 +13,8 @@ void require_unchanged(const Attribute& attribute, bool holds, const std::string
   refuse_attribute(
       attribute.name,
       "the new schema " + change +
-          "; an extension can only add values at the end of an enum or set, within its capacity");
+          "; an extension can only add values at the end of an enum or set, within its capacity, and under "
+          "kpabe-compact attributes at the end of the schema");
 }
 
 void check_values(const Attribute& old, const Attribute& next) {
@@ -40,19 +42,45 @@ void check_attribute(const Attribute& old, const Attribute& next) {
                     "changes the range or step of " + old.name);
   require_unchanged(old, next.round_down == old.round_down, "changes the rounding of " + old.name);
   require_unchanged(old, next.required == old.required, "changes whether " + old.name + " is required");
-  require_unchanged(old, next.default_codes == old.default_codes, "changes the default of " + old.name);
+  require_unchanged(old, next.default_value == old.default_value, "changes the default of " + old.name);
+}
+
+void check_kept(const std::vector<Attribute>& old, const std::vector<Attribute>& next) {
+  for (std::size_t i = 0; i < old.size(); ++i) {
+    require_unchanged(old[i], i < next.size(), "drops the attribute " + shown(old[i].name));
+    check_attribute(old[i], next[i]);
+  }
 }
 
 }  // namespace
 
 void Schema::check_extension(const Schema& next) const {
-  const std::size_t common = std::min(attributes_.size(), next.attributes_.size());
-  for (std::size_t i = 0; i < common; ++i) check_attribute(attributes_[i], next.attributes_[i]);
-  if (common < attributes_.size())
-    require_unchanged(attributes_[common], false, "drops the attribute " + shown(attributes_[common].name));
-  if (common < next.attributes_.size())
-    require_unchanged(next.attributes_[common], false,
-                      "adds the attribute " + shown(next.attributes_[common].name));
+  check_kept(attributes_, next.attributes_);
+  for (std::size_t i = 0; i < next.attributes_.size(); ++i) {
+    const Attribute& attribute = next.attributes_[i];
+    require_unchanged(attribute, i < attributes_.size(), "adds the attribute " + shown(attribute.name));
+    require_unchanged(attribute, attribute.new_wire == attributes_[i].new_wire,
+                      "changes \"new_wire\" of " + attribute.name);
+  }
+}
+
+Schema Schema::appended(const Schema& next) const {
+  check_kept(attributes_, next.attributes_);
+  Schema result;
+  for (std::size_t i = 0; i < next.attributes_.size(); ++i) {
+    Attribute attribute = next.attributes_[i];
+    if (i < attributes_.size()) {
+      require_unchanged(attribute, attributes_[i].new_wire || !attribute.new_wire,
+                        "changes \"new_wire\" of " + attribute.name);
+      attribute.new_wire = attributes_[i].new_wire;
+    } else if (result.bits_ == bits_ && !attribute.is_text()) {
+      // Older records have zeros in the last wire's padding, which must not pass for this attribute's value.
+      attribute.new_wire = true;
+    }
+    result.add(std::move(attribute));
+  }
+  result.check_whole();
+  return result;
 }
 
 }  // namespace latcrypt::policy

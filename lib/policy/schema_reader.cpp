@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "policy/free_text.hpp"
+#include "policy/record.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
@@ -14,15 +16,17 @@ using Kind = Json::Kind;
 
 constexpr std::array<std::string_view, 6> kKindNames{
     "null", "true or false", "a number", "a text in quotes", "a list in [ ]", "an object in { }"};
-constexpr std::array kTypes{Type::boolean, Type::enumeration, Type::set, Type::number, Type::date};
+constexpr std::array kTypes{Type::boolean, Type::enumeration, Type::set, Type::number,
+                            Type::date,    Type::text,        Type::tags};
 constexpr std::string_view kMaxCapacity = "4294967296";
 
 std::vector<std::string> keys_of(Type type) {
-  if (type == Type::boolean) return {"name", "type", "required", "default"};
+  if (type == Type::text || type == Type::tags) return {"name", "type", "required", "default"};
+  if (type == Type::boolean) return {"name", "type", "required", "default", "new_wire"};
   if (type == Type::enumeration || type == Type::set) {
-    return {"name", "type", "values", "capacity", "required", "default"};
+    return {"name", "type", "values", "capacity", "required", "default", "new_wire"};
   }
-  return {"name", "type", "min", "max", "step", "round", "required", "default"};
+  return {"name", "type", "min", "max", "step", "round", "required", "default", "new_wire"};
 }
 
 /// Reads the members of a JSON object, with errors that point into the source.
@@ -77,6 +81,12 @@ class Fields {
     const Json* value = find(key);
     if (value == nullptr) refuse(*object_, "the key " + in_quotes(key) + " is missing");
     return *value;
+  }
+
+  /// A flag that is not given is false.
+  [[nodiscard]] bool flag(std::string_view key) const {
+    const Json* value = find(key);
+    return value != nullptr && expect(*value, Kind::boolean).text == "true";
   }
 
  private:
@@ -138,7 +148,17 @@ void read_scale(const Fields& fields, const Json& declaration, Attribute& attrib
   }
 }
 
-Codes read_default(const Fields& fields, const Json& given, const Attribute& attribute) {
+AttributeValue read_default_texts(const Fields& fields, const Json& given, const Attribute& attribute) {
+  std::vector<std::string> texts;
+  if (attribute.type == Type::text) texts.push_back(fields.expect(given, Kind::string).text);
+  if (attribute.type == Type::tags) {
+    for (const Json& item : fields.expect(given, Kind::array).items)
+      texts.push_back(fields.expect(item, Kind::string).text);
+  }
+  return fields.at(given, [&] { return read_members(attribute, texts); });
+}
+
+Codes read_default_codes(const Fields& fields, const Json& given, const Attribute& attribute) {
   const auto code_of = [&](const Json& value) {
     const std::string& text = fields.text(value);
     return fields.at(value, [&] { return attribute.read(text).code; });
@@ -153,12 +173,12 @@ Codes read_default(const Fields& fields, const Json& given, const Attribute& att
 
 void read_required(const Fields& fields, const Json& given, Attribute& attribute) {
   const bool required = fields.expect(given, Kind::boolean).text == "true";
-  if (required && attribute.default_codes) {
+  if (required && attribute.default_value) {
     fields.refuse(given, attribute.name + " cannot both be required and have a default");
   }
-  if (attribute.type == Type::boolean || attribute.type == Type::set) {
+  if (attribute.has_empty_value()) {
     attribute.required = required;
-  } else if (!required && !attribute.default_codes) {
+  } else if (!required && !attribute.default_value) {
     fields.refuse(given, attribute.name + " can be left out only if it has a \"default\"");
   }
 }
@@ -192,8 +212,12 @@ Attribute read_attribute(std::string_view source, const Json& declaration) {
     if (attribute.type == Type::enumeration || attribute.type == Type::set) read_values(fields, attribute);
     if (attribute.type == Type::number || attribute.type == Type::date)
       read_scale(fields, declaration, attribute);
-    if (const Json* given = fields.find("default"))
-      attribute.default_codes = read_default(fields, *given, attribute);
+    if (const Json* given = fields.find("default")) {
+      attribute.default_value = attribute.is_text()
+                                    ? read_default_texts(fields, *given, attribute)
+                                    : AttributeValue{read_default_codes(fields, *given, attribute)};
+    }
+    attribute.new_wire = fields.flag("new_wire");
     if (const Json* given = fields.find("required")) read_required(fields, *given, attribute);
   } catch (const Error& error) {
     throw DetailedError(error).about(attribute.name);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "policy/branch.hpp"
 #include "policy/schema.hpp"
 
 namespace latcrypt::policy {
@@ -32,6 +33,8 @@ struct Comparison {
   std::string text;
   /// The warning reports the first sign that its writer grouped thousands.
   std::optional<std::string> warning;
+  /// A test of a text or tags has no codes, and holds for any of these folded texts.
+  std::vector<std::string> texts;
 };
 
 struct Term {
@@ -55,8 +58,11 @@ Tree parse(const Schema& schema, std::string_view text);
 /// Returns a policy with the same meaning that leaves nothing to precedence.
 std::string print(const Tree& tree);
 
-/// Returns the canonical diagram, even if it is constant. Throws Cause::request if it has over kMaxNodes
-/// nodes.
-Diagram compile(const Schema& schema, const Tree& tree);
+/// Returns the branches, sorted by their tests, or none if the policy never holds. Throws Cause::request if
+/// they pass a limit.
+std::vector<Branch> compile(const Schema& schema, const Tree& tree);
+
+/// Returns the one canonical diagram of branches that test no text, and otherwise one that rejects.
+Diagram sole_diagram(const std::vector<Branch>& branches);
 
 }  // namespace latcrypt::policy

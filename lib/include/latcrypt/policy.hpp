@@ -61,7 +61,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   [[nodiscard]] std::vector<std::string> notes() const;
   /// A line for each comparison whose numbers look as if a mark grouped their thousands. None is read so.
   [[nodiscard]] std::vector<std::string> warnings() const;
-  /// The size of its decision diagram.
+  /// The size of its decision diagram. A test of text or tags counts as a node, in each branch that has it.
   [[nodiscard]] std::size_t nodes() const;
   [[nodiscard]] std::size_t longest_path() const;
   [[nodiscard]] bool always_holds() const;

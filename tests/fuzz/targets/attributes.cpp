@@ -25,8 +25,20 @@ const Schema& every_type() {
   return schema;
 }
 
+/// This extends every_type() by the types that only kpabe-compact takes.
+const Schema& with_texts() {
+  static const Schema schema = api::appended(
+      every_type(), Schema::parse(std::string(kEveryType.substr(0, kEveryType.size() - 2)) + R"(,
+  {"name": "project", "type": "text", "default": ""}, {"name": "labels", "type": "tags", "default": ["q3"]},
+  {"name": "late", "type": "bool", "default": true}]})"));
+  return schema;
+}
+
 Inputs schema_seeds() {
-  return {std::string(kEveryType), every_type().json(), test_file("data/weather/schema.json"),
+  return {with_texts().json(),
+          std::string(kEveryType),
+          every_type().json(),
+          test_file("data/weather/schema.json"),
           test_file("data/airports/schema.json"),
           R"({"attributes":[{"name":"a","type":"bool","required":true}]})"};
 }
@@ -42,15 +54,20 @@ void run_schema(std::string_view input) {
          }),
          "a stored schema is read back");
   succeeds([&] { every_type().state().schema.check_extension(parsed); });
+  succeeds([&] { api::appended(every_type(), schema); });
+  ensure(parsed.carriable().size() == parsed.wires(), "every wire has a mask");
   api::describe_schema(schema);
+  api::describe_record(schema, policy::Record{{1, 15}, {{0, "a"}, {input.size() % 16, "b"}}});
   for (const std::size_t value : {std::size_t{0}, input.size() % policy::kRadix})
     succeeds([&] { api::describe_record(schema, Bytes(parsed.wires(), static_cast<std::uint8_t>(value))); });
 }
 
 Inputs policy_seeds() {
-  Inputs seeds{"not urgent and tags has \"r&d\" or \"serial no\" between 7 and 1e3",
-               "2 of (urgent = true, until <= 2025-06-01, weather != Zürich, not (tags has hr))",
-               "\xEF\xBB\xBFwind in (1, 2.5)\r\nAND tags has \"or\"\r\n"};
+  Inputs seeds{
+      "project in (a, \"B c\") and not late or 2 of (labels has x, labels has y, urgent, project = a)",
+      "not urgent and tags has \"r&d\" or \"serial no\" between 7 and 1e3",
+      "2 of (urgent = true, until <= 2025-06-01, weather != Zürich, not (tags has hr))",
+      "\xEF\xBB\xBFwind in (1, 2.5)\r\nAND tags has \"or\"\r\n"};
   const std::string& table = test_file("data/weather/policies.tsv");
   for (std::size_t at = table.find('\n') + 1; at < table.size(); at = table.find('\n', at) + 1) {
     seeds.push_back(table.substr(at, table.find('\t', at) - at));
@@ -58,7 +75,24 @@ Inputs policy_seeds() {
   return seeds;
 }
 
+void run_text_policy(std::string_view input) {
+  const policy::Schema& schema = with_texts().state().schema;
+  policy::Record record;
+  const Inputs given{"weather=fog", "precipitation=0", "temp_max=0",
+                     "wind=0",      "date=2012-01-01", "labels=" + std::string(input)};
+  succeeds([&] { record = policy::read_record(schema, given); });
+  ensure(succeeds([&] { policy::check_texts(record.texts); }), "a record's texts are read back");
+  succeeds([&] {
+    const policy::Policy compiled = policy::Policy::compile(schema, input);
+    const policy::Policy again = policy::Policy::compile(schema, compiled.understood);
+    ensure(again.branches == compiled.branches && again.admits(record) == compiled.admits(record),
+           "a policy on texts means what it is shown as");
+  });
+}
+
 void run_policy(std::string_view input) {
+  if (input.find("project") != std::string_view::npos || input.find("labels") != std::string_view::npos)
+    run_text_policy(input);
   const policy::Schema& schema = every_type().state().schema;
   succeeds([&] { policy::Diagram::decode(bytes_of(input), schema.wires()); });
   succeeds([&] { policy::encode_attributes(schema, Inputs{std::string(input)}); });

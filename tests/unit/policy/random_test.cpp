@@ -52,7 +52,7 @@ struct Column {
   }
 };
 
-using Record = std::vector<int>;
+using Sample = std::vector<int>;
 
 struct Formula {
   std::string op;
@@ -61,7 +61,7 @@ struct Formula {
   int second = 0;
   std::vector<Formula> operands;
 
-  [[nodiscard]] bool holds(const Record& record) const {
+  [[nodiscard]] bool holds(const Sample& record) const {
     const auto passing = std::ranges::count_if(operands, [&](const Formula& f) { return f.holds(record); });
     if (op == "not") return passing == 0;
     if (op == "and") return passing == std::ssize(operands);
@@ -113,19 +113,19 @@ class Model {
     return context > own ? "(" + joined + ")" : joined;
   }
 
-  Record record() {
-    Record made;
+  Sample record() {
+    Sample made;
     for (const Column& c : columns_)
       made.push_back(c.type == Type::set ? below(1 << c.count) : c.at(below(c.count)));
     return made;
   }
 
   /// Also with the enum values that an extension may add.
-  [[nodiscard]] std::vector<Record> every_record() const {
-    std::vector<Record> records(1);
+  [[nodiscard]] std::vector<Sample> every_record() const {
+    std::vector<Sample> records(1);
     for (const Column& c : columns_) {
-      std::vector<Record> longer;
-      for (const Record& start : records) {
+      std::vector<Sample> longer;
+      for (const Sample& start : records) {
         for (int i = 0; i < (c.type == Type::set ? 1 << c.count : c.count + c.spare); ++i) {
           longer.push_back(start);
           longer.back().push_back(c.at(i));
@@ -136,7 +136,7 @@ class Model {
     return records;
   }
 
-  [[nodiscard]] Texts assignments(const Record& record) const {
+  [[nodiscard]] Texts assignments(const Sample& record) const {
     Texts texts;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const Column& c = columns_[i];
@@ -204,12 +204,13 @@ TEST_CASE("random policies agree with a direct evaluation") {
     const Formula formula = model.formula(3);
     INFO(schema.canonical() << '\n' << model.text(formula));
     const Tree tree = parse(schema, model.text(formula));
-    const Diagram diagram = compile(schema, tree);
+    const Diagram diagram = sole_diagram(compile(schema, tree));
     REQUIRE(Diagram::decode(diagram.encode(), schema.wires()) == diagram);
-    REQUIRE(compile(Schema::from_canonical(schema.canonical()), parse(schema, print(tree))) == diagram);
+    REQUIRE(sole_diagram(compile(Schema::from_canonical(schema.canonical()), parse(schema, print(tree)))) ==
+            diagram);
 
     for (int trial = 0; trial < 60; ++trial) {
-      const Record record = model.record();
+      const Sample record = model.record();
       const bool accepted = diagram.walk(encode_attributes(schema, model.assignments(record))).accepted;
       REQUIRE(accepted == formula.holds(record));
       ++outcomes[accepted ? 1 : 0];
@@ -227,7 +228,7 @@ TEST_CASE("two policies have equal diagrams exactly when they have equal truth t
   for (unsigned seed = 0; seed < 40; ++seed) {
     Model model(seed, 3, 6);
     const Schema schema = model.schema();
-    const std::vector<Record> records = model.every_record();
+    const std::vector<Sample> records = model.every_record();
     std::map<std::vector<bool>, Bytes> diagram_of;
     std::map<Bytes, std::vector<bool>> table_of;
     for (int trial = 0; trial < 60; ++trial) {
@@ -235,8 +236,8 @@ TEST_CASE("two policies have equal diagrams exactly when they have equal truth t
       INFO(schema.canonical() << '\n' << model.text(formula));
       std::vector<bool> table;
       table.reserve(records.size());
-      for (const Record& record : records) table.push_back(formula.holds(record));
-      const Diagram diagram = compile(schema, parse(schema, model.text(formula)));
+      for (const Sample& record : records) table.push_back(formula.holds(record));
+      const Diagram diagram = sole_diagram(compile(schema, parse(schema, model.text(formula))));
 
       respelt += diagram_of.contains(table) && !diagram.nodes.empty() ? 1 : 0;
       REQUIRE(diagram_of.emplace(table, diagram.encode()).first->second == diagram.encode());
@@ -255,11 +256,11 @@ TEST_CASE("a cover admits exactly the records that its policy does") {
     const Formula formula = model.formula(3);
     INFO(schema.canonical() << '\n' << model.text(formula));
     const std::vector<Clause> clauses =
-        cover(schema, compile(schema, parse(schema, model.text(formula)))).value();
+        cover(schema, sole_diagram(compile(schema, parse(schema, model.text(formula))))).value();
     most_clauses = std::max(most_clauses, clauses.size());
 
     for (int trial = 0; trial < 100; ++trial) {
-      const Record record = model.record();
+      const Sample record = model.record();
       const Bits bits = bits_of(schema, encode_attributes(schema, model.assignments(record)));
       REQUIRE(std::ranges::any_of(clauses, [&](const Clause& c) { return admits(c, bits); }) ==
               formula.holds(record));
