@@ -166,7 +166,8 @@ bool CsvReader::next(Row& row) {
     if (empty_line != 0) row.empty_line_above = empty_line;
     row.fields = fields_of(row, separator_);
     if (!std::ranges::all_of(row.fields, &std::string::empty)) return true;
-    empty_line = row.empty_line_above != 0 ? row.empty_line_above : row.line;
+    const bool is_comment = row.fields.empty();
+    empty_line = row.empty_line_above != 0 || is_comment ? row.empty_line_above : row.line;
   }
   return false;
 }

@@ -118,9 +118,12 @@ bool spans_table(std::string_view text, char separator, std::size_t width) {
 
 /// Takes the lines up to the first that has a number, and returns its separator.
 std::optional<char> take_start(CsvReader& lines, Rows& seen, char (*separator_of)(std::string_view)) {
+  std::size_t empty_line = 0;
   for (Row line; seen.size() <= kMaxTitleRows + 1 && lines.next_text(line);) {
     const char separator = separator_of(line.text);
     const std::vector<std::string> cells = cells_of(line, separator);
+    if (line.empty_line_above == 0) line.empty_line_above = empty_line;
+    empty_line = cells.empty() ? line.line : 0;
     if (cells.empty()) continue;
     seen.push_back(line);
     if (is_data(cells)) return separator;

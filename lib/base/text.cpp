@@ -37,7 +37,9 @@ Character first_character(std::string_view text) {
 
 }  // namespace
 
-void refuse(const std::string& message) { throw Error(Cause::request, message); }
+void refuse(const std::string& message, Reason reason) {
+  throw DetailedError(Cause::request, message, reason);
+}
 
 std::string shown(std::string_view text) {
   std::string out = "'";

@@ -13,7 +13,7 @@ namespace latcrypt {
 inline constexpr std::string_view kDigits = "0123456789";
 
 /// Throws Cause::request.
-[[noreturn]] void refuse(const std::string& message);
+[[noreturn]] void refuse(const std::string& message, Reason reason = {});
 
 /// Returns the result of `action`. If that fails, its message gains the prefix "PLACE: ".
 template <class Action>

@@ -11,23 +11,23 @@
 // Reading and writing text takes time that depends on the text, here and in the rest of this layer.
 namespace latcrypt::rows {
 
-/// A number as it is written: 12, -0.5, +.5 or 1e-3. It refers to that text.
+/// A numeral is a number as it is written: 12, -0.5, +.5 or 1e-3. It refers to that text.
 class Numeral {
  public:
-  /// More than any bound, and small enough to take another digit.
+  /// This is more than any bound, and small enough to take another digit.
   static constexpr Uint128 kHuge = Uint128{1} << 120U;
 
   struct Units {
-    Uint128 count;  ///< Rounded down, and at most kHuge.
+    Uint128 count;  ///< The count is rounded down, and at most kHuge.
     bool exact;
   };
 
   static std::optional<Numeral> parse(std::string_view text);
 
   [[nodiscard]] bool negative() const { return negative_; }
-  /// The power of ten of the last digit that is not 0, if there is one.
+  /// Returns the power of ten of the last digit that is not 0, if there is one.
   [[nodiscard]] std::optional<int> last_place() const;
-  /// The absolute value, in units of 10^place.
+  /// Returns the absolute value, in units of 10^place.
   [[nodiscard]] Units in_units(int place) const;
 
  private:
@@ -42,14 +42,14 @@ class Numeral {
 
 using table::is_number;
 
-/// digits times 10^place.
+/// Its value is digits times 10^place.
 struct Decimal {
   Uint128 digits = 1;
   int place = 0;
 
-  /// With no exponent, and no zero at the end of a fraction.
+  /// The text has no exponent, and no zero at the end of a fraction.
   [[nodiscard]] std::string text() const;
-  /// The same for `count` times this, which must fit 128 bits.
+  /// Writes `count` times this, which must fit 128 bits.
   [[nodiscard]] std::string times(std::int64_t count) const;
   [[nodiscard]] long double value() const;
 };

@@ -8,8 +8,8 @@
 
 namespace latcrypt::rows {
 
-/// The values that the entries of x or of y may take: multiples of a step, up to a bound on either side of 0.
-/// Errors are Cause::request.
+/// A grid has the values that the entries of x or of y may take: multiples of a step, up to a bound on either
+/// side of 0. Errors are Cause::request.
 class Grid {
  public:
   /// `name` is "x" or "y". With no step, values must be whole numbers.
@@ -18,11 +18,11 @@ class Grid {
   [[nodiscard]] const Decimal& max() const { return max_; }
   [[nodiscard]] const Decimal& step() const { return step_; }
   [[nodiscard]] bool rounds() const { return rounds_; }
-  /// The most steps that a value can be from 0.
+  /// A value can be at most so many steps from 0.
   [[nodiscard]] std::uint64_t bound() const { return bound_; }
 
   [[nodiscard]] bool contains(std::string_view number) const;
-  /// A number in steps, with ties rounded to even.
+  /// Returns a number in steps, with ties rounded to even.
   [[nodiscard]] std::int64_t steps(std::string_view text) const;
 
  private:
@@ -32,7 +32,7 @@ class Grid {
   Decimal max_;
   Decimal step_;
   bool rounds_;
-  /// The place of a unit in which the bound and half a step are whole.
+  /// The bound and half a step are whole multiples of 10^unit_.
   int unit_;
   Uint128 max_units_ = 0;
   Uint128 step_units_ = 0;

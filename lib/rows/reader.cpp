@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
+#include <fmt/core.h>
 #include "base/text.hpp"
+#include "latcrypt/reason.hpp"
 #include "rows/sparse.hpp"
 #include "table/row_warnings.hpp"
 
@@ -31,10 +33,10 @@ bool may_name_label(const std::vector<std::string>& names, std::size_t column) {
 }
 
 std::string column_named(const std::vector<std::string>& names, std::size_t column) {
-  return "column " + std::to_string(column + 1) + ", " + shown(names[column]);
+  return fmt::format("column {}, {}", column + 1, shown(names[column]));
 }
 
-// As 10% and -$1.50 do.
+// Amounts start as 10% and -$1.50 do.
 bool starts_like_amount(std::string_view cell) {
   constexpr std::array<std::string_view, 5> kCurrencies{"$", "\u20AC", "\u00A3", "\u00A5", "\u20B9"};
   take_run(cell, "+-.(");
@@ -42,7 +44,7 @@ bool starts_like_amount(std::string_view cell) {
          std::ranges::any_of(kCurrencies, [&](std::string_view sign) { return cell.starts_with(sign); });
 }
 
-// As <0.5, '1, ="1" and ### do.
+// Spreadsheets write values as <0.5, '1, ="1" and ### too.
 bool may_be_value(std::string_view cell) {
   for (const std::string_view mark : {"\u2013", "\u200B"}) take_prefix(cell, mark);
   const bool has_digit = cell.find_first_of(kDigits) != std::string_view::npos;
@@ -50,7 +52,7 @@ bool may_be_value(std::string_view cell) {
          (has_digit && cell.find_first_not_of("0123456789.,+-<>=~'\" ") == std::string_view::npos);
 }
 
-// As pandas names columns that have no names.
+// pandas numbers the columns that have no names.
 bool counts_from_zero(const std::vector<std::string>& cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i] != std::to_string(i)) return false;
@@ -77,17 +79,16 @@ Reader::Reader(Source& source, Grid grid, const Columns& columns, std::optional<
   if (syntax_ == Syntax::libsvm) {
     if (header) latcrypt::refuse("LIBSVM rows have no header");
     if (label_.value_or(0) != 0)
-      latcrypt::refuse("--label-column is for CSV; LIBSVM rows lose their labels without it");
+      latcrypt::refuse("a label column is for CSV", Reason::label_column_in_libsvm);
     return;
   }
   shape_ = table::find_shape(lines_, table::NumberColumns{columns_.length, header, label_.value_or(0)});
-  if (shape_.warning) doubts_.push_back(*shape_.warning);
+  if (shape_.warning) warn(*shape_.warning);
   numbers_ = table::NumberCells(shape_.separator, /*secret=*/true);
   if (const std::size_t column = label_.value_or(0); column != 0) left_out_.push_back(column - 1);
   if (!header && !shape_.header.fields.empty() && std::ranges::all_of(shape_.header.fields, may_be_value)) {
-    doubts_.emplace_back(
-        "the line that was passed over as the header looks like a row; if it is one, write plain numbers, "
-        "and if not, add --header");
+    warn("the line that was passed over as the header looks like a row; if it is one, write plain numbers",
+         Reason::header_like_row);
   }
 }
 
@@ -114,15 +115,16 @@ void Reader::start_table(const std::vector<std::string>& cells) {
     left_out_.insert(left_out_.begin(), 0);
   if (!label_ && columns_.open) leave_out_named_labels(cells.size());
   width_ = std::max(columns_.length + left_out_.size(), columns_.open ? cells.size() : 0);
-  if (label_ > width_) refuse("", "--label-column is past the last column, " + std::to_string(width_));
-  if (!label_ && columns_.open && unexplained_width() == 0) doubt_named_features();
+  if (label_ > width_)
+    refuse("", fmt::format("the label column is past the last column, {}", width_),
+           Reason::label_column_past_end);
+  if (!label_ && columns_.open && unexplained_width() == 0) warn_of_named_features();
   if (shape_.header.fields.empty() && counts_from_zero(cells)) {
-    doubts_.emplace_back(
-        "row 1 counts 0, 1, 2, ... and was read as data; if it names the columns, add --header");
+    warn("row 1 counts 0, 1, 2, ... and was read as data", Reason::row_like_header);
   }
 }
 
-// Only where the header leaves no doubt: any other table is read from its first column on.
+// This acts only where the header is unambiguous. Any other table is read from its first column on.
 void Reader::leave_out_named_labels(std::size_t width) {
   const std::vector<std::string>& names = shape_.header.fields;
   std::size_t first = 0;
@@ -134,23 +136,21 @@ void Reader::leave_out_named_labels(std::size_t width) {
   for (std::size_t i = 0; i < width; ++i) {
     if (i < first || i >= end) left_out_.push_back(i);
   }
-  doubts_.push_back(column_named(names, left_out_.front()) +
-                    (left_out_.size() == 1
-                         ? ", is"
-                         : ", and " + std::to_string(left_out_.size() - 1) + " more like it are") +
-                    " left out as no feature; --label-column 0 keeps every column");
+  const std::string others =
+      left_out_.size() == 1 ? "is" : fmt::format("and {} more like it are", left_out_.size() - 1);
+  warn(fmt::format("{}, {} left out as no feature", column_named(names, left_out_.front()), others),
+       Reason::column_left_out);
 }
 
-void Reader::doubt_named_features() {
+void Reader::warn_of_named_features() {
   for (std::size_t i = 0; i < width_; ++i) {
     // A last column y is more likely to follow an x.
     const bool is_end = i == 0 || (i + 1 == width_ && !is_named(shape_.header.fields, i, {"y"}));
     const bool suspect =
         names_label(shape_.header.fields, i) || (is_end && may_name_label(shape_.header.fields, i));
     if (!suspect || std::ranges::binary_search(left_out_, i)) continue;
-    doubts_.push_back(column_named(shape_.header.fields, i) +
-                      ", is read as a feature, since the model needs that many; if it is one, add "
-                      "--label-column 0");
+    warn(column_named(shape_.header.fields, i) + ", is read as a feature, since the model needs that many",
+         Reason::label_read_as_feature);
     return;
   }
 }
@@ -163,23 +163,24 @@ void Reader::drop_padding(std::vector<std::string>& cells) const {
 }
 
 void Reader::refuse_width(std::size_t found) const {
-  std::string hint;
-  if (is_number(line_.text)) hint = "; if it is a label with no features, add --format libsvm";
-  if (width_ == 1 && found == 2 && shape_.separator == ',' && table::spells_number(trim(line_.text))) {
-    hint = "; if the comma is a decimal mark, write a point instead, or end each line with ';'";
-  } else if (rows_ == 1 && found > width_ && !label_) {
-    hint = "; --label-column N leaves out a column of labels or names";
-  }
-  refuse("column " + std::to_string(std::min(found, width_) + 1),
-         "the row has length " + std::to_string(found) + ", not " + std::to_string(width_) + hint);
+  const std::string column = fmt::format("column {}", std::min(found, width_) + 1);
+  const std::string cause = fmt::format("the row has length {}, not {}", found, width_);
+  if (width_ == 1 && found == 2 && shape_.separator == ',' && table::spells_number(trim(line_.text)))
+    refuse(column,
+           cause + "; if the comma is a decimal mark, write a point instead, or end each line with ';'");
+  if (rows_ == 1 && found > width_ && !label_) refuse(column, cause, Reason::extra_column);
+  refuse(column, cause, is_number(line_.text) ? Reason::lone_label : Reason::other);
 }
 
-// For a table that starts with a word.
-std::string Reader::hint_on_start(const std::string& cell) const {
-  if (cell.empty() || is_number(cell) || table::spells_number(cell)) return "";
-  if (unexplained_width() != 0) return "; if this column holds labels or names, add --label-column 1";
-  return shape_.header.fields.empty() ? "; if this line is the header, add --header"
-                                      : "; only one line can be the header";
+// A table that starts with a word may have labels or a header that the caller did not mention.
+void Reader::refuse_cell(std::size_t column, const Error& error) const {
+  const std::string where = fmt::format("column {}", column + 1);
+  const std::string& cell = line_.fields[column];
+  if (rows_ != 1 || column != 0 || cell.empty() || is_number(cell) || table::spells_number(cell))
+    refuse(where, error.what(), error.reason());
+  if (unexplained_width() != 0) refuse(where, error.what(), Reason::text_in_first_column);
+  if (shape_.header.fields.empty()) refuse(where, error.what(), Reason::text_in_first_row);
+  refuse(where, std::string(error.what()) + "; only one line can be the header");
 }
 
 void Reader::read_dense(Row& row) {
@@ -199,17 +200,31 @@ void Reader::read_dense(Row& row) {
       if (i - passed < columns_.length) row.entries[i - passed] = value;
       row.norm += square(value);
     } catch (const Error& error) {
-      refuse("column " + std::to_string(i + 1),
-             error.what() + (rows_ == 1 && i == 0 ? hint_on_start(cells[i]) : ""));
+      refuse_cell(i, error);
     }
   }
-  doubt_row(cells);
+  warn_of_empty_row();
+  warn_of_totals(cells);
 }
 
-void Reader::doubt_row(const std::vector<std::string>& cells) {
+void Reader::warn(const std::string& message, Reason reason) {
+  warnings_.emplace_back(Cause::request, message, reason);
+}
+
+// Results are matched to rows by their place, so a row that is passed over shifts all later ones.
+void Reader::warn_of_empty_row() {
+  const std::size_t previous = std::exchange(previous_line_, line_.line);
+  std::size_t empty = line_.empty_line_above;
+  if (rows_ > 1 && width_ == 1 && line_.line > previous + 1) empty = previous + 1;
+  const bool follows_title = rows_ == 1 && shape_.header.fields.empty() && empty > 1;
+  if (empty == 0 || follows_title || std::exchange(warned_of_empty_row_, true)) return;
+  warn(fmt::format("line {}: a row of empty cells is passed over, so the results after it move up", empty));
+}
+
+void Reader::warn_of_totals(const std::vector<std::string>& cells) {
   const auto is_total = [&](std::size_t column) { return table::heads_totals(cells[column]); };
-  if (std::ranges::any_of(left_out_, is_total) && !std::exchange(has_totals_, true))
-    doubts_.push_back(place() + ": " + std::string(table::kTotalsWarning));
+  if (std::ranges::any_of(left_out_, is_total) && !std::exchange(warned_of_totals_, true))
+    warn(place() + ": " + std::string(table::kTotalsWarning));
 }
 
 std::int64_t Reader::steps_in(const std::string& cell) {
@@ -217,20 +232,22 @@ std::int64_t Reader::steps_in(const std::string& cell) {
   const std::string plain = numbers_.plain(trim(cell), range_);
   const auto warning =
       warned_of_thousands_ ? std::nullopt : table::thousands_warning(plain, range_, /*secret=*/true);
-  if (warning) doubts_.push_back(place() + ": " + *warning);
+  if (warning) warn(place() + ": " + *warning);
   warned_of_thousands_ |= warning.has_value();
   return grid_.steps(plain);
 }
 
 bool Reader::read_sparse(Row& row) {
-  const std::vector<std::string_view> words = table::words_of(line_.text);
+  std::vector<std::string_view> words = table::words_of(line_.text);
   // After a comma in a comment, a quote joins the lines up to the next one.
   if (line_.text.find('"') != std::string::npos && line_.text.find_first_of("\r\n") != std::string::npos) {
-    latcrypt::refuse("line " + std::to_string(line_.line) + ": a quote is not closed on its line");
+    latcrypt::refuse(fmt::format("line {}: a quote is not closed on its line", line_.line));
   }
   if (words.empty()) return false;
   ++rows_;
   const bool labelled = is_number(words.front());
+  if (const auto second = words.begin() + (labelled ? 1 : 0); second != words.end() && is_query_id(*second))
+    words.erase(second);
   std::optional<std::size_t> index;
   try {
     for (const Feature& feature : features_of(std::span(words).subspan(labelled ? 1 : 0), /*secret=*/true)) {
@@ -239,28 +256,29 @@ bool Reader::read_sparse(Row& row) {
       if (const std::size_t i = feature.index - columns_.first_index; i < columns_.length) {
         row.entries[i] = value;
       } else if (!columns_.open) {
-        latcrypt::refuse("indices run from " + std::to_string(columns_.first_index) + " to " +
-                         std::to_string(columns_.first_index + columns_.length - 1));
-      } else if (feature.index == 0 && doubts_.empty()) {
-        doubts_.push_back(
-            "row " + std::to_string(rows_) +
-            " has an index 0, which the model lacks; if the rows count from 0, every feature is off by one");
+        latcrypt::refuse(fmt::format("indices run from {} to {}", columns_.first_index,
+                                     columns_.first_index + columns_.length - 1));
+      } else if (feature.index == 0 && warnings_.empty()) {
+        warn(
+            fmt::format("row {} has an index 0, which the model lacks; if the rows count from 0, every "
+                        "feature is off by one",
+                        rows_));
       }
       row.norm += square(value);
     }
   } catch (const Error& error) {
-    refuse(index ? "column " + std::to_string(*index) : "", error.what());
+    refuse(index ? fmt::format("column {}", *index) : "", error.what(), error.reason());
   }
   return true;
 }
 
 std::string Reader::place() const {
-  return "row " + std::to_string(rows_) +
-         (line_.line == rows_ ? "" : " (line " + std::to_string(line_.line) + ")");
+  return line_.line == rows_ ? fmt::format("row {}", rows_)
+                             : fmt::format("row {} (line {})", rows_, line_.line);
 }
 
-void Reader::refuse(const std::string& column, const std::string& cause) const {
-  latcrypt::refuse(place() + (column.empty() ? "" : ", " + column) + ": " + cause);
+void Reader::refuse(const std::string& column, const std::string& cause, Reason reason) const {
+  latcrypt::refuse(place() + (column.empty() ? "" : ", " + column) + ": " + cause, reason);
 }
 
 }  // namespace latcrypt::rows

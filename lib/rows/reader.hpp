@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "latcrypt/error.hpp"
 #include "rows/grid.hpp"
 #include "rows/sparse.hpp"
 #include "table/csv.hpp"
@@ -14,19 +15,20 @@
 
 namespace latcrypt::rows {
 
-/// What a row must look like.
+/// Columns say what a row must look like.
 struct Columns {
   std::size_t length = 0;
-  /// The LIBSVM index of the first entry.
+  /// The first entry has this LIBSVM index.
   std::size_t first_index = 1;
-  /// Whether a row may have other features as well, as it may for a model that never saw them.
+  /// An open row may have other features as well, as it may for a model that never saw them.
   bool open = false;
 };
 
 struct Row {
-  /// In steps, as many as the length.
+  /// The entries are in steps, and as many as the length.
   Secret<std::int64_t> entries;
-  /// The sum of the squares of all its values in steps, also of those that are not among the entries.
+  /// The norm is the sum of the squares of all its values in steps, also of those that are not among the
+  /// entries.
   Uint128 norm = 0;
 };
 
@@ -40,25 +42,28 @@ class Reader {
   Reader(Source& source, Grid grid, const Columns& columns, std::optional<Syntax> syntax, bool header,
          std::optional<std::size_t> label = {});
 
-  /// False at the end.
+  /// Returns false at the end.
   bool next(Row& row);
   /// Refuses the row that was read last. `column` may be empty.
-  [[noreturn]] void refuse(const std::string& column, const std::string& cause) const;
+  [[noreturn]] void refuse(const std::string& column, const std::string& cause, Reason reason = {}) const;
 
-  /// After the first row: the CSV table's width, if that is over the length and nothing says why; else 0.
+  /// Once a row is read, this returns the CSV table's width if that is over the length and nothing says why.
+  /// Otherwise it returns 0.
   [[nodiscard]] std::size_t unexplained_width() const;
-  /// What else has been accepted, but may be a mistake.
-  [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
+  /// These say what else has been accepted, but may be a mistake.
+  [[nodiscard]] const std::vector<DetailedError>& warnings() const { return warnings_; }
 
  private:
   void start_table(const std::vector<std::string>& cells);
   void leave_out_named_labels(std::size_t width);
-  void doubt_named_features();
+  void warn_of_named_features();
   void drop_padding(std::vector<std::string>& cells) const;
   [[noreturn]] void refuse_width(std::size_t found) const;
-  [[nodiscard]] std::string hint_on_start(const std::string& cell) const;
+  [[noreturn]] void refuse_cell(std::size_t column, const Error& error) const;
   [[nodiscard]] std::string place() const;
-  void doubt_row(const std::vector<std::string>& cells);
+  void warn(const std::string& message, Reason reason = {});
+  void warn_of_empty_row();
+  void warn_of_totals(const std::vector<std::string>& cells);
   void read_dense(Row& row);
   bool read_sparse(Row& row);
   std::int64_t steps_in(const std::string& cell);
@@ -73,13 +78,15 @@ class Reader {
   table::Shape shape_;
   table::NumberCells numbers_;
   table::Row line_;
-  /// The cells in each row of a CSV table, and which of them, from 0 and rising, are no entries.
+  /// Each row of a CSV table has so many cells. Those left out are listed from 0, in rising order.
   std::size_t width_ = 0;
   std::vector<std::size_t> left_out_;
   std::size_t rows_ = 0;
-  bool has_totals_ = false;
+  std::size_t previous_line_ = 0;
+  bool warned_of_empty_row_ = false;
+  bool warned_of_totals_ = false;
   bool warned_of_thousands_ = false;
-  std::vector<std::string> doubts_;
+  std::vector<DetailedError> warnings_;
 };
 
 }  // namespace latcrypt::rows

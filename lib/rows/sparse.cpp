@@ -4,6 +4,7 @@
 #include <charconv>
 #include <string>
 
+#include <fmt/core.h>
 #include "base/text.hpp"
 #include "table/number_cell.hpp"
 
@@ -16,7 +17,7 @@ constexpr std::size_t kMaxUndecidedBytes = std::size_t{64} << 10U;
 bool has_features(const std::vector<std::string_view>& words) {
   const auto is_feature = [](std::string_view word) {
     const std::optional<Feature> feature = feature_of(word);
-    return feature && feature->value.find_first_of(",;:") == std::string_view::npos;
+    return is_query_id(word) || (feature && feature->value.find_first_of(",;:") == std::string_view::npos);
   };
   return is_feature(words.front()) ||
          (words.size() > 1 && table::is_number(words.front()) && is_feature(words[1]));
@@ -44,6 +45,8 @@ Syntax find_syntax(table::CsvReader& lines, Syntax if_lone) {
   return syntax.value_or(lone_numbers ? if_lone : Syntax::csv);
 }
 
+bool is_query_id(std::string_view word) { return take_prefix(word, "qid:") && table::is_number(word); }
+
 std::optional<Feature> feature_of(std::string_view word) {
   int index = -1;
   const char* colon = std::from_chars(word.begin(), word.end(), index).ptr;
@@ -57,12 +60,12 @@ std::vector<Feature> features_of(std::span<const std::string_view> words, bool s
   for (const std::string_view word : words) {
     const std::optional<Feature> feature = feature_of(word);
     if (!feature) {
-      refuse((secret ? "entry " + std::to_string(features.size() + 1) : shown(word)) +
+      refuse((secret ? fmt::format("entry {}", features.size() + 1) : shown(word)) +
              " is not a feature such as 3:0.5");
     }
     if (!features.empty() && feature->index <= features.back().index) {
-      refuse("index " + std::to_string(feature->index) + " follows " + std::to_string(features.back().index) +
-             ", but indices must rise");
+      refuse(
+          fmt::format("index {} follows {}, but indices must rise", feature->index, features.back().index));
     }
     features.push_back(*feature);
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include <fmt/core.h>
 #include "base/text.hpp"
 #include "rows/decimal.hpp"
 #include "rows/sparse.hpp"
@@ -43,13 +44,12 @@ double real_in(std::string_view word) {
 int whole_in(std::string_view word, int least, int most) {
   const double value = real_in(word);
   if (value < least || value > most || value != std::floor(value)) {
-    refuse(shown(word) + " is not a whole number from " + std::to_string(least) + " to " +
-           std::to_string(most));
+    refuse(fmt::format("{} is not a whole number from {} to {}", shown(word), least, most));
   }
   return static_cast<int>(value);
 }
 
-/// The lines above the support vectors.
+/// Holds the lines above the support vectors.
 class Heading {
  public:
   void add(const Words& words) {
@@ -104,7 +104,7 @@ class Heading {
     const auto line = lines_.find(key);
     if (line == lines_.end()) refuse("the model has no line " + key);
     if (line->second.size() != count) {
-      refuse(key + " has " + std::to_string(line->second.size()) + " values, not " + std::to_string(count));
+      refuse(fmt::format("{} has {} values, not {}", key, line->second.size(), count));
     }
     return line->second;
   }
@@ -120,8 +120,7 @@ class Checker {
     check_heading(read_heading());
     for (std::size_t i = 0; i < support_; ++i) {
       if (!next()) {
-        refuse("the model is cut short: it has " + std::to_string(i) + " of its " + std::to_string(support_) +
-               " support vectors");
+        refuse(fmt::format("the model is cut short: it has {} of its {} support vectors", i, support_));
       }
       on_this_line([&] { check_support_vector(); });
     }
@@ -191,8 +190,7 @@ class Checker {
 
   void check_support_vector() {
     const std::size_t count = classes_ - 1;
-    if (words_.size() < count)
-      refuse("a support vector starts with " + std::to_string(count) + " coefficients");
+    if (words_.size() < count) refuse(fmt::format("a support vector starts with {} coefficients", count));
     std::string coefficients;
     for (const std::string_view word : std::span(words_).first(count)) {
       real_in(word);

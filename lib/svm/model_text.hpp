@@ -9,8 +9,8 @@ namespace latcrypt::svm {
 struct ModelText {
   std::string type_name;
   std::string kernel_name;
-  /// In one spelling, with every count and number checked. libsvm believes its input, so it gets nothing
-  /// else.
+  /// The text has one spelling, and every count and number is checked. libsvm believes its input, so it gets
+  /// nothing else.
   std::string whole;
   /// See Model::outline.
   std::string outline;

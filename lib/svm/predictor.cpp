@@ -27,7 +27,7 @@ double weighted_sum(const Model& model, std::size_t decision, std::span<const do
   return sum;
 }
 
-// As %.17g writes it, in any locale.
+// This writes a number as %.17g does, in any locale.
 void append(std::string& text, double value) {
   std::array<char, 32> buffer{};
   text.append(buffer.data(),

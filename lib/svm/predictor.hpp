@@ -9,13 +9,13 @@
 
 namespace latcrypt::svm {
 
-/// The products of some rows with a model's vectors, in steps of both.
+/// These are the products of some rows with a model's vectors, in steps of both.
 struct Products {
   /// That of vector k and row t is values[k * stride + t].
   std::span<const std::int64_t> values;
   std::size_t stride;
   std::size_t rows;
-  /// For an RBF kernel, each row's sum of squares, in steps.
+  /// An RBF kernel needs each row's sum of squares, in steps.
   std::span<const long double> norms;
 };
 
@@ -27,11 +27,12 @@ class Predictor {
   Predictor(const Model& model, std::span<const std::int64_t> vectors, long double x_step,
             long double y_step);
 
-  /// The decision values of the first row, then those of the second, and so on.
+  /// Returns the decision values of the first row, then those of the second, and so on.
   [[nodiscard]] Secret<double> decide(const Products& products) const;
-  /// A row's label, or a regression's value, from its decision values.
+  /// Returns a row's label, or a regression's value, from its decision values.
   [[nodiscard]] double predict(std::span<const double> decisions) const;
-  /// A line for each row: its prediction as svm-predict writes it, or its decision values between commas.
+  /// Returns a line for each row: its prediction as svm-predict writes it, or its decision values between
+  /// commas.
   [[nodiscard]] std::string lines(const Products& products, bool scores) const;
 
  private:

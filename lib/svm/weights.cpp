@@ -13,7 +13,7 @@ constexpr double kMostSteps = 1e15;
 
 double power_of_ten(int place) { return std::pow(10.0, place); }
 
-// w = the sum of the support vectors, each times its coefficient.
+// w is the sum of the support vectors, each times its coefficient.
 std::vector<Entry> collapse(const Model& model, const std::vector<Run>& runs, std::size_t end_index) {
   std::vector<double> sums(end_index);
   for (const Run& run : runs) {

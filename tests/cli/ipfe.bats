@@ -95,6 +95,17 @@ many_rows() {
   fails 4 checksum latcrypt inspect x.lc
 }
 
+@test "errors and warnings name the flag that helps" {
+  fails 2 '--max-y is not a whole number, so give --step-y' latcrypt setup ipfe --length 3 --max-x 1 --max-y 0.5 -o new
+  fails 2 '--step-x is larger*--max-x' latcrypt setup ipfe --length 3 --max-x 1 --step-x 2 --max-y 1 -o new
+  fails 2 'past the bound 16*--max-y' latcrypt keygen -k lab.key --vectors - -o out <<<17,0,0
+  fails 2 '--label-column N' latcrypt encrypt -p lab.pub <<<1,1,1,1
+  fails 2 'add --header' latcrypt encrypt -p lab.pub <<<$'a,b,2012\n1,1,1'
+  fails 2 '--format libsvm' latcrypt encrypt -p lab.pub <<<+1
+  run -0 latcrypt encrypt -p lab.pub -o counted.lc <<<$'0,1,2\n1,1,1'
+  [[ $output == *'warning: '*'add --header'* ]]
+}
+
 @test "keygen and inspect give the rank, with a warning past half the length" {
   run -0 latcrypt keygen -k lab.key --vectors - -o one.key <<<$'1,2,3\n-2,-4,-6'
   [[ $output == *'rank 1 of 3'* && $output != *warning* ]]

@@ -54,6 +54,11 @@ TEST_CASE_METHOD(Lab, "blocks of rows that are lost, repeated or swapped are fou
     CHECK(failure_of([&] { classify(header + blocks); }) == Cause::damaged);
 }
 
+TEST_CASE_METHOD(Lab, "a key's rank is computed, whatever its header states") {
+  const std::string lowered = with_field(saved(key), "rank", 0);
+  CHECK(ipfe::disclosure(loaded<SecretKey>(lowered)).rank == 1);
+}
+
 TEST_CASE_METHOD(Lab, "inner-product keys that were edited, with good checksums, are refused") {
   const std::string user = saved(key);
   Value params = Parts(user).header["params"];

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "scheme.hpp"
+#include "terminal/advice.hpp"
 #include "terminal/console.hpp"
 
 namespace latcrypt::cli {
@@ -55,7 +56,7 @@ ipfe::TableOptions table_options(const Arguments& args) {
 
 ipfe::LabelColumn label_column(const Arguments& args) { return args.number(kLabelColumn, 0, UINT32_MAX); }
 
-KeyPair setup(Session& session) {
+KeyPair setup(Session& session) try {
   const Arguments& args = session.args();
   const std::size_t length = args.number(kLength, 1, UINT32_MAX).value_or(0);
   if (args.has(kModel)) {
@@ -68,6 +69,8 @@ KeyPair setup(Session& session) {
   return ipfe::setup(session.context(), {length,
                                          {args.value(kMaxX), args.value_or(kStepX, "")},
                                          {args.value(kMaxY), args.value_or(kStepY, "")}});
+} catch (const Error& error) {
+  throw with_range_flags(error);
 }
 
 void report(const ipfe::Disclosure& facts) {

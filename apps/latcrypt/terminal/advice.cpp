@@ -8,6 +8,10 @@ namespace {
 const char* advice_for(Reason reason) {
   switch (reason) {
     case Reason::other:
+    case Reason::invalid_range:
+    case Reason::fractional_bound:
+    case Reason::step_over_bound:
+    case Reason::too_many_steps:
       return "";
     case Reason::policy_always_holds:
       return "; if you mean that, add --all";
@@ -33,6 +37,48 @@ const char* advice_for(Reason reason) {
       return "; 'latcrypt proxy --max-gb N' sets the channel's size";
     case Reason::quoted_lines:
       return "; if the cell is meant to hold them, add --quoted-lines";
+    case Reason::extra_column:
+      return "; --label-column N leaves out a column of labels or names";
+    case Reason::text_in_first_column:
+      return "; if this column holds labels or names, add --label-column 1";
+    case Reason::text_in_first_row:
+      return "; if this line is the header, add --header";
+    case Reason::header_like_row:
+      return ", and if not, add --header";
+    case Reason::row_like_header:
+      return "; if it names the columns, add --header";
+    case Reason::lone_label:
+      return "; if it is a label with no features, add --format libsvm";
+    case Reason::label_column_in_libsvm:
+      return "; LIBSVM rows lose their labels without --label-column";
+    case Reason::label_column_past_end:
+      return "; --label-column counts from 1";
+    case Reason::column_left_out:
+      return "; --label-column 0 keeps every column";
+    case Reason::label_read_as_feature:
+      return "; if it is one, add --label-column 0";
+    case Reason::wider_than_model:
+      return "; encrypt with --label-column N, or 0 if none is";
+    case Reason::x_past_bound:
+      return ", which setup's --max-x sets";
+    case Reason::y_past_bound:
+      return ", which setup's --max-y sets";
+    case Reason::x_not_whole:
+      return "; fractions need --step-x at setup";
+    case Reason::y_not_whole:
+      return "; fractions need --step-y at setup";
+    case Reason::model_has_fractions:
+      return " without --step-x";
+    case Reason::model_too_sensitive:
+      return ", or lower --max-x";
+    case Reason::model_needs_setup:
+      return "; run setup ipfe --model with this model";
+    case Reason::key_has_model:
+      return ", so use classify, not decrypt";
+    case Reason::key_has_no_model:
+      return "; use decrypt, or a key from keygen --model";
+    case Reason::cannot_compress:
+      return ", so --compress does not apply";
   }
   return "";
 }
@@ -40,5 +86,17 @@ const char* advice_for(Reason reason) {
 }  // namespace
 
 std::string with_advice(const Error& error) { return std::string(error.what()) + advice_for(error.reason()); }
+
+DetailedError with_range_flags(const Error& error) {
+  if (error.reason() < Reason::invalid_range || error.reason() > Reason::too_many_steps)
+    return DetailedError(error);
+  const std::string field = error.subject();
+  const std::string axis = field.substr(0, 1);
+  std::string message = "--" + field.substr(2) + "-" + axis + std::string(error.what()).substr(field.size());
+  if (error.reason() == Reason::fractional_bound) message += ", so give --step-" + axis;
+  if (error.reason() == Reason::step_over_bound) message += ", which --max-" + axis + " sets";
+  if (error.reason() == Reason::too_many_steps) message += "; lower it, or give a coarser --step-" + axis;
+  return DetailedError(error).saying(message);
+}
 
 }  // namespace latcrypt::cli

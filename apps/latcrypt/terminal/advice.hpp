@@ -10,4 +10,7 @@ namespace latcrypt::cli {
 /// knows no flag, so it gives only the reason.
 std::string with_advice(const Error& error);
 
+/// Turns the field that an error of ipfe::setup() starts with, such as x.max, into its flag.
+DetailedError with_range_flags(const Error& error);
+
 }  // namespace latcrypt::cli

@@ -6,7 +6,7 @@
 #include "file/container.hpp"
 #include "ipfe/params.hpp"
 
-// What follows a ciphertext's header: blocks of up to n rows, and an empty one that marks the end. Each
+// A ciphertext's header is followed by blocks of up to n rows, and an empty one that marks the end. Each
 // checksum covers all that came before, so a block that is lost, repeated or moved is found.
 namespace latcrypt::api::ipfe {
 
@@ -28,7 +28,8 @@ class BlockReader {
  public:
   BlockReader(file::Reader& reader, const latcrypt::ipfe::Params& params);
 
-  /// The rows of the next block, whose content must then be read or skipped; 0 at the end of a sound file.
+  /// Counts the rows of the next block, whose content must then be read or skipped. It is 0 at the end of a
+  /// sound file.
   std::size_t next();
   void read(ByteSpan content);
   void skip();

@@ -1,4 +1,4 @@
-// What a user's key does with a ciphertext.
+// A user's key turns a ciphertext into products or predictions.
 
 #include "ipfe/decrypt.hpp"
 

@@ -8,7 +8,7 @@
 
 namespace latcrypt::api::ipfe {
 
-/// What every key starts with. It stands in for the public key, which is too large to carry along.
+/// Every key starts with this. It stands in for the public key, which is too large to carry along.
 struct Authority {
   Params params;
   Seed public_seed;
@@ -29,7 +29,7 @@ class Public final : public PublicKeyState {
   void describe(file::Value& report) const override;
 
   [[nodiscard]] const Params& params() const { return authority_.params; }
-  /// A packed ciphertext of these columns, with fresh coins.
+  /// Returns a packed ciphertext of these columns, with fresh coins.
   [[nodiscard]] Buffer encrypt(const std::shared_ptr<Backend>& backend,
                                std::span<const std::int64_t> columns) const;
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <fmt/core.h>
+#include "base/text.hpp"
 #include "core/lattice.hpp"
 
 namespace latcrypt::api::ipfe {
@@ -34,15 +36,14 @@ std::size_t Layout::norm_digits() const {
 
 Params params_for(const Layout& layout) {
   if (layout.columns.length == 0 || layout.columns.length > kMaxLength) {
-    throw Error(Cause::request, "the length is " + std::to_string(layout.columns.length) +
-                                    ", but must be from 1 to " + std::to_string(kMaxLength));
+    refuse(fmt::format("the length is {}, but must be from 1 to {}", layout.columns.length, kMaxLength));
   }
   const std::optional<math::Params> lattice = math::Params::smallest_for(layout.bounds());
   if (!lattice) {
-    throw Error(Cause::request,
-                "no parameters have room for the length " + std::to_string(layout.columns.length) + " with " +
-                    std::to_string(layout.x.bound()) + " steps of x and " + std::to_string(layout.y.bound()) +
-                    " of y; lower the length or a bound, or take a coarser step");
+    refuse(
+        fmt::format("no parameters have room for the length {} with {} steps of x and {} of y; lower the "
+                    "length or a bound, or take a coarser step",
+                    layout.columns.length, layout.x.bound(), layout.y.bound()));
   }
   return {layout, *lattice};
 }

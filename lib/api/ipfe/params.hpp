@@ -11,18 +11,19 @@
 
 namespace latcrypt::api::ipfe {
 
-/// The scheme itself.
+/// This namespace has the scheme itself.
 namespace math = latcrypt::ipfe;
 
 inline constexpr std::string_view kScheme = "ipfe";
 inline constexpr std::size_t kMaxLength = 16384;
 
-/// How users' rows and vectors become the scheme's integer vectors.
+/// A layout says how users' rows and vectors become the scheme's integer vectors.
 struct Layout {
   rows::Columns columns;
   rows::Grid x;
   rows::Grid y;
-  /// Whether the sum of a row's squares follows its entries, in digits that lie within the bound on x.
+  /// If this is set, the sum of a row's squares follows its entries, in digits that lie within the bound on
+  /// x.
   bool norm = false;
 
   [[nodiscard]] unsigned digit_bits() const;
@@ -41,7 +42,7 @@ Params params_for(const Layout& layout);
 file::Value params_value(const Params& params);
 Params read_params(const file::Value& stored);
 
-/// Estimates for Work: to sample, transform and pack every element of a key or ciphertext, and to combine
+/// These estimate the Work to sample, transform and pack every element of a key or ciphertext, and to combine
 /// them all for so many vectors.
 double elements_work(const Params& params);
 double vectors_work(const Params& params, std::size_t vectors);

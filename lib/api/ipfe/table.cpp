@@ -1,7 +1,9 @@
 #include "api/ipfe/table.hpp"
 
+#include <fmt/core.h>
 #include "core/reading.hpp"
 #include "ipfe/slices.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::api::ipfe {
 namespace {
@@ -14,16 +16,14 @@ rows::Reader open_table(Source& in, const rows::Grid& grid, const rows::Columns&
   return about(in.name(), [&] { return rows::Reader(in, grid, columns, syntax, options.header, label); });
 }
 
-void warn_about(const Engine& engine, const std::string& name, const std::string& doubt) {
-  engine.log(LogLevel::warning, named(name, doubt));
+DetailedError width_warning(std::size_t width, std::size_t length) {
+  return {Cause::request,
+          fmt::format("the rows have {} columns and the model {}, so the results are wrong if one is a label",
+                      width, length),
+          Reason::wider_than_model};
 }
 
-std::string doubt_on_width(std::size_t width, std::size_t length) {
-  return "the rows have " + std::to_string(width) + " columns and the model " + std::to_string(length) +
-         ", so the results are wrong if one is a label; encrypt with --label-column N, or 0 if none is";
-}
-
-// By bands of rows, so that each write fills a cache line.
+// This works by bands of rows, so that each write fills a cache line.
 Secret<std::int64_t> transposed(std::span<const std::int64_t> entries, std::size_t length) {
   constexpr std::size_t kBand = 8;
   const std::size_t rows = entries.size() / length;
@@ -42,7 +42,7 @@ Secret<std::int64_t> transposed(std::span<const std::int64_t> entries, std::size
 void warn_of_width(const Engine& engine, const std::string& name, const file::Value& header,
                    std::size_t length) {
   if (header.has("columns"))
-    warn_about(engine, name, doubt_on_width(header["columns"].number(1, table::kMaxColumns), length));
+    engine.warn(named(name, width_warning(header["columns"].number(1, table::kMaxColumns), length)));
 }
 
 std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
@@ -54,11 +54,11 @@ std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const L
     std::vector<std::int64_t> vectors;
     for (rows::Row row; reader.next(row);) {
       if (vectors.size() == most * length)
-        reader.refuse("", "a key holds at most " + std::to_string(most) + " vectors");
+        reader.refuse("", fmt::format("a key holds at most {} vectors", most));
       vectors.insert(vectors.end(), row.entries.begin(), row.entries.end());
     }
     if (vectors.empty()) throw Error(Cause::request, "there is no vector in it; write one in each row");
-    for (const std::string& doubt : reader.doubts()) warn_about(engine, in.name(), doubt);
+    for (const Error& warning : reader.warnings()) engine.warn(named(in.name(), warning));
     return vectors;
   });
 }
@@ -95,9 +95,9 @@ void RowBlocks::note_width(file::Value& header) const {
 
 void RowBlocks::warn(const Engine& engine) const {
   if (rows_ == 0) engine.log(LogLevel::warning, (name_.empty() ? "the table" : name_) + " has no rows");
-  for (const std::string& doubt : reader_.doubts()) warn_about(engine, name_, doubt);
+  for (const Error& warning : reader_.warnings()) engine.warn(named(name_, warning));
   if (const std::size_t width = reader_.unexplained_width())
-    warn_about(engine, name_, doubt_on_width(width, params_.layout.columns.length));
+    engine.warn(named(name_, width_warning(width, params_.layout.columns.length)));
 }
 
 }  // namespace latcrypt::api::ipfe

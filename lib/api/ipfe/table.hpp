@@ -9,27 +9,27 @@
 
 namespace latcrypt::api::ipfe {
 
-// Complaints about a table begin with its name.
+// Errors about a table begin with its name.
 
-/// Passes on the doubt that RowBlocks::note_width() left in the header of the ciphertext `name`.
+/// Passes on the warning that RowBlocks::note_width() left in the header of the ciphertext `name`.
 void warn_of_width(const Engine& engine, const std::string& name, const file::Value& header,
                    std::size_t length);
 
-/// The vectors of a table, one after the other: from 1 to `most`.
+/// Returns the vectors of a table, one after the other. There must be from 1 to `most`.
 std::vector<std::int64_t> read_vectors(const Engine& engine, Source& in, const Layout& layout,
                                        const math::TableOptions& options, math::LabelColumn label,
                                        std::size_t most);
 
-/// The rows of a table, as the scheme takes them.
+/// Reads the rows of a table, as the scheme takes them.
 class RowBlocks {
  public:
   RowBlocks(Source& in, const Params& params, const math::TableOptions& options, math::LabelColumn label);
 
-  /// Up to n rows, norms included, column after column. It is empty at the end.
+  /// Returns up to n rows, norms included, column after column. It is empty at the end.
   Secret<std::int64_t> next();
-  /// After the first block: tells the ciphertext's readers, in its header, if a column may be a label.
+  /// After the first block, this tells the ciphertext's readers, in its header, if a column may be a label.
   void note_width(file::Value& header) const;
-  /// After the last block: tells of what was accepted, but may be a mistake.
+  /// After the last block, this warns of what was accepted, but may be a mistake.
   void warn(const Engine& engine) const;
 
  private:

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include <fmt/core.h>
 #include "core/reading.hpp"
 #include "file/zstd.hpp"
+#include "ipfe/rank.hpp"
+#include "latcrypt/reason.hpp"
 #include "svm/weights.hpp"
 
 namespace latcrypt::api::ipfe {
@@ -12,7 +15,7 @@ namespace {
 using file::Value;
 
 constexpr double kErrorUnits = Classifier::kErrorUnits;
-// Those of a stored model that are not support vectors. Its heading has at most 14.
+// A stored model may have so many lines beside its support vectors. Its header needs at most 14.
 constexpr std::size_t kOtherModelLines = 64;
 constexpr const char* kUnsuitedModel = "the key's model does not suit its vectors";
 
@@ -60,12 +63,8 @@ std::size_t User::max_vectors(const Params& params) {
   return math::Params::kMaxKeyBytes / each - params.layout.norm_digits();
 }
 
-User::User(Authority authority, std::vector<std::int64_t> vectors, std::size_t rank,
-           std::optional<Classifier> classifier)
-    : authority_(std::move(authority)),
-      vectors_(std::move(vectors)),
-      rank_(rank),
-      classifier_(std::move(classifier)) {
+User::User(Authority authority, std::vector<std::int64_t> vectors, std::optional<Classifier> classifier)
+    : authority_(std::move(authority)), vectors_(std::move(vectors)), classifier_(std::move(classifier)) {
   label = authority_.label(Kind::user_key);
 }
 
@@ -73,7 +72,8 @@ std::shared_ptr<User> User::read(Authority authority, file::Reader& reader) {
   const Layout& layout = authority.params.layout;
   const Value& header = reader.header();
   const std::size_t count = header["vectors"].number(1, max_vectors(authority.params));
-  const std::size_t rank = header["rank"].number(0, layout.columns.length);
+  // The stated rank must be well formed, but nothing vouches for it, so rank() computes its own.
+  static_cast<void>(header["rank"].number(0, layout.columns.length));
   const std::size_t vector_bytes = count * layout.columns.length * sizeof(std::int64_t);
   const file::Frame vector_frame = reader.read_frame("vectors", vector_bytes);
   if (vector_frame.size != vector_bytes) damaged("the key's vectors have the wrong size");
@@ -85,11 +85,16 @@ std::shared_ptr<User> User::read(Authority authority, file::Reader& reader) {
   std::vector<std::int64_t> vectors = unpack_vectors(vector_frame, authority.params);
   std::optional<Classifier> classifier;
   if (model_frame) classifier = unpack_classifier(*model_frame, header["model"], layout, count);
-  return std::make_shared<User>(std::move(authority), std::move(vectors), rank, std::move(classifier));
+  return std::make_shared<User>(std::move(authority), std::move(vectors), std::move(classifier));
+}
+
+std::size_t User::rank() const {
+  std::call_once(rank_once_, [&] { rank_ = math::rank_of(vectors_, params().layout.columns.length); });
+  return rank_;
 }
 
 void User::write(file::Writer& writer) const {
-  writer.header().set("vectors", count()).set("rank", rank_);
+  writer.header().set("vectors", count()).set("rank", rank());
   authority_.write(writer);
   writer.add_compressed("vectors", {reinterpret_cast<const std::uint8_t*>(vectors_.data()),
                                     vectors_.size() * sizeof(std::int64_t)});
@@ -101,10 +106,9 @@ void User::write(file::Writer& writer) const {
 }
 
 void User::describe(Value& report) const {
-  report.set("vectors", count()).set("rank", rank_).set("length", params().layout.columns.length);
-  report.set("reveals", "rank " + std::to_string(rank_) + " of " +
-                            std::to_string(params().layout.columns.length) +
-                            (needs_norm() ? ", and each row's norm" : ""));
+  report.set("vectors", count()).set("rank", rank()).set("length", params().layout.columns.length);
+  report.set("reveals", fmt::format("rank {} of {}{}", rank(), params().layout.columns.length,
+                                    needs_norm() ? ", and each row's norm" : ""));
   if (!classifier_) return;
   const svm::Model& model = classifier_->outline;
   Value facts = Value::object({{"svm_type", model.type_name}, {"kernel_type", model.kernel_name}});
@@ -115,19 +119,18 @@ void User::describe(Value& report) const {
 
 void User::expect_decrypting() const {
   if (classifier_)
-    throw named(origin, {Cause::request, "this key holds a model, so use classify, not decrypt"});
+    throw named(origin, DetailedError(Cause::request, "this key holds a model", Reason::key_has_model));
 }
 
 const Classifier& User::classifier() const {
   if (!classifier_) {
-    throw named(origin,
-                {Cause::request, "this key holds no model; use decrypt, or a key from keygen --model"});
+    throw named(origin, DetailedError(Cause::request, "this key holds no model", Reason::key_has_no_model));
   }
   return *classifier_;
 }
 
 math::Disclosure User::disclosure() const {
-  math::Disclosure facts{count(), rank_, params().layout.columns.length, needs_norm()};
+  math::Disclosure facts{count(), rank(), params().layout.columns.length, needs_norm()};
   if (classifier_) facts.score_error = classifier_->score_error;
   return facts;
 }

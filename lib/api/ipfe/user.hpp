@@ -4,19 +4,20 @@
 #include <optional>
 #include <vector>
 
+#include <mutex>
 #include "api/ipfe/keys.hpp"
 #include "latcrypt/ipfe.hpp"
 #include "svm/model.hpp"
 
 namespace latcrypt::api::ipfe {
 
-/// What a key carries of a model, beside its vectors.
+/// A key carries this much of a model, beside its vectors.
 struct Classifier {
   /// A header holds no fraction, so the error times this is a whole number.
   static constexpr double kErrorUnits = 1e12;
 
   svm::Model outline;
-  /// What 1 in a vector stands for.
+  /// A 1 in a vector stands for this.
   rows::Decimal step;
   double score_error = 0;
 };
@@ -31,8 +32,7 @@ class User final : public SecretKeyState {
   static std::size_t max_vectors(const Params& params);
 
   /// `vectors` lie one after the other, each as long as a row.
-  User(Authority authority, std::vector<std::int64_t> vectors, std::size_t rank,
-       std::optional<Classifier> classifier);
+  User(Authority authority, std::vector<std::int64_t> vectors, std::optional<Classifier> classifier);
   static std::shared_ptr<User> read(Authority authority, file::Reader& reader);
 
   void write(file::Writer& writer) const override;
@@ -47,8 +47,9 @@ class User final : public SecretKeyState {
   void classify(Engine& engine, const Classifier& classifier, file::Reader& reader, Sink& out,
                 bool scores) const;
 
+  [[nodiscard]] const Params& params() const { return authority_.params; }
   [[nodiscard]] math::Disclosure disclosure() const;
-  /// The vectors that the secret serves, as long as the scheme's.
+  /// Returns the vectors that the secret serves, as long as the scheme's.
   [[nodiscard]] std::vector<std::int64_t> lattice_vectors() const;
 
  private:
@@ -57,7 +58,8 @@ class User final : public SecretKeyState {
     Ntt keys;
   };
 
-  [[nodiscard]] const Params& params() const { return authority_.params; }
+  /// The first call computes it, in time that is cubic in the length. Decryption does not need it.
+  [[nodiscard]] std::size_t rank() const;
   [[nodiscard]] std::size_t count() const { return vectors_.size() / params().layout.columns.length; }
   [[nodiscard]] bool needs_norm() const {
     return classifier_ && classifier_->outline.kernel == svm::Kernel::rbf;
@@ -69,7 +71,8 @@ class User final : public SecretKeyState {
 
   Authority authority_;
   std::vector<std::int64_t> vectors_;
-  std::size_t rank_;
+  mutable std::once_flag rank_once_;
+  mutable std::size_t rank_ = 0;
   std::optional<Classifier> classifier_;
   Expanded<Receiver> expanded_;
 };

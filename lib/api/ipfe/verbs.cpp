@@ -1,12 +1,12 @@
-// The public functions of latcrypt/ipfe.hpp.
+// This file has the public functions of latcrypt/ipfe.hpp.
 
 #include "api/ipfe/blocks.hpp"
 #include "api/ipfe/model.hpp"
 #include "api/ipfe/table.hpp"
 #include "core/reading.hpp"
 #include "ipfe/keys.hpp"
-#include "ipfe/rank.hpp"
 #include "latcrypt/ipfe.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::ipfe {
 namespace {
@@ -34,9 +34,7 @@ SecretKey issue(api::Engine& engine, const Master& master, std::vector<std::int6
   const std::size_t length = params.layout.columns.length;
   engine.progress({"making the key"});
   const auto backend = engine.backend({.each = vectors_work(params, vectors.size() / length)});
-  const std::size_t rank = rank_of(vectors, length);
-  const auto user =
-      std::make_shared<User>(master.authority(), std::move(vectors), rank, std::move(classifier));
+  const auto user = std::make_shared<User>(master.authority(), std::move(vectors), std::move(classifier));
   user->secret.resize(user->secret_size());
   make_vector_keys(user->secret, *backend, params.lattice, master.seed(), user->lattice_vectors());
   return SecretKey(user);
@@ -56,11 +54,12 @@ KeyPair setup(Context& context, const Shape& shape) {
 
 KeyPair setup(Context& context, const Model& model, const ModelOptions& options) {
   const api::ModelState& state = model.state();
-  const Layout layout = api::about(state.origin, [&] { return layout_for(state.model, options); });
+  const rows::Grid x = x_grid_for(state.model, options.x);
+  const Layout layout = api::about(state.origin, [&] { return layout_for(state.model, options.length, x); });
   if (!layout.x.rounds() && state.model.has_fractions()) {
-    context.engine().log(
-        LogLevel::warning,
-        "the model was trained on fractions, but without --step-x rows must be whole numbers");
+    context.engine().warn(DetailedError(Cause::request,
+                                        "the model was trained on fractions, but rows must be whole numbers",
+                                        Reason::model_has_fractions));
   }
   return make_authority(context.engine(), layout);
 }
@@ -98,7 +97,8 @@ void encrypt(Context& context, const PublicKey& key, Source& rows, Sink& out, co
              const EncryptOptions& options, LabelColumn label) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   if (options.compress)
-    throw Error(Cause::request, "ipfe encrypts numbers one by one, so --compress does not apply");
+    throw DetailedError(Cause::request, "ipfe encrypts numbers one by one, and cannot compress them",
+                        Reason::cannot_compress);
   const Params& lattice = state.params().lattice;
   // A value takes about two bytes of text.
   const std::uint64_t expected_blocks = 1 + rows.size_hint() / (2 * lattice.length() * lattice.ring().n());
@@ -125,7 +125,7 @@ void classify(Context& context, const SecretKey& key, Source& in, Sink& out, con
     label.expect(kScheme, Kind::ciphertext);
     label.expect_from(user.label);
     user.classify(context.engine(), classifier, reader, out, options.scores);
-    warn_of_width(context.engine(), in.name(), reader.header(), user.disclosure().length);
+    warn_of_width(context.engine(), in.name(), reader.header(), user.params().layout.columns.length);
   });
 }
 

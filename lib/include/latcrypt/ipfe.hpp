@@ -42,7 +42,8 @@ class LATCRYPT_API Model : public Handle<api::ModelState> {
  public:
   using Handle::Handle;
 
-  /// Throws Cause::request for any other text.
+  /// Throws Cause::request for any other text. LIBSVM calls setlocale() while it loads a model, here and in a
+  /// key that holds one, so no other thread may use the C locale meanwhile.
   static Model load(Source& in);
   static Model load(Source&& in) { return load(in); }
 };

@@ -28,6 +28,36 @@ enum class Reason {
 
   // Tables.
   quoted_lines = 400,  ///< A quoted cell's lines read as rows. TableSettings::quoted_lines() accepts it.
+  extra_column = 410,  ///< The first row is too long, so a column may hold labels.
+  text_in_first_column = 411,    ///< The first column may hold labels.
+  text_in_first_row = 412,       ///< The first row may be a header.
+  header_like_row = 413,         ///< What was taken for the header may be a row.
+  row_like_header = 414,         ///< What was taken for the first row may be a header.
+  lone_label = 415,              ///< A CSV row may be a LIBSVM row with no features.
+  label_column_in_libsvm = 416,  ///< Only CSV has a label column.
+  label_column_past_end = 417,   ///< The table has no such column.
+  column_left_out = 418,         ///< A column is named like a label, and is left out.
+  label_read_as_feature = 419,   ///< A column is named like a label, but is needed.
+  wider_than_model = 420,        ///< A column may be a label that shifts the features.
+
+  // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
+  // it.
+  invalid_range = 800,     ///< The bound or step is no usable number.
+  fractional_bound = 801,  ///< A bound that is not whole needs a step.
+  step_over_bound = 802,   ///< The step is larger than the bound.
+  too_many_steps = 803,    ///< The bound is too many steps from 0.
+
+  // Inner products.
+  x_past_bound = 810,         ///< A row's value is past the authority's bound.
+  y_past_bound = 811,         ///< A vector's value is past the authority's bound.
+  x_not_whole = 812,          ///< The authority has no step for rows.
+  y_not_whole = 813,          ///< The authority has no step for vectors.
+  model_has_fractions = 814,  ///< The model suggests that rows need a step.
+  model_too_sensitive = 815,  ///< A lower bound on x may keep the model precise enough.
+  model_needs_setup = 816,    ///< The authority must be made for this model.
+  key_has_model = 817,        ///< The key is for ipfe::classify().
+  key_has_no_model = 818,     ///< The key is for decrypt().
+  cannot_compress = 819,      ///< EncryptOptions::compress does not apply.
 };
 
 }  // namespace latcrypt

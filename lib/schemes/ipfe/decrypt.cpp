@@ -11,7 +11,7 @@ constexpr std::size_t kLeastKeys = 16;
 // A sum is reduced once for so many terms.
 constexpr std::size_t kLeastTerms = 8;
 
-// The first coefficients of each element, in another ring over the same primes.
+// Returns the first coefficients of each element, in another ring over the same primes.
 Coeffs moved_to(const Ring& ring, Coeffs in, std::size_t length) {
   if (&in.ring() == &ring) return in;
   const Packing packing(in.ring(), length);

@@ -9,7 +9,7 @@
 // The master key is a seed, from which every s_i and e_i is expanded.
 namespace latcrypt::ipfe {
 
-/// The seed of the public element a.
+/// Derives the seed of the public element a.
 Seed public_seed_of(const Seed& master);
 Ntt public_element(const Algebra& algebra, const Seed& public_seed);
 

@@ -32,7 +32,7 @@ std::uint64_t residue(std::int64_t value) {
 
 }  // namespace
 
-// Gaussian elimination. pivots[j] is empty, or a vector that starts at entry j with a 1.
+// This is Gaussian elimination. pivots[j] is empty, or a vector that starts at entry j with a 1.
 std::size_t rank_of(std::span<const std::int64_t> vectors, std::size_t length) {
   std::vector<std::vector<std::uint64_t>> pivots(length);
   std::vector<std::uint64_t> row(length);

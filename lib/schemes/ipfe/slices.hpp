@@ -15,8 +15,8 @@ void for_each_slice(std::size_t total, std::size_t size, const Body& body) {
   for (std::size_t first = 0; first < total; first += size) body(first, std::min(size, total - first));
 }
 
-/// One slice of weighted sums: sum k gains `terms`, weighted by the entries of vector k from `first` on. Only
-/// so many `positions` count.
+/// Adds one slice of weighted sums: sum k gains `terms`, weighted by the entries of vector k from `first` on.
+/// Only so many `positions` count.
 inline void add_weighted(Coeffs& sums, std::span<const std::int64_t> vectors, std::size_t first,
                          CoeffsView terms, std::size_t positions) {
   const std::size_t length = vectors.size() / sums.size();

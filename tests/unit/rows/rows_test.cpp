@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "latcrypt/reason.hpp"
 #include "rows/reader.hpp"
 #include "support/files.hpp"
 
@@ -10,13 +11,23 @@ using Catch::Contains;
 using Catch::StartsWith;
 using test::complaint_of;
 
+template <class Action>
+Reason reason_of(const Action& action) {
+  try {
+    static_cast<void>(action());
+  } catch (const Error& error) {
+    return error.reason();
+  }
+  return Reason::other;
+}
+
 struct Table {
   Columns columns{3};
   std::optional<Syntax> syntax{};
   bool header = false;
   std::optional<std::size_t> label{};
 
-  // Each row's entries in steps of 0.5, and its norm; then any doubts.
+  // Each row's entries in steps of 0.5, and its norm; then any warnings.
   [[nodiscard]] std::string read(std::string_view text) const {
     MemorySource source(bytes_of(text));
     Reader reader(source, Grid("x", "5000", "0.5"), columns, syntax, header, label);
@@ -25,9 +36,12 @@ struct Table {
       for (const std::int64_t entry : row.entries) found += std::to_string(entry) + " ";
       found += "(" + Decimal{row.norm}.text() + ") ";
     }
-    for (const std::string& doubt : reader.doubts()) found += doubt;
+    for (const Error& warning : reader.warnings()) found += warning.what();
     if (reader.unexplained_width() != 0) found += "wide";
     return found;
+  }
+  [[nodiscard]] Reason reason(std::string_view text) const {
+    return reason_of([&] { return read(text); });
   }
   [[nodiscard]] std::string complaint(std::string_view text) const {
     return complaint_of([&] { return read(text); });
@@ -65,12 +79,12 @@ TEST_CASE("what is not a value within the bound is refused") {
   for (const char* text : {"nan", "inf", "0x1", "1e", ".", "-", "--1", "1 2", "1.2.3", "e5"})
     CHECK_THAT(complaint_of([&] { return grid.steps(text); }), Contains("not a number"));
   for (const char* text : {"0.5", "1.000000000000000000001", "1e-50"})
-    CHECK_THAT(complaint_of([&] { return Grid("y", "5", "").steps(text); }), Contains("need --step-y"));
+    CHECK(reason_of([&] { return Grid("y", "5", "").steps(text); }) == Reason::y_not_whole);
   const std::initializer_list<std::pair<const char*, const char*>> grids = {
       {"0", ""},  {"-1", ""}, {"a", ""},         {"1.5", ""},
       {"1", "0"}, {"1", "2"}, {"1e30", "1e-30"}, {"1", "0.1234567891"}};
   for (const auto& bad : grids)
-    CHECK_THAT(complaint_of([&] { Grid("x", bad.first, bad.second); }), Contains("-x"));
+    CHECK_THAT(complaint_of([&] { Grid("x", bad.first, bad.second); }), StartsWith("x."));
 }
 
 TEST_CASE("products print as exact decimals") {
@@ -91,7 +105,9 @@ TEST_CASE("a table reads the same however it was saved") {
       "Sales\na|b|c\n1|-2.5|0\n||\n0|0|0\n", "1 | -2.5 | 0\r\n0 | 0 | 0", "1 1:1 2:-2.5 # a|\"b\n1\n",
       "1\u00A0,-2.5\u00A0,0\u00A0\n0,0,0\n");
   CAPTURE(text);
-  CHECK(Table().read(text) == "2 -5 0 (29) 0 0 0 (0) ");
+  const std::string found = Table().read(text);
+  const bool has_empty_row = text.find("\n,,") != std::string::npos || text.find("\n||") != std::string::npos;
+  CHECK((has_empty_row ? found.substr(0, found.find("line ")) : found) == "2 -5 0 (29) 0 0 0 (0) ");
 }
 
 TEST_CASE("the first rows decide the syntax, unless it is given") {
@@ -99,7 +115,7 @@ TEST_CASE("the first rows decide the syntax, unless it is given") {
   CHECK(Table{{1}}.read("x\n3\n-4\n") == "6 (36) -8 (64) ");
   CHECK(Table{{1}, Syntax::libsvm}.read("3\n") == "0 (0) ");
   CHECK(Table{{2, 1, true}}.read("+1\n") == "0 0 (0) ");
-  CHECK_THAT(Table().complaint("+1\n"), Contains("--format libsvm"));
+  CHECK(Table().reason("+1\n") == Reason::lone_label);
   CHECK(Table{.header = true}.read("Title\n0,1,2\n1,1,1\n") == "2 2 2 (12) ");
   CHECK(Table{.header = true}.read("a,b,c\n1,1,1\n") == "2 2 2 (12) ");
   CHECK(Table().read("").empty());
@@ -123,7 +139,7 @@ TEST_CASE("a column of labels is left out when a flag or the header names it") {
   CHECK(Table{.label = 2}.read("1,Ana,2,3\n") == "2 4 6 (56) ");
   CHECK_THAT(Table{model}.read("Label,a,b\n7,1,2\n"), StartsWith("2 4 (20) column 1, 'Label', is left out"));
   CHECK_THAT(Table{model}.read(",a,b,target\n0,1,2,7\n"), StartsWith("2 4 (20) column 1, '', and 1 more"));
-  CHECK_THAT(Table{model}.complaint("cat,1,2\n"), Contains("add --label-column 1"));
+  CHECK(Table{model}.reason("cat,1,2\n") == Reason::text_in_first_column);
   CHECK(Table{.columns = model, .label = 0}.read("id,a\n1,2\n") == "2 4 (20) ");
   CHECK(Table{model}.read("class,a,b\n1,2,3\n") == "2 4 (56) wide");
   CHECK_THAT((Table{.columns = model, .label = 1}.complaint("1,2\n")), Contains("length 2, not 3"));
@@ -148,8 +164,9 @@ TEST_CASE("a row of totals, and a point that may group thousands, are warned of"
   MemorySource source(bytes_of("1\n2.000\n3.000\n"));
   Reader reader(source, Grid("x", "5000", ""), {1}, {}, false);
   for (Row row; reader.next(row);) continue;
-  REQUIRE(reader.doubts().size() == 1);
-  CHECK_THAT(reader.doubts()[0], StartsWith("row 2: a point before three digits") && !Contains("2.000"));
+  REQUIRE(reader.warnings().size() == 1);
+  CHECK_THAT(reader.warnings()[0].what(),
+             StartsWith("row 2: a point before three digits") && !Contains("2.000"));
 }
 
 TEST_CASE("labels may be empty, and pandas' row numbers are left out beside them") {
@@ -173,20 +190,45 @@ TEST_CASE("between bars a comma is a decimal mark, unless the bar is a label's")
 }
 
 TEST_CASE("one column of decimal commas is refused with a way out that keeps the fractions") {
-  CHECK_THAT(Table{{1}}.complaint("1,5\n2,5\n"), Contains("decimal mark") && !Contains("--label-column"));
+  CHECK_THAT(Table{{1}}.complaint("1,5\n2,5\n"), Contains("decimal mark"));
+  CHECK(Table{{1}}.reason("1,5\n2,5\n") == Reason::other);
   CHECK(Table{{1}}.read("1,5;\n2,5;\n") == "3 (9) 5 (25) ");
 }
 
 TEST_CASE("no row is taken for a header, nor a header for a row, in silence") {
   CHECK(Table{{1}}.read("1'234\n5\n") == "2468 (6091024) 10 (100) ");
   CHECK_THAT(Table{{1}}.complaint("#DIV/0!\n5\n"), Contains("row 1, column 1"));
-  CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("add --header"));
+  CHECK_THAT(Table().read("0,1,2\n1,1,1\n"), Contains("was read as data"));
   CHECK(Table().read("\u04451,\u04452,\u04453\n1,1,1\n") == "2 2 2 (12) ");
   for (const std::string first :
        {"$1.50,-$2,\u20AC3", "10%,20%,30%", "1O,2O,3O", "0-17,18-64,65-", "\u20131,<0.5,###", "'1,'2,'3"}) {
     CHECK_THAT(Table().read(first + "\n1,1,1\n"), StartsWith("2 2 2 (12) ") && Contains("looks like a row"));
     CHECK(Table{.header = true}.read(first + "\n1,1,1\n") == "2 2 2 (12) ");
   }
+}
+
+TEST_CASE("a row of empty cells is named, since the results after it move up") {
+  for (const char* text : {"a,b,c\n1,1,1\n,,\n1,1,1\n", "a,b,c\n1,1,1\n\"\",\"\",\"\"\n1,1,1\n",
+                           "a|b|c\n1|1|1\n||\n1|1|1\n", "\na|b|c\n||\n1|1|1\n1|1|1\n"})
+    CHECK_THAT(Table().read(text), StartsWith("2 2 2 (12) 2 2 2 (12) line 3: a row of empty cells"));
+  CHECK_THAT(Table{{1}}.read("x\n1\n\n1\n"), Contains("line 3: a row of empty cells"));
+  for (const char* text : {"Title,,\n,,\na,b,c\n1,1,1\n\n1,1,1\n,,\n", "1 1 1\n# note\n1 1 1\n"})
+    CHECK(Table().read(text) == "2 2 2 (12) 2 2 2 (12) ");
+}
+
+TEST_CASE("query ids, quotes between tabs and titles with a year are no obstacle") {
+  CHECK(Table().read("1 qid:1 1:5\n2 qid:1\n") == "10 0 0 (100) 0 0 0 (0) ");
+  CHECK(Table{.label = 1}.read("\"Spring\" offer\t1\t1\t1\n") == "2 2 2 (12) ");
+  CHECK_THAT(Table{{2}}.read("Report,2024\nx,y\n1,2\n"), StartsWith("2 4 (20) line 1 holds a number"));
+}
+
+TEST_CASE("the limits on titles and cells hold as stated, and are named") {
+  std::string titles;
+  for (std::size_t i = 0; i < table::kMaxTitleRows; ++i) titles += "Title\n";
+  CHECK(Table().read(titles + "a,b,c\n1,1,1\n") == "2 2 2 (12) ");
+  CHECK_THAT(Table().complaint(titles + "Title\na,b,c\n1,1,1\n"), Contains("limit is 20 title rows"));
+  CHECK_THAT(Table().complaint("1,1,1" + std::string(table::kMaxColumns - 2, ',')),
+             Contains("limit of 1048576 cells"));
 }
 
 TEST_CASE("a bad row is refused with its place") {
@@ -199,8 +241,8 @@ TEST_CASE("a bad row is refused with its place") {
       {"1,,3\n", "row 1, column 2: the value is missing"},
       {"1,2\n", "row 1, column 3: the row has length 2, not 3"},
       {"1,2,3\n1,2,3,4\n", "row 2, column 4"},
-      {"7,1,2,3\n", "--label-column"},
-      {"a,b,2012\n1,2,3\n", "add --header"},
+      {"7,1,2,3\n", "length 4, not 3"},
+      {"a,b,2012\n1,2,3\n", "row 1, column 1"},
       {"2.000\t1\t1\n1\t2,5\t1\n", "row 2, column 2: the value has a decimal comma"},
       {"1 1:1 # a, \"b\n1 2:1 # c\"\n", "line 1: a quote is not closed"},
       {"1;2;1,234\n", "ambiguous"},
