@@ -6,7 +6,7 @@ endif()
 
 if(NOT LATCRYPT_CUDA OR NOT CMAKE_CUDA_COMPILER)
   message(STATUS "Building without the CUDA back end, which needs nvcc and LATCRYPT_CUDA=ON")
-  latcrypt_layer(cuda USES backend SOURCES absent/open.cpp)
+  latcrypt_layer(cuda USES base ring backend SOURCES absent/open.cpp)
   return()
 endif()
 
@@ -25,7 +25,7 @@ string(JOIN "" includes ${kernels})
 file(CONFIGURE OUTPUT kernels.cu CONTENT "${includes}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-latcrypt_layer(cuda USES backend LIBRARIES CUDA::cudart_static SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu)
+latcrypt_layer(cuda USES base ring backend LIBRARIES CUDA::cudart_static SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernels.cu)
 
 # clang-tidy cannot follow nvcc's commands. It checks these files through their emulated build, in tests/cuda.
 set_target_properties(latcrypt_cuda PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -6,16 +6,23 @@
 #include "api/gpv/scheme.hpp"
 #include "api/ibe/scheme.hpp"
 #include "api/ipfe/scheme.hpp"
-#include "api/kpabe/scheme.hpp"
 #include "api/pre/scheme.hpp"
+#include "bgg_files/construction.hpp"
 #include "file/header.hpp"
+
+const std::vector<const latcrypt::keypolicy::Construction*>& latcrypt::keypolicy::constructions() {
+  static const std::vector<const Construction*> table = {
+      &bgg::construction(),
+  };
+  return table;
+}
 
 namespace latcrypt::api {
 
 const Scheme& scheme_of(const Label& label) {
+  if (const auto* construction = keypolicy::construction_named(label.scheme)) return construction->files();
   // clang-format off
   const std::initializer_list<std::pair<std::string_view, const Scheme&>> schemes = {
-      {"kpabe", kpabe::scheme()},
       {"cpabe", cpabe::scheme()},
       {"ibe", ibe::scheme()},
       {"gpv", gpv::scheme()},

@@ -1,4 +1,4 @@
-latcrypt_layer(backend USES ring LIBRARIES PkgConfig::highway)
+latcrypt_layer(backend USES base ring LIBRARIES PkgConfig::highway)
 
 # -O3 unrolls the short loops over registers. The baseline targets that Highway would add are left to the reference
 # kernels, which serve as the last fallback.

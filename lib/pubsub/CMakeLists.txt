@@ -1,1 +1,2 @@
-latcrypt_layer(pubsub USES api LIBRARIES PkgConfig::nats PkgConfig::utf8proc OpenSSL::Crypto OpenSSL::SSL nlohmann_json::nlohmann_json)
+latcrypt_layer(pubsub USES base file table policy core keypolicy CALLS api
+               LIBRARIES PkgConfig::nats PkgConfig::utf8proc OpenSSL::Crypto OpenSSL::SSL nlohmann_json::nlohmann_json)

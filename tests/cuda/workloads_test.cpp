@@ -2,8 +2,8 @@
 #include <catch2/catch.hpp>
 
 #include "backend/open.hpp"
+#include "bgg_math/decrypt.hpp"
 #include "conformance/suite/subjects.hpp"
-#include "kpabe/decrypt.hpp"
 #include "support/checks.hpp"
 #include "support/diagrams.hpp"
 
@@ -99,12 +99,12 @@ TEST_CASE("several threads share a card") {
 }
 
 TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens them") {
-  using namespace kpabe;
+  using namespace bgg;
   const Params params = Params::for_wires(2);
   const Seed seed = test::seed(3);
   const auto round_trip = [&](Backend& backend) {
     const lattice::Authority authority = setup(backend, params, test::seed(1));
-    const PublicKey public_key(backend, params, authority.lattice_key);
+    const AuthorityRows public_key(backend, params, authority.lattice_key);
     const PolicyKey key = keygen(public_key, authority.trapdoor_seed, test::at_least({5, 9}), test::seed(2));
     Ciphertext whole = encrypt(public_key, Digest{}, {5, 12}, seed);
     const Digest hash = sha256(whole.body.bytes());

@@ -1,5 +1,7 @@
 #include <catch2/catch.hpp>
 
+#include "bgg_files/ciphertext.hpp"
+#include "bgg_files/keys.hpp"
 #include "support/authority.hpp"
 #include "support/forgery.hpp"
 
@@ -76,6 +78,30 @@ TEST_CASE("a wire off the policy's path cannot be changed before eval") {
   CHECK((Parts(forged).sections == Parts(org.small).sections));
   CHECK(org.refusal(org.user, forged) == Cause::damaged);
   CHECK(org.refusal(org.user, forged, {.trust_proxy = true}) == Cause::damaged);
+}
+
+TEST_CASE("an evaluated file cannot borrow the digest of one with other attributes") {
+  Files& org = files();
+  api::Engine& engine = org.context.engine();
+  const Digest signed_digest = Parts(org.small).header["digest"].digest();
+
+  // The forger makes an honest ciphertext of its own, and so knows the seed under which to claim a digest.
+  const auto& key = dynamic_cast<const bgg::files::Public&>(org.keys.public_key.state());
+  const Seed own = seed(1);
+  auto [lattice, body_hash] = bgg::encrypt_and_hash(key.on(engine.backend({}))->key, key.authority(), {15, 8}, own);
+  keypolicy::Encapsulation made = bgg::files::draft_whole(key.label, own, std::move(lattice), body_hash);
+  const auto claiming = [&](const Digest& digest) {
+    made.draft.writer.header().erase("mac");
+    const std::string whole = piped("memo", [&](Source& in, Sink& out) {
+      api::write_ciphertext(engine, bgg::files::keys_of(own, digest, false), made.draft.writer, in, out, {});
+    });
+    return with_field(org.eval(org.fixed, whole), "digest", digest);
+  };
+
+  CHECK(org.decrypt(org.user, claiming(made.name)) == "memo");
+  CHECK(org.refusal(org.user, claiming(signed_digest)) == Cause::damaged);
+  // A reader that trusts the proxy takes its word for the attributes.
+  CHECK(org.decrypt(org.user, claiming(signed_digest), {.trust_proxy = true}) == "memo");
 }
 
 TEST_CASE("a trusting reader still checks the head exactly, and the size of the noise") {

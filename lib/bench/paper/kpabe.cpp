@@ -6,14 +6,14 @@
 #include "bench/paper/kpabe_tables.hpp"
 #include "bench/paper/nand_tree.hpp"
 #include "bench/paper/suites.hpp"
-#include "kpabe/widths.hpp"
+#include "bgg_math/widths.hpp"
 #include "lattice/security.hpp"
 
 namespace latcrypt::bench::paper {
 namespace {
 
+using bgg::GateWire;
 using file::Value;
-using kpabe::GateWire;
 
 Spec spec(const char* op, const std::string& name, const TreeParams& params, std::size_t bytes = 0) {
   return {op, name, Value::object({{"base_bits", params.gadget.base_bits()}, {"k", params.gadget.k()}}), 1,
@@ -78,7 +78,7 @@ void measure_tree(Runner& runner, const std::string& name, const TreeParams& par
 
 void repeat_set(Runner& runner, const TreeSet& set) {
   const auto params_for = [&](const Gadget& gadget) {
-    return TreeParams{gadget, set.attributes, set.leaves, kpabe::wire_width(gadget, set.attributes + 1)};
+    return TreeParams{gadget, set.attributes, set.leaves, bgg::wire_width(gadget, set.attributes + 1)};
   };
   const TreeParams params =
       params_for(least_gadget(set.n, set.log_q, set.base_bits, [&](const Gadget& gadget) {

@@ -4,12 +4,12 @@
 #include <bit>
 #include <cmath>
 
-#include "kpabe/widths.hpp"
+#include "bgg_math/widths.hpp"
 
 namespace latcrypt::bench::paper {
 namespace {
 
-using kpabe::GateWire;
+using bgg::GateWire;
 
 constexpr double kHeadWidth = 2 * kSigma;
 
@@ -51,7 +51,7 @@ double TreeParams::evaluated_width() const {
 double TreeParams::margin() const {
   const std::size_t n = gadget.ring().n();
   const double from_a = root(n * (gadget.k() + 2)) * lattice::preimage_width(gadget) * kHeadWidth;
-  const double from_b = root(n * gadget.k()) * kpabe::key_b_width(gadget) * evaluated_width();
+  const double from_b = root(n * gadget.k()) * bgg::key_b_width(gadget) * evaluated_width();
   return gadget.ring().q() / 4 / std::hypot(from_a, from_b);
 }
 
@@ -110,7 +110,7 @@ GateWire NandTree::evaluate() const {
   const GateWire one = input(0);
   return fold(
       1, params_.leaves, [&](std::size_t wire) { return input(wire); },
-      [&](const GateWire& x, const GateWire& y) { return kpabe::nand_gate(params_.gadget, one, x, y); });
+      [&](const GateWire& x, const GateWire& y) { return bgg::nand_gate(params_.gadget, one, x, y); });
 }
 
 NandTree::Plan NandTree::plan() const {
@@ -118,7 +118,7 @@ NandTree::Plan NandTree::plan() const {
   plan.b_f = fold(
       1, params_.leaves, [&](std::size_t wire) { return Ntt(row(wire)); },
       [&](Ntt x, const Ntt& y) {
-        return kpabe::nand_row(params_.gadget, row(0), plan.operands.emplace_back(to_coeff(std::move(x))), y);
+        return bgg::nand_row(params_.gadget, row(0), plan.operands.emplace_back(to_coeff(std::move(x))), y);
       });
   return plan;
 }
@@ -128,21 +128,21 @@ Ntt NandTree::evaluate(const Plan& plan) const {
   const GateWire one = without_row(0);
   auto operand = plan.operands.begin();
   const auto gate = [&](const GateWire& x, const GateWire& y) {
-    return kpabe::planned_nand_gate(params_.gadget, one, x, y, *operand++);
+    return bgg::planned_nand_gate(params_.gadget, one, x, y, *operand++);
   };
   return fold(1, params_.leaves, without_row, gate).c;
 }
 
 GateWire NandTree::evaluate_sum() const {
   GateWire sum = input(1);
-  for (std::size_t wire = 2; wire < values_.size(); ++wire) sum = kpabe::add_gate(sum, input(wire));
+  for (std::size_t wire = 2; wire < values_.size(); ++wire) sum = bgg::add_gate(sum, input(wire));
   const Ntt total = to_ntt(algebra_.embed({&sum.value, 1}, 1));
   return {0, std::move(sum.b) - total * row(0), std::move(sum.c) - total * ciphertext(0)};
 }
 
 Ntt NandTree::keygen(NttView b_f) const {
   const Coins coins(Seed::random());
-  const Noise noise = Noise::gaussian(kpabe::key_b_width(params_.gadget));
+  const Noise noise = Noise::gaussian(bgg::key_b_width(params_.gadget));
   const Ntt alpha_b = to_ntt(algebra_.noise(noise, coins.stream("alpha B"), k_));
   return join<Form::ntt>({to_ntt(trapdoor_.preimage(Ntt(beta_) - dot(b_f, alpha_b), coins)), alpha_b});
 }

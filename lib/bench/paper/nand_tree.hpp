@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kpabe/gates.hpp"
+#include "bgg_math/gates.hpp"
 #include "lattice/trapdoor.hpp"
 
 // Key-policy encryption as the papers time it: one bit on a wire, under a balanced tree of NAND gates. Its
@@ -41,25 +41,25 @@ class NandTree {
   [[nodiscard]] std::size_t ciphertext_bytes() const { return head_.size() + wires_.size(); }
 
   /// B_f and C_f together: the papers' EvalPK and EvalCT.
-  [[nodiscard]] kpabe::GateWire evaluate() const;
+  [[nodiscard]] bgg::GateWire evaluate() const;
   [[nodiscard]] Plan plan() const;
   /// C_f alone.
   [[nodiscard]] Ntt evaluate(const Plan& plan) const;
   /// The policy "the attributes have their present sum", which reads every wire and needs no product.
-  [[nodiscard]] kpabe::GateWire evaluate_sum() const;
+  [[nodiscard]] bgg::GateWire evaluate_sum() const;
 
   /// A short alpha with (A, B_f) alpha = beta.
   [[nodiscard]] Ntt keygen(NttView b_f) const;
   /// Whether the key recovers all n bits of the message.
   [[nodiscard]] bool decrypts(NttView alpha, NttView c_f) const;
   /// The root mean square of C_f - B_f s, which must be below 2^50.
-  [[nodiscard]] double noise_width(const kpabe::GateWire& result) const;
+  [[nodiscard]] double noise_width(const bgg::GateWire& result) const;
 
  private:
   /// Wire 0 carries the constant 1, and the attributes follow.
   [[nodiscard]] NttView row(std::size_t wire) const { return rows_.slice(wire * k_, k_); }
   [[nodiscard]] Ntt ciphertext(std::size_t wire) const;
-  [[nodiscard]] kpabe::GateWire input(std::size_t wire) const;
+  [[nodiscard]] bgg::GateWire input(std::size_t wire) const;
   void encrypt_wires(std::size_t first, std::size_t count, const Stream& errors);
 
   TreeParams params_;

@@ -2,14 +2,14 @@
 #include <optional>
 
 #include "bench/suites.hpp"
+#include "bgg_math/decrypt.hpp"
 #include "core/lattice.hpp"
-#include "kpabe/decrypt.hpp"
 #include "policy/policy.hpp"
 
 namespace latcrypt::bench {
 namespace {
 
-using kpabe::Ciphertext;
+using bgg::Ciphertext;
 
 constexpr std::size_t kCacheBytes = std::size_t{1} << 30U;
 
@@ -46,10 +46,10 @@ class KpabeCase {
   KpabeCase(Runner& runner, std::string name, const policy::Schema& schema)
       : runner_(runner),
         name_(std::move(name)),
-        params_(kpabe::Params::for_wires(schema.wires())),
+        params_(bgg::Params::for_wires(schema.wires())),
         diagram_(policy::Policy::compile(schema, nand_tree(0, schema.bits())).diagram),
         values_(longest_path(diagram_, schema.wires())),
-        authority_(kpabe::setup(runner.backend(), params_, seed_)),
+        authority_(bgg::setup(runner.backend(), params_, seed_)),
         public_key_(runner.backend(), params_, authority_.lattice_key) {
     public_key_.keep_rows(kCacheBytes);
   }
@@ -70,7 +70,7 @@ class KpabeCase {
   }
   [[nodiscard]] std::size_t evaluated_bytes() const { return params_.head_bytes() + params_.row_bytes(); }
 
-  [[nodiscard]] Ciphertext encrypt() const { return kpabe::encrypt(public_key_, Digest{}, values_, seed_); }
+  [[nodiscard]] Ciphertext encrypt() const { return bgg::encrypt(public_key_, Digest{}, values_, seed_); }
 
   /// Times on a GPU leave out the host's hashing.
   void hash(ByteView head, ByteView body) const {
@@ -80,29 +80,29 @@ class KpabeCase {
   }
   void hash(const Ciphertext& whole) const { hash(whole.head.bytes(), whole.body.bytes()); }
 
-  const kpabe::PolicyKey& key() {
-    if (!key_) key_ = kpabe::keygen(public_key_, authority_.trapdoor_seed, diagram_, Seed::random());
+  const bgg::PolicyKey& key() {
+    if (!key_) key_ = bgg::keygen(public_key_, authority_.trapdoor_seed, diagram_, Seed::random());
     return *key_;
   }
 
   const Ciphertext& evaluated() {
-    if (!evaluated_) evaluated_ = kpabe::evaluate(public_key_.wires(), diagram_, encrypt());
+    if (!evaluated_) evaluated_ = bgg::evaluate(public_key_.wires(), diagram_, encrypt());
     return *evaluated_;
   }
 
-  [[nodiscard]] bool is_right(const kpabe::Decapsulated& result) const {
+  [[nodiscard]] bool is_right(const bgg::Decapsulated& result) const {
     return result.valid && result.seed.bytes == seed_.bytes;
   }
 
   bool opens(const Ciphertext& evaluated) {
-    return is_right(kpabe::Decryptor(public_key_, Digest{}, key()).decrypt_trusting_proxy(evaluated));
+    return is_right(bgg::Decryptor(public_key_, Digest{}, key()).decrypt_trusting_proxy(evaluated));
   }
 
   void measure_keys() {
     lattice::Authority made;
     runner_.measure(
         spec("setup", params_.row_bytes()),
-        {.run = [&] { made = kpabe::setup(runner_.backend(), params_, seed_); },
+        {.run = [&] { made = bgg::setup(runner_.backend(), params_, seed_); },
          .check = [&] { return made.lattice_key == authority_.lattice_key && opens(evaluated()); }});
     runner_.measure(spec("keygen", params_.alpha_bytes()), {.prepare = [&] { key_.reset(); },
                                                             .run = [&] { packed(key().alpha); },
@@ -117,12 +117,12 @@ class KpabeCase {
         whole = encrypt();
         return;
       }
-      std::tie(whole, body_hash) = kpabe::encrypt_and_hash(public_key_, Digest{}, values_, seed_);
+      std::tie(whole, body_hash) = bgg::encrypt_and_hash(public_key_, Digest{}, values_, seed_);
       sha256(whole.head.bytes());
     };
     const auto check = [&] {
       return (runner_.on_gpu() || body_hash == sha256(whole.body.bytes())) &&
-             opens(kpabe::evaluate(public_key_.wires(), diagram_, std::move(whole)));
+             opens(bgg::evaluate(public_key_.wires(), diagram_, std::move(whole)));
     };
     runner_.measure(spec("encrypt", params_.head_bytes() + params_.wires() * params_.wire_bytes()),
                     {.prepare = [&] { whole = {}; }, .run = run, .check = check});
@@ -140,7 +140,7 @@ class KpabeCase {
     const auto run = [&] {
       const ByteView head = whole.head.bytes();
       runner_.backend().threads().beside([&] { hash(head, whole.body.bytes()); },
-                                         [&] { small = kpabe::evaluate(policy..., std::move(whole)); });
+                                         [&] { small = bgg::evaluate(policy..., std::move(whole)); });
     };
     runner_.measure(spec(op, evaluated_bytes()),
                     {.prepare = restore, .run = run, .check = [&] { return opens(*small); }});
@@ -149,18 +149,18 @@ class KpabeCase {
   void measure_eval() {
     if (runner_.wants({"eval-changing"}, name_)) measure_eval("eval-changing", public_key_.wires(), diagram_);
     if (!runner_.wants({"eval-fixed"}, name_)) return;
-    kpabe::Plan plan(public_key_.wires(), diagram_);
+    bgg::PlannedDiagram plan(public_key_.wires(), diagram_);
     plan.cache_edges(kCacheBytes);
-    kpabe::evaluate(plan, encrypt());
+    bgg::evaluate(plan, encrypt());
     measure_eval("eval-fixed", plan);
   }
 
   void measure_decrypt() {
     if (!runner_.wants({"decrypt", "decrypt-trusted"}, name_)) return;
-    kpabe::Decryptor decryptor(public_key_, Digest{}, key());
+    bgg::Decryptor decryptor(public_key_, Digest{}, key());
     const Ciphertext whole = encrypt();
     const Ciphertext& small = evaluated();
-    kpabe::Decapsulated result;
+    bgg::Decapsulated result;
     const auto check = [&] { return is_right(result); };
     runner_.measure(spec("decrypt", 0),
                     {.run = [&] { hash(whole), result = decryptor.decrypt(whole); }, .check = check});
@@ -171,12 +171,12 @@ class KpabeCase {
   Runner& runner_;
   std::string name_;
   Seed seed_ = Seed::random();
-  kpabe::Params params_;
+  bgg::Params params_;
   policy::Diagram diagram_;
   policy::WireValues values_;
   lattice::Authority authority_;
-  kpabe::PublicKey public_key_;
-  std::optional<kpabe::PolicyKey> key_;
+  bgg::AuthorityRows public_key_;
+  std::optional<bgg::PolicyKey> key_;
   std::optional<Ciphertext> evaluated_;
 };
 

@@ -1,1 +1,1 @@
-latcrypt_layer(gpv USES lattice)
+latcrypt_layer(gpv USES base ring backend lattice)

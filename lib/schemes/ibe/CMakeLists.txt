@@ -1,1 +1,1 @@
-latcrypt_layer(ibe USES lattice)
+latcrypt_layer(ibe USES base ring backend lattice)

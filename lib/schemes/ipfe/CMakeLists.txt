@@ -1,1 +1,1 @@
-latcrypt_layer(ipfe USES lattice)
+latcrypt_layer(ipfe USES base ring backend lattice)

@@ -1,1 +1,1 @@
-latcrypt_layer(pre USES lattice)
+latcrypt_layer(pre USES base ring backend lattice)

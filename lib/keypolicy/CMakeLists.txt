@@ -1,0 +1,1 @@
+latcrypt_layer(keypolicy USES base file policy core CALLS api)

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ciphertext.hpp"
+#include "core/key_files.hpp"
+#include "policy/diagram.hpp"
+
+// What a construction of key-policy ABE implements. The verbs, the flow of a file and pub/sub are written
+// once, against these classes.
+namespace latcrypt::keypolicy {
+
+/// The attributes of one file or message.
+using Record = policy::WireValues;
+
+/// The header and the sections of a ciphertext that is still to be written.
+struct Draft {
+  file::Writer writer;
+  /// Owns the bytes that the writer points to.
+  std::shared_ptr<const void> storage{};
+};
+
+/// A fresh seed under a record.
+struct Encapsulation {
+  api::Envelope keys;
+  /// A hash that tells this ciphertext from any other, and that evaluation keeps.
+  Digest name;
+  Draft draft;
+};
+
+/// What a key makes of a ciphertext's sections. Nothing in it is true until api::open_ciphertext() has
+/// accepted `keys` and `valid`.
+struct Decapsulation {
+  api::Envelope keys;
+  /// Whether the construction's own checks passed. It is secret, so no code may branch on it.
+  bool valid;
+  Digest name;
+  /// Throws Cause::damaged if the file contradicts itself.
+  std::function<Record()> record;
+};
+
+/// What a proxy learns from the start of a whole ciphertext.
+struct Address {
+  api::Label label;
+  Digest name{};
+  /// The wires' values, in the construction's own encoding.
+  Bytes wires;
+};
+
+/// A key's policy without its names: all that a proxy needs to serve that key.
+struct Registration {
+  std::string scheme;
+  std::string params;  ///< Canonical JSON.
+  Seed public_seed;
+  Bytes policy;
+};
+
+/// Shrinks ciphertexts for one policy. One thread at a time may use it.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  /// Reads the sections of a whole ciphertext of the right scheme and parameters. Throws Cause::denied if the
+  /// policy does not hold.
+  virtual Draft evaluate(api::Engine& engine, file::Reader& reader) const = 0;
+};
+
+/// A registration that a proxy has checked. Its own evaluate() keeps nothing from one call to the next.
+class RegisteredPolicy : public Evaluator {
+ public:
+  /// Any thread may ask.
+  [[nodiscard]] virtual bool admits(const Address& address) const = 0;
+
+  /// The memory that plan() takes, or 0 if the construction has no work to do ahead.
+  [[nodiscard]] virtual std::size_t plan_bytes(std::size_t /*cache_bytes*/) const { return 0; }
+  /// An evaluator that has done the policy's share of the work, and caches up to `cache_bytes` more.
+  [[nodiscard]] virtual std::shared_ptr<Evaluator> plan(api::Engine& /*engine*/,
+                                                        std::size_t /*cache_bytes*/) const {
+    return nullptr;
+  }
+};
+
+/// The base of the four interfaces below. The state of a handle implements one of them, beside its base in
+/// core/scheme.hpp. Every Policy that they take has been checked to be over the key's schema.
+class Part {
+ public:
+  virtual ~Part() = default;
+};
+
+class PlanPart : public Part, public Evaluator {};
+
+class PublicPart : public Part {
+ public:
+  virtual Encapsulation encapsulate(api::Engine& engine, const Record& record) const = 0;
+  /// The size of the lattice data in a whole ciphertext.
+  [[nodiscard]] virtual std::size_t ciphertext_bytes(const Record& record) const = 0;
+
+  virtual Plan plan(api::Engine& engine, const Policy& policy) const = 0;
+  /// For a policy that is used once. The key and the policy must outlive the result.
+  [[nodiscard]] virtual std::unique_ptr<Evaluator> evaluator(const Policy& policy) const = 0;
+};
+
+class MasterPart : public Part {
+ public:
+  /// Throws Cause::request unless old keys and files keep their meaning under `schema`.
+  [[nodiscard]] virtual KeyPair extend(const Schema& schema) const = 0;
+  virtual SecretKey keygen(api::Engine& engine, const Policy& policy) const = 0;
+};
+
+class UserPart : public Part {
+ public:
+  /// Reads the sections of a ciphertext of the key's authority. Throws Cause::denied, from public data alone,
+  /// if the key does not apply.
+  virtual Decapsulation decapsulate(api::Engine& engine, const api::Label& ciphertext, file::Reader& reader,
+                                    const api::DecryptFields& settings) const = 0;
+  [[nodiscard]] virtual Registration registration() const = 0;
+};
+
+/// The base of a user's key, which decrypts by decapsulating.
+template <class Public>
+class UserOf : public api::SecretOf<Public>, public UserPart {
+ public:
+  UserOf(std::shared_ptr<const Public> key, std::size_t secret_size)
+      : api::SecretOf<Public>(std::move(key), api::Kind::user_key, secret_size) {}
+
+  void expect_decrypting() const final {}
+  void decrypt(api::Engine& engine, const api::Label& ciphertext, file::Reader& reader, Sink& out,
+               const api::DecryptFields& settings) const final {
+    const Decapsulation opened = decapsulate(engine, ciphertext, reader, settings);
+    api::open_ciphertext(opened.keys, opened.valid, reader, out);
+  }
+};
+
+class Construction {
+ public:
+  virtual ~Construction() = default;
+
+  /// As files and `setup` name the scheme.
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// One line that helps to choose it.
+  [[nodiscard]] virtual std::string_view summary() const = 0;
+  /// The reader of its files.
+  [[nodiscard]] virtual const api::Scheme& files() const = 0;
+
+  virtual KeyPair setup(api::Engine& engine, const Schema& schema) const = 0;
+
+  // A proxy calls these two with what strangers send. They throw Cause::damaged.
+  [[nodiscard]] virtual std::unique_ptr<RegisteredPolicy> accept(const Registration& registration) const = 0;
+  virtual Address read_address(const api::Label& ciphertext, file::Reader& reader) const = 0;
+};
+
+/// The table of constructions, which lies above them, in api/scheme_table.cpp. The first is the one that
+/// callers and registrations mean when they name none.
+const std::vector<const Construction*>& constructions();
+/// Null if this release has none of that name.
+const Construction* construction_named(std::string_view scheme);
+
+}  // namespace latcrypt::keypolicy

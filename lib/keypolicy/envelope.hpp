@@ -1,0 +1,34 @@
+#pragma once
+
+#include "keypolicy/construction.hpp"
+
+// An envelope is a ciphertext whose plaintext is a random seed. Keys for many messages derive from that seed,
+// so the lattice data is paid for once for each record.
+namespace latcrypt::keypolicy {
+
+struct SealedEnvelope {
+  Seed seed;
+  Digest name{};
+  SecretBytes file;
+};
+
+struct OpenedEnvelope {
+  Seed seed;
+  Digest name{};
+  Record record;
+};
+
+SealedEnvelope seal_envelope(api::Engine& engine, const PublicKey& key, const Record& record);
+
+/// Takes a whole envelope or an evaluated one. Throws as latcrypt::decrypt() does.
+OpenedEnvelope open_envelope(api::Engine& engine, const SecretKey& key, ByteView file,
+                             const api::DecryptFields& settings);
+
+/// Reads the start of a whole envelope that a stranger has sent. Throws Cause::damaged or Cause::request.
+Address read_address(Source& in);
+
+/// Writes the evaluated form of the whole ciphertext whose header `reader` holds.
+void write_evaluated(api::Engine& engine, const Evaluator& evaluator, file::Reader& reader, Sink& out,
+                     bool armor);
+
+}  // namespace latcrypt::keypolicy

@@ -1,0 +1,1 @@
+latcrypt_layer(bgg_math USES base ring backend lattice policy)

@@ -1,1 +1,0 @@
-latcrypt_layer(kpabe USES lattice policy)
