@@ -5,17 +5,11 @@
 namespace latcrypt::cli {
 
 const std::vector<Scheme>& schemes() {
-  // clang-format off
-  static const std::vector<Scheme> all{
-      kpabe_scheme(),
-      cpabe_scheme(),
-      ibe_scheme(),
-      gpv_scheme(),
-      pre_bv_scheme(),
-      pre_gsw_scheme(),
-      ipfe_scheme(),
-  };
-  // clang-format on
+  static const std::vector<Scheme> all = [] {
+    std::vector<Scheme> list = key_policy_schemes();
+    list.insert(list.end(), {cpabe_scheme(), ibe_scheme(), gpv_scheme(), pre_bv_scheme(), pre_gsw_scheme(), ipfe_scheme()});
+    return list;
+  }();
   return all;
 }
 

@@ -24,8 +24,8 @@ struct Part {
 };
 
 struct Scheme {
-  std::string_view name;
-  std::string_view summary;
+  std::string name;
+  std::string summary;
   Part<KeyPair(Session&)> setup{};
   Part<SecretKey(Session&, const SecretKey&)> keygen{};
   /// These two run once for a batch, and return what is done to each input.
@@ -37,7 +37,7 @@ struct Scheme {
 Transform plain_decryptor(Session& session, const SecretKey& key);
 
 // Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.
-Scheme kpabe_scheme();
+std::vector<Scheme> key_policy_schemes();
 Scheme cpabe_scheme();
 Scheme ibe_scheme();
 Scheme gpv_scheme();

@@ -43,8 +43,12 @@ latcrypt decrypt -k team-ana.key reply.lc
 
 KeyPair setup(Session& session) {
   const Schema schema = read_schema(session);
-  if (session.args().has(kExtend)) return kpabe::extend(session.secret_key(kExtend), schema);
-  return kpabe::setup(session.context(), schema);
+  const std::string& scheme = session.args().operands().front();
+  if (!session.args().has(kExtend)) return kpabe::setup_scheme(session.context(), scheme, schema);
+  const SecretKey master = session.secret_key(kExtend);
+  KeyPair extended = kpabe::extend(master, schema);
+  if (master.scheme() != scheme) refuse(session.args().value(kExtend) + ": this is a key for " + master.scheme() + ", not for " + scheme);
+  return extended;
 }
 
 SecretKey keygen(Session& session, const SecretKey& master) {
@@ -67,13 +71,19 @@ Transform decryptor(Session& session, const SecretKey& key) {
 
 }  // namespace
 
-Scheme kpabe_scheme() {
-  return {.name = "kpabe",
-          .summary = "Key-policy ABE: attributes on the data, a policy in the key",
-          .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, kSetupExamples, setup},
-          .keygen = {{kPolicy, kPolicyFile, kAll}, kKeygenExamples, keygen},
-          .encrypt = {{kAttribute}, kEncryptExamples, encryptor},
-          .decrypt = {{kTrustProxy}, kDecryptExamples, decryptor}};
+std::vector<Scheme> key_policy_schemes() {
+  std::vector<Scheme> all;
+  for (const std::string& name : kpabe::schemes()) {
+    // The schemes have the same flags, so one set of examples serves them all.
+    const auto once = [&](std::string_view examples) { return all.empty() ? examples : ""; };
+    all.push_back({.name = name,
+                   .summary = kpabe::summary(name),
+                   .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, once(kSetupExamples), setup},
+                   .keygen = {{kPolicy, kPolicyFile, kAll}, once(kKeygenExamples), keygen},
+                   .encrypt = {{kAttribute}, once(kEncryptExamples), encryptor},
+                   .decrypt = {{kTrustProxy}, once(kDecryptExamples), decryptor}});
+  }
+  return all;
 }
 
 }  // namespace latcrypt::cli
