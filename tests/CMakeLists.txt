@@ -37,6 +37,7 @@ target_link_libraries(latcrypt_conformance PUBLIC latcrypt_test_main latcrypt_ba
 latcrypt_test(conformance/cpu latcrypt_conformance)
 latcrypt_test(unit/pubsub latcrypt_pubsub PkgConfig::nats)
 latcrypt_test(unit/bgg latcrypt_bgg_math)
+add_subdirectory(unit/compact)
 latcrypt_test(unit/pre latcrypt_api PkgConfig::gmp)
 latcrypt_test(unit/rows latcrypt_rows latcrypt_base)
 latcrypt_test(unit/svm latcrypt_api libsvm)

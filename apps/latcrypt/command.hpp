@@ -66,6 +66,7 @@ Command decrypt_command();
 Command classify_command();
 Command sign_command();
 Command verify_command();
+Command schema_command();
 Command policy_command();
 Command proxy_command();
 Command publish_command();

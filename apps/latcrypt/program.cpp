@@ -17,6 +17,7 @@ const std::vector<Command>& commands() {
       classify_command(),
       sign_command(),
       verify_command(),
+      schema_command(),
       policy_command(),
       proxy_command(),
       publish_command(),

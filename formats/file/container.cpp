@@ -13,8 +13,12 @@ constexpr std::size_t kLargestRatio = 32768;
 // A section's hash is public, even a secret's, because it stands in the header.
 Digest section_hash(const Digest& sha256) { return declassified(sha256); }
 
+Value unhashed_entry(std::string_view name, std::size_t size) {
+  return Value::object({{"name", name}, {"size", size}});
+}
+
 Value entry_of(std::string_view name, std::size_t size, const Digest& digest) {
-  return Value::object({{"name", name}, {"size", size}, {"sha256", digest}});
+  return unhashed_entry(name, size).set("sha256", digest);
 }
 
 [[noreturn]] void bad_section(std::string_view name, const std::string& fault) {
@@ -34,6 +38,11 @@ Digest Writer::add_hashed(std::string_view name, ByteView content, const Digest&
   list_section(entry_of(name, content.size(), digest));
   sections_.push_back({content, false});
   return digest;
+}
+
+void Writer::add_unhashed(std::string_view name, ByteView content) {
+  list_section(unhashed_entry(name, content.size()));
+  sections_.push_back({content, false});
 }
 
 Digest Writer::add_copy(std::string_view name, ByteView content) {
@@ -101,6 +110,11 @@ Digest Reader::check(std::string_view name, ByteView content) {
   const Digest digest = section_hash(sha256(content));
   accept(entry_of(name, content.size(), digest));
   return digest;
+}
+
+void Reader::read_unhashed(std::string_view name, ByteSpan content) {
+  read_unchecked(name, content);
+  accept(unhashed_entry(name, content.size()));
 }
 
 Bytes Reader::read(std::string_view name, std::size_t size) {

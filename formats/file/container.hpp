@@ -28,6 +28,8 @@ class Writer {
   Digest add(std::string_view name, ByteView content);
   /// Adds content whose SHA-256 the caller has computed.
   Digest add_hashed(std::string_view name, ByteView content, const Digest& sha256);
+  /// Adds content with no hash, for a scheme whose readers check every byte of it themselves.
+  void add_unhashed(std::string_view name, ByteView content);
   /// Adds bytes that the caller does not keep.
   Digest add_copy(std::string_view name, ByteView content);
   /// Adds content that is too large to keep. make() runs now, and again in write(), with the same
@@ -82,6 +84,8 @@ class Reader {
   /// check() returns, nothing that comes of `content` may be let out, and the next section cannot be read.
   void read_unchecked(std::string_view name, ByteSpan content);
   Digest check(std::string_view name, ByteView content);
+  /// Reads a section from Writer::add_unhashed().
+  void read_unhashed(std::string_view name, ByteSpan content);
   Bytes read(std::string_view name, std::size_t size);
   Frame read_frame(std::string_view name, std::size_t max_size);
   Bytes read_compressed(std::string_view name, std::size_t max_size) {

@@ -37,15 +37,22 @@ void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writ
 }
 
 void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader, Sink& out) {
+  accept_header(envelope, valid, reader);
+  open_payload(envelope, reader, out);
+}
+
+void accept_header(const Envelope& envelope, bool valid, const file::Reader& reader) {
   reader.finish();
   const file::Value& header = reader.header();
   const bool authentic = same_bytes(envelope.key.mac(header, envelope.rewritten), header["mac"].digest());
   // Only the joint outcome is public.
   const unsigned accepted = declassified(static_cast<unsigned>(valid) & static_cast<unsigned>(authentic));
   if (accepted == 0) throw Error(Cause::damaged, "damaged or forged: the ciphertext fails its checks");
+}
 
+void open_payload(const Envelope& envelope, file::Reader& reader, Sink& out) {
   Source& sealed = reader.input().bytes();
-  if (is_compressed(header)) {
+  if (is_compressed(reader.header())) {
     file::DecompressingSink frame(out);
     file::open_payload(envelope.key.payload(), sealed, frame);
     frame.finish();

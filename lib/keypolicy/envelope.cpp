@@ -1,33 +1,33 @@
 #include "keypolicy/envelope.hpp"
 
-#include <algorithm>
-
 #include "core/reading.hpp"
 #include "keypolicy/parts.hpp"
 
 namespace latcrypt::keypolicy {
 namespace {
 
-/// Appends to bytes that the caller owns.
-struct AppendingSink final : Sink {
-  explicit AppendingSink(SecretBytes& into) : bytes(into) {}
+/// An envelope's payload is one sealed seed. This bound keeps a forger's endless payload out of memory.
+constexpr std::size_t kMostPayloadBytes = 1024;
 
-  void write(ByteView more) override {
-    bytes.resize(bytes.size() + more.size());
-    std::ranges::copy(more, ByteSpan(bytes).last(more.size()).begin());
-  }
-  SecretBytes& bytes;
+struct BytesSink final : Sink {
+  void write(ByteView more) override { bytes.insert(bytes.end(), more.begin(), more.end()); }
+  Bytes bytes;
 };
 
 }  // namespace
 
-SealedEnvelope seal_envelope(api::Engine& engine, const PublicKey& key, const Record& record) {
-  Encapsulation made = public_part(key).encapsulate(engine, record);
-  SealedEnvelope envelope{Seed::random(), made.name, {}};
-  MemorySource in(envelope.seed.bytes);
-  AppendingSink out(envelope.file);
-  api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, {});
-  return envelope;
+std::vector<SealedEnvelope> seal_envelopes(api::Engine& engine, const PublicKey& key,
+                                           std::span<const Record> records) {
+  std::vector<SealedEnvelope> envelopes;
+  for (Encapsulation& made : public_part(key).encapsulate(engine, records)) {
+    const Seed seed = Seed::random();
+    MemorySource in(seed.bytes);
+    BytesSink out;
+    api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, {});
+    envelopes.push_back({seed, made.name, std::move(out.bytes)});
+    made.draft.storage.reset();
+  }
+  return envelopes;
 }
 
 OpenedEnvelope open_envelope(api::Engine& engine, const SecretKey& key, ByteView file,
@@ -38,19 +38,33 @@ OpenedEnvelope open_envelope(api::Engine& engine, const SecretKey& key, ByteView
     label.expect_from(key.state().label);
     // A compressed payload could unpack to any size.
     if (const file::Value& method = reader.header()["compression"]; method.text() != "none") method.refuse();
-    const Decapsulation opened = user_part(key).decapsulate(engine, label, reader, settings);
+    const Decapsulation opened = opening_part(key).decapsulate(engine, label, reader, settings);
     MemorySink seed;
-    api::open_ciphertext(opened.keys, opened.valid, reader, seed);
-    return OpenedEnvelope{Seed::from(seed.bytes()), opened.name, opened.record()};
+    Record record = open_ciphertext(opened, reader, seed);
+    return OpenedEnvelope{Seed::from(seed.bytes()), opened.name, std::move(record)};
   });
 }
 
-Address read_address(Source& in) {
+EnvelopeHeader read_envelope_header(Source& in) {
   return api::read_file(in, [](const api::Label& label, file::Reader& reader) {
     const Construction* construction = construction_named(label.scheme);
     if (construction == nullptr) construction = constructions().front();
     label.expect(construction->name(), api::Kind::ciphertext);
-    return construction->read_address(label, reader);
+    return construction->read_envelope_header(label, reader);
+  });
+}
+
+Bytes evaluate_envelope(api::Engine& engine, const Evaluator& evaluator, Source& in) {
+  return api::read_file(in, [&](const api::Label& /*label*/, file::Reader& reader) {
+    BytesSink out;
+    evaluator.evaluate(engine, reader).writer.write(out);
+    reader.finish();
+    Bytes payload(kMostPayloadBytes);
+    const std::size_t size = file::fill(reader.input().bytes(), payload);
+    if (size == payload.size()) throw Error(Cause::damaged, "damaged: it is too long");
+    out.write(ByteView(payload).first(size));
+    out.bytes.shrink_to_fit();
+    return std::move(out.bytes);
   });
 }
 

@@ -23,6 +23,11 @@ const UserPart& user_part(const SecretKey& key) {
 }
 const PlanPart& plan_part(const Plan& plan) { return part_of<PlanPart>(plan.state(), api::Kind::plan); }
 
+const OpeningPart& opening_part(const SecretKey& key) {
+  if (key.state().label.kind == api::Kind::master_key) return master_part(key);
+  return user_part(key);
+}
+
 const Construction* construction_named(std::string_view scheme) {
   for (const Construction* construction : constructions()) {
     if (construction->name() == scheme) return construction;

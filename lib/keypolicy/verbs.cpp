@@ -61,15 +61,15 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
                         Reason::policy_always_holds);
   }
   const ProgressScope progress = context.engine().watch("making the key");
-  return part.keygen(context.engine(), policy);
+  return part.keygen(context.engine(), policy, std::nullopt);
 }
 
 void encrypt(Context& context, const PublicKey& key, const std::vector<std::string>& attributes, Source& in,
              Sink& out, const EncryptOptions& options) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::Engine& engine = context.engine();
-  keypolicy::Encapsulation made =
-      part.encapsulate(engine, api::encode_record(engine, key.schema().state().schema, attributes));
+  const keypolicy::Record record = api::encode_record(engine, key.schema().state().schema, attributes);
+  keypolicy::Encapsulation made = std::move(part.encapsulate(engine, {&record, 1}).front());
   api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, options);
 }
 

@@ -29,5 +29,3 @@ latcrypt_card_program(test_cuda_card card_subjects.cpp)
 target_link_libraries(test_cuda_card PRIVATE latcrypt_cuda)
 add_test(NAME cuda_card COMMAND test_cuda_card)
 set_tests_properties(cuda_card PROPERTIES SKIP_REGULAR_EXPRESSION "no card to test")
-
-add_subdirectory(../unit/compact ${PROJECT_BINARY_DIR}/tests/unit/compact)

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/byte_order_mark.hpp"
+#include "base/text.hpp"
 #include "core/trapdoor_keys.hpp"
 #include "ibe/ibe.hpp"
-#include "policy/text.hpp"
 
 namespace latcrypt::api::ibe {
 namespace {
@@ -20,32 +20,30 @@ constexpr std::string_view kSection = "identities";
 }  // namespace
 
 std::string normal_identity(std::string_view typed) {
-  policy::take_prefix(typed, kByteOrderMark);
-  typed = policy::trim(typed);
-  if (typed.empty()) policy::refuse("an identity cannot be empty");
-  if (!policy::is_printable(typed)) {
-    policy::refuse("the identity " + policy::shown(typed) + " holds a control character, or is not UTF-8");
+  take_prefix(typed, kByteOrderMark);
+  typed = trim(typed);
+  if (typed.empty()) refuse("an identity cannot be empty");
+  if (!is_printable(typed)) {
+    refuse("the identity " + shown(typed) + " holds a control character, or is not UTF-8");
   }
   // An invisible character would make another identity that looks the same. An unassigned one may normalise
   // differently in a later Unicode.
-  if (const char32_t hidden = policy::first_hidden(typed)) {
+  if (const char32_t hidden = first_hidden(typed)) {
     std::array<char, 16> code{};
     std::snprintf(code.data(), code.size(), "U+%04X", static_cast<unsigned>(hidden));
-    policy::refuse("the identity " + policy::shown(typed) + " holds the invisible or unassigned character " +
-                   code.data());
+    refuse("the identity " + shown(typed) + " holds the invisible or unassigned character " + code.data());
   }
   // NFC keeps at least a quarter of the bytes, and takes quadratic time on a run of accents. It is applied
   // again because some accents compose with a lower-case letter only.
   if (typed.size() <= 4 * kMaxIdentityBytes) {
-    std::string identity = policy::to_nfc(policy::ascii_lower(policy::to_nfc(typed)));
+    std::string identity = to_nfc(ascii_lower(to_nfc(typed)));
     if (identity.size() <= kMaxIdentityBytes) return identity;
   }
-  policy::refuse("the identity " + policy::shown(typed) + " is over 1,024 bytes long");
+  refuse("the identity " + shown(typed) + " is over 1,024 bytes long");
 }
 
 std::string stored_identity(ByteView bytes) {
-  if (bytes.empty() || bytes.size() > kMaxIdentityBytes || !policy::is_printable(text_of(bytes)))
-    bad_identities();
+  if (bytes.empty() || bytes.size() > kMaxIdentityBytes || !is_printable(text_of(bytes))) bad_identities();
   return std::string(text_of(bytes));
 }
 
@@ -56,11 +54,10 @@ Recipients Recipients::of(const std::vector<std::string>& typed) {
     const auto [identity, is_new] = seen.insert(normal_identity(each));
     if (is_new) recipients.identities.push_back(*identity);
     if (seen.size() > kMaxRecipients) {
-      policy::refuse(
-          "a file takes at most 4,096 identities, at 63 kB each; give a group one identity, or use cpabe");
+      refuse("a file takes at most 4,096 identities, at 63 kB each; give a group one identity, or use cpabe");
     }
   }
-  if (seen.empty()) policy::refuse("a file needs at least one identity");
+  if (seen.empty()) refuse("a file needs at least one identity");
   return recipients;
 }
 
@@ -78,7 +75,7 @@ Recipients Recipients::read(file::Reader& reader) {
 }
 
 Readers Recipients::readers() const {
-  const std::string lines = policy::join(identities, "\n") + "\n";
+  const std::string lines = join(identities, "\n") + "\n";
   const std::size_t each = latcrypt::ibe::slot_bytes(lattice::dual_regev::standard_gadget());
   return {kSection, {lines.begin(), lines.end()}, std::vector(identities.size(), each)};
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "api/ibe/identity.hpp"
+#include "base/text.hpp"
 #include "core/lattice.hpp"
 #include "core/reading.hpp"
-#include "policy/text.hpp"
 
 namespace latcrypt::api::ibe {
 
@@ -46,8 +46,8 @@ void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& re
   const auto index = static_cast<std::size_t>(std::ranges::find(identities, identity_) - identities.begin());
   if (index == identities.size()) {
     const std::string others = index == 1 ? "" : " and " + std::to_string(index - 1) + " more";
-    throw Error(Cause::denied, "it is for " + policy::shown(identities.front()) + others + ", not for " +
-                                   policy::shown(identity_));
+    throw Error(Cause::denied,
+                "it is for " + shown(identities.front()) + others + ", not for " + shown(identity_));
   }
 
   const auto backend = engine.backend(slots_work(2));

@@ -6,9 +6,9 @@
 #include <thread>
 #include <vector>
 
+#include "base/text.hpp"
 #include "latcrypt/file.hpp"
 #include "latcrypt/printable.hpp"
-#include "policy/text.hpp"
 #include "pubsub/broker/tls.hpp"
 #include "pubsub/broker/urls.hpp"
 
@@ -20,7 +20,7 @@ constexpr int kBacklogPackets = 65536;
 constexpr int kBacklogBytes = 32 << 20;
 
 void accept_setting(natsStatus status) {
-  if (status != NATS_OK) policy::refuse("the broker's settings are wrong: " + reason_of(status));
+  if (status != NATS_OK) refuse("the broker's settings are wrong: " + reason_of(status));
 }
 
 // libnats does not say which file it could not read, or why.
@@ -48,12 +48,11 @@ void set_login(natsOptions* options, const Login& login) {
 }
 
 void set_trust(natsOptions* options, const Broker& broker) {
-  if (broker.tls_cert.empty() != broker.tls_key.empty())
-    policy::refuse("a TLS certificate and its key go together");
+  if (broker.tls_cert.empty() != broker.tls_key.empty()) refuse("a TLS certificate and its key go together");
 
   const TlsContextHook hook;
   if (!broker.tls_ca.empty() || !broker.tls_cert.empty() ||
-      policy::ascii_lower(broker.url).find("tls://") != std::string::npos) {
+      ascii_lower(broker.url).find("tls://") != std::string::npos) {
     accept_setting(natsOptions_SetSecure(options, true));
   }
   if (!broker.tls_ca.empty()) {
@@ -154,7 +153,7 @@ Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
   connection_ = std::move(connection);
   // libnats's own words would quote the URL, with its password.
   if (status == NATS_INVALID_ARG || status == NATS_ADDRESS_MISSING)
-    policy::refuse(title_ + " has no URL such as nats://127.0.0.1:4222");
+    refuse(title_ + " has no URL such as nats://127.0.0.1:4222");
   if (status != NATS_OK) throw Error(Cause::unavailable, "cannot reach " + title_ + ": " + reason);
   if (natsConnection_GetMaxPayload(handle()) < kLeastPayload)
     throw Error(Cause::unavailable, title_ + " takes too small messages; set its max_payload to 1MB or more");

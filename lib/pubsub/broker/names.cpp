@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "policy/text.hpp"
+#include "base/text.hpp"
 #include "pubsub/broker/urls.hpp"
 
 namespace latcrypt::pubsub {
@@ -21,7 +21,7 @@ constexpr std::array<StoreNames, 3> kStores{
 
 std::string checked(const std::string& name, const std::string& kind) {
   if (is_name(name)) return name;
-  policy::refuse(policy::shown(name) + " cannot name a " + kind + "; use 1 to 64 letters, digits, - and _");
+  refuse(shown(name) + " cannot name a " + kind + "; use 1 to 64 letters, digits, - and _");
 }
 
 // Without a password, what precedes the @ is a token, which must not appear in a subject.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "latcrypt/printable.hpp"
-#include "policy/text.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -31,7 +31,7 @@ std::string hosts_of(const std::vector<std::string>& urls) {
     if (!in_login) hosts.insert(hosts.begin(), url->substr(at + 1));
     in_login = (in_login || at != std::string::npos) && url->find("://") == std::string::npos;
   }
-  return printable(policy::join(hosts, ","));
+  return printable(join(hosts, ","));
 }
 
 }  // namespace
@@ -39,9 +39,9 @@ std::string hosts_of(const std::vector<std::string>& urls) {
 Urls::Urls(std::string_view list) {
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
-    servers.emplace_back(policy::trim(list.substr(start, end - start)));
+    servers.emplace_back(trim(list.substr(start, end - start)));
     // libnats would take an empty URL for its default.
-    if (servers.back().empty()) policy::refuse("the broker's URL is empty");
+    if (servers.back().empty()) refuse("the broker's URL is empty");
     start = end + 1;
   }
   hosts = hosts_of(servers);
@@ -57,7 +57,7 @@ Urls::Urls(std::string_view list) {
     if (own == shared) {
       url.erase(start, at + 1 - start);
     } else if (own.find('%') != std::string::npos) {
-      policy::refuse("the broker's URLs have different logins; with a % in it, a login must be the first");
+      refuse("the broker's URLs have different logins; with a % in it, a login must be the first");
     }
   }
   const std::size_t colon = std::min(shared.find(':'), shared.size());

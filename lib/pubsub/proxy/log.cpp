@@ -1,8 +1,6 @@
 #include "pubsub/proxy/log.hpp"
 
-#include "api/kpabe/ciphertext.hpp"
-#include "core/reading.hpp"
-#include "pubsub/proxy/policy.hpp"
+#include "keypolicy/envelope.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -12,7 +10,7 @@ constexpr std::size_t kMostRecordBytes = std::size_t{32} << 20U;
 /// This bounds the work for one batch. A replay that lies further back is left to the subscribers.
 constexpr int kMostLookBacks = 16;
 
-std::size_t size_of(const Record& record) {
+std::size_t size_of(const LogEntry& record) {
   std::size_t bytes = record.packet.bytes().size();
   for (const Group& group : record.batch.groups) bytes += sizeof group + group.items.size() * sizeof(Item);
   return bytes;
@@ -33,7 +31,7 @@ Log::Log(const api::Engine& engine, const Streams& streams, std::size_t cache_by
       records_(std::min(cache_bytes / 2, kMostRecordBytes)),
       headers_(cache_bytes / 2) {}
 
-std::shared_ptr<const Record> Log::from(std::uint64_t place) {
+std::shared_ptr<const LogEntry> Log::from(std::uint64_t place) {
   if (auto record = records_.find(place)) return record;
   if (place == nothing_from_) return nullptr;
   const Absence absence = place < confirmed_end_ ? Absence::from_leader : Absence::from_replica;
@@ -68,10 +66,10 @@ void Log::forget() {
   recheck_end();
 }
 
-std::shared_ptr<const Record> Log::load(Packet packet) {
+std::shared_ptr<const LogEntry> Log::load(Packet packet) {
   const std::uint64_t place = packet.place();
   if (auto known = records_.find(place)) return known;
-  const auto record = std::make_shared<Record>(Record{std::move(packet)});
+  const auto record = std::make_shared<LogEntry>(LogEntry{std::move(packet)});
   try {
     MessageBatch batch = MessageBatch::decode(record->packet.bytes());
     check_original(record->packet, batch);
@@ -113,13 +111,9 @@ std::shared_ptr<const EnvelopeHeader> Log::header_of(const Group& group) {
   if (auto known = headers_.find(group.pieces.front())) return known;
   const Packet piece = read_piece(streams_, group.pieces.front());
   MemorySource in(piece.bytes());
-  const auto header = api::read_file(in, [](const api::Label& label, file::Reader& reader) {
-    label.expect(api::kpabe::kScheme, api::Kind::ciphertext);
-    return std::make_shared<const EnvelopeHeader>(
-        EnvelopeHeader{reader.header()["authority"].digest(),
-                       api::kpabe::read_values(reader.header(), served_params(label.params))});
-  });
-  return headers_.insert(group.pieces.front(), header, header->values.size());
+  const auto header = std::make_shared<const EnvelopeHeader>(keypolicy::read_envelope_header(in));
+  return headers_.insert(group.pieces.front(), header,
+                         sizeof *header + header->params.size() + header->wires.size());
 }
 
 void Log::warn(std::uint64_t place, const std::string& what, const Error& error) const {

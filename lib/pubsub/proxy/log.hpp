@@ -5,21 +5,17 @@
 #include <vector>
 
 #include "core/engine.hpp"
-#include "policy/diagram.hpp"
+#include "keypolicy/construction.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/lru.hpp"
 #include "pubsub/wire/batch.hpp"
 
 namespace latcrypt::pubsub {
 
-/// These fields of an envelope's header decide whom it is for.
-struct EnvelopeHeader {
-  Digest authority{};
-  policy::WireValues values;
-};
+using keypolicy::EnvelopeHeader;
 
 /// One place in the log. If it holds no batch that can be passed on, it has no groups.
-struct Record {
+struct LogEntry {
   Packet packet;
   MessageBatch batch{};
   /// Each group has an entry, which is null if its envelope cannot be read.
@@ -32,7 +28,7 @@ class Log {
   Log(const api::Engine& engine, const Streams& streams, std::size_t cache_bytes);
 
   /// Returns the first record at or after `place`, or null if none is seen there yet.
-  std::shared_ptr<const Record> from(std::uint64_t place);
+  std::shared_ptr<const LogEntry> from(std::uint64_t place);
   /// Returns the first place in `extent` that was stored at or after `time`, or its end.
   std::uint64_t first_since(std::uint64_t time, Extent extent) const;
 
@@ -44,14 +40,14 @@ class Log {
   void forget();
 
  private:
-  std::shared_ptr<const Record> load(Packet packet);
+  std::shared_ptr<const LogEntry> load(Packet packet);
   void check_original(const Packet& packet, const MessageBatch& batch) const;
   std::shared_ptr<const EnvelopeHeader> header_of(const Group& group);
   void warn(std::uint64_t place, const std::string& what, const Error& error) const;
 
   const api::Engine& engine_;
   const Streams& streams_;
-  Lru<std::uint64_t, const Record> records_;
+  Lru<std::uint64_t, const LogEntry> records_;
   Lru<std::uint64_t, const EnvelopeHeader> headers_;
   std::uint64_t nothing_from_ = UINT64_MAX;
   /// Since the last recheck_end(), the leader has said that the log ends before this place.

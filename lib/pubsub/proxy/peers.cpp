@@ -17,12 +17,12 @@ Peers::Peers() { fill_random(own_); }
 
 Bytes Peers::heartbeat() const {
   Bytes bytes;
-  Encoder::versioned(bytes).raw(own_);
+  start_message(bytes).raw(own_);
   return bytes;
 }
 
 void Peers::note_heartbeat(ByteView heartbeat, Clock::time_point now) {
-  const Digest proxy = Decoder(heartbeat).digest();
+  const Digest proxy = read_message(heartbeat).digest();
   if (proxy != own_) heard_[proxy] = now;
 }
 

@@ -1,50 +1,44 @@
 #pragma once
 
-#include "api/kpabe/params.hpp"
-#include "core/lattice.hpp"
+#include <memory>
+#include <string>
+
 #include "file/header.hpp"
-#include "policy/diagram.hpp"
+#include "keypolicy/construction.hpp"
 #include "pubsub/wire/request.hpp"
 
 namespace latcrypt::pubsub {
 
-/// Reads parameters that a stranger sent. A process keeps every ring that it has made, so only the ring of
-/// new authorities is accepted. Throws Cause::damaged.
-inline kpabe::Params served_params(const file::Value& stored) {
-  static const file::Value ring = api::ring_params(kpabe::Params::for_wires(1).ring());
-  for (const file::Value& field : ring.fields()) {
-    if (stored[field.name()].canonical() != field.canonical())
-      throw Error(Cause::damaged, "its ring is not the one that this proxy serves");
-  }
-  return api::kpabe::read_params(stored);
-}
-
-/// Reads them from canonical JSON. The size is limited, because the tree takes many times as much.
-inline kpabe::Params served_params(ByteView json) {
-  if (json.size() > file::kMaxHeaderSize) throw Error(Cause::damaged, "its parameters are over 64 KiB long");
-  return served_params(file::Value::parse(text_of(json)));
-}
-
 /// A registration that has been checked.
 struct RegisteredPolicy {
   /// Throws Cause::damaged.
-  explicit RegisteredPolicy(const Registration& registration)
-      : id(registration.id()),
-        params(served_params(registration.params)),
-        public_seed(Seed::from(registration.public_seed)),
-        diagram(policy::Diagram::decode(registration.diagram, params.wires())) {}
+  explicit RegisteredPolicy(const Registration& registration) : id(registration.id()) {
+    // Parsed JSON takes many times the memory of its text.
+    if (registration.params.size() > file::kMaxHeaderSize)
+      throw Error(Cause::damaged, "its parameters are over 64 KiB long");
+    const keypolicy::Construction* construction =
+        registration.scheme.empty() ? keypolicy::constructions().front()
+                                    : keypolicy::construction_named(text_of(registration.scheme));
+    if (construction == nullptr) throw Error(Cause::damaged, "its scheme needs a newer proxy");
+    scheme = construction->name();
+    params = text_of(registration.params);
+    evaluator = construction->accept({scheme,
+                                      params,
+                                      Seed::from(registration.public_seed),
+                                      {registration.policy.begin(), registration.policy.end()}});
+  }
 
-  [[nodiscard]] bool admits(const policy::WireValues& values) const {
-    return values.size() == params.wires() && diagram.walk(values).accepted;
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const {
+    return envelope.scheme == scheme && evaluator->admits(envelope);
   }
 
   /// Log lines call the registration by this name.
   [[nodiscard]] std::string name() const { return "registration " + to_hex(ByteView(id).first(4)); }
 
   Digest id;
-  kpabe::Params params;
-  Seed public_seed;
-  policy::Diagram diagram;
+  std::string scheme;
+  std::string params;
+  std::shared_ptr<const keypolicy::RegisteredEvaluator> evaluator;
 };
 
 }  // namespace latcrypt::pubsub

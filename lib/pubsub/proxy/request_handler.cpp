@@ -13,14 +13,14 @@ constexpr std::chrono::milliseconds kTimeSlice{20};
 /// A cursor is far shorter. Longer junk is cut, since the broker would not pass on the reply.
 constexpr std::size_t kMostCursorBytes = 1024;
 
-bool admits(const PendingRequest& pending, const Record& record, std::size_t group) {
+bool admits(const PendingRequest& pending, const LogEntry& record, std::size_t group) {
   const EnvelopeHeader* header = record.headers[group].get();
   return header != nullptr && header->authority == pending.request.authority &&
-         pending.policy->admits(header->values);
+         pending.policy->admits(*header);
 }
 
 /// Returns the batch with only the groups that the policy admits, or nothing if there are none.
-Bytes admitted_part(const PendingRequest& pending, const Record& record) {
+Bytes admitted_part(const PendingRequest& pending, const LogEntry& record) {
   std::vector<bool> admitted(record.batch.groups.size());
   for (std::size_t group = 0; group < admitted.size(); ++group)
     admitted[group] = admits(pending, record, group);
@@ -35,7 +35,7 @@ RequestHandler::RequestHandler(api::Engine& engine, const Streams& streams, std:
       streams_(streams),
       policies_(cache_bytes / 8),
       log_(engine, streams, cache_bytes / 8),
-      evaluator_(engine, streams, cache_bytes / 4 * 3) {}
+      evaluations_(engine, streams, cache_bytes / 4 * 3) {}
 
 void RequestHandler::expire_registrations() { policies_.drop_unused_since(Clock::now() - kRegistrationLife); }
 
@@ -62,7 +62,7 @@ std::shared_ptr<const RegisteredPolicy> RequestHandler::policy_of(const Registra
   if (auto known = policies_.find(registration.id())) return known;
   const auto policy = std::make_shared<const RegisteredPolicy>(registration);
   engine_.log(LogLevel::detail, "serving " + policy->name());
-  return policies_.insert(policy->id, policy, sizeof(RegisteredPolicy) + registration.diagram.size());
+  return policies_.insert(policy->id, policy, sizeof(RegisteredPolicy) + registration.policy.size());
 }
 
 std::optional<Bytes> RequestHandler::body(PendingRequest& pending) {
@@ -134,9 +134,12 @@ void RequestHandler::skip_expired(const PendingRequest& pending, Page& page) con
 
 std::optional<Bytes> RequestHandler::envelope(PendingRequest& pending) {
   if (!pending.evaluation.valid())
-    pending.evaluation = evaluator_.evaluate(pending.policy, *admitted_group(pending));
+    pending.evaluation = evaluations_.evaluate(pending.policy, *admitted_group(pending));
   if (!pending.evaluation.valid() || !is_ready(pending.evaluation)) return std::nullopt;
-  return pending.evaluation.get();
+  ByteView rest = pending.evaluation.get();
+  rest = rest.subspan(std::min(rest.size(), pending.request.piece * kMaxBatchBytes));
+  rest = rest.first(std::min(rest.size(), kMaxBatchBytes));
+  return Bytes(rest.begin(), rest.end());
 }
 
 Bytes RequestHandler::piece(const PendingRequest& pending) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "pubsub/proxy/evaluator.hpp"
+#include "pubsub/proxy/evaluation_queue.hpp"
 #include "pubsub/proxy/log.hpp"
 
 namespace latcrypt::pubsub {
@@ -48,7 +48,7 @@ class RequestHandler {
   const Streams& streams_;
   Lru<Digest, const RegisteredPolicy> policies_;
   Log log_;
-  Evaluator evaluator_;
+  EvaluationQueue evaluations_;
 };
 
 }  // namespace latcrypt::pubsub

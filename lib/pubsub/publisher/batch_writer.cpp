@@ -1,6 +1,5 @@
 #include "pubsub/publisher/batch_writer.hpp"
 
-#include "api/kpabe/ciphertext.hpp"
 #include "file/buffered.hpp"
 #include "pubsub/wire/endorsement.hpp"
 
@@ -25,11 +24,9 @@ BatchWriter::BatchWriter(Context& context, const Broker& broker, std::optional<S
   ciphertexts_.reserve(kMaxGroupBytes);
 }
 
-StoredEnvelope BatchWriter::store_envelope(ByteView file, const Seed& seed) {
-  MemorySource source(file);
-  file::Input in(source);
-  const Digest hash = api::kpabe::digest_in(file::Reader(in).header());
-  StoredEnvelope envelope{hash, {}, envelope_key(seed, hash, id_), WallClock::now()};
+StoredEnvelope BatchWriter::store_envelope(const keypolicy::SealedEnvelope& sealed) {
+  const ByteView file = sealed.file;
+  StoredEnvelope envelope{sealed.name, {}, envelope_key(sealed.seed, sealed.name, id_), WallClock::now()};
   for (std::size_t at = 0; at < file.size(); at += kPieceBytes)
     envelope.pieces.push_back(store_piece(file.subspan(at, std::min(kPieceBytes, file.size() - at))));
   return envelope;

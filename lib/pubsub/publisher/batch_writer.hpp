@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "keypolicy/envelope.hpp"
 #include "pubsub/broker/retry_policy.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/wire/batch.hpp"
@@ -32,7 +33,7 @@ class BatchWriter {
               std::chrono::seconds retry_limit = std::chrono::minutes(1));
 
   /// `file` is a whole KP-ABE ciphertext of `seed`.
-  StoredEnvelope store_envelope(ByteView file, const Seed& seed);
+  StoredEnvelope store_envelope(const keypolicy::SealedEnvelope& sealed);
 
   void add(const StoredEnvelope& envelope, ByteView message);
   /// Stores a message that starts with `first_piece` and goes on for at least a byte in `rest`.

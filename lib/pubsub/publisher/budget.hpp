@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <set>
 
+#include "keypolicy/construction.hpp"
 #include "policy/schema.hpp"
 
 namespace latcrypt::pubsub {
@@ -10,21 +11,22 @@ namespace latcrypt::pubsub {
 /// Stops a publisher whose attributes are too fine for envelopes to be reused.
 class EnvelopeBudget {
  public:
-  EnvelopeBudget(const policy::Schema& schema, std::size_t envelope_bytes)
-      : schema_(schema), envelope_bytes_(envelope_bytes) {}
+  EnvelopeBudget(const policy::Schema& schema, const keypolicy::PublicPart& key)
+      : schema_(schema), key_(key) {}
 
   /// Counts one envelope. Past 256 MB it throws Cause::request, naming the attributes that vary most.
-  void spend(const policy::WireValues& values);
-  [[nodiscard]] bool has_seen(const policy::WireValues& values) const { return seen_.contains(values); }
+  void spend(const keypolicy::Record& record);
+  [[nodiscard]] bool has_seen(const keypolicy::Record& record) const { return seen_.contains(record); }
   void renew();
 
  private:
   [[nodiscard]] std::string describe_variety() const;
 
   const policy::Schema& schema_;
-  std::size_t envelope_bytes_;
+  const keypolicy::PublicPart& key_;
+  std::size_t bytes_ = 0;
   std::size_t envelopes_ = 0;
-  std::set<policy::WireValues> seen_;
+  std::set<keypolicy::Record> seen_;
 };
 
 }  // namespace latcrypt::pubsub

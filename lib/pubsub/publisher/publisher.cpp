@@ -1,9 +1,9 @@
-// Publisher: turns its inputs into messages, and keeps an envelope for each set of attribute values.
+// Publisher: turns its inputs into messages, and keeps an envelope for each record of attributes.
 
-#include "api/kpabe/keys.hpp"
 #include "base/byte_order_mark.hpp"
 #include "core/policy.hpp"
 #include "core/reading.hpp"
+#include "keypolicy/parts.hpp"
 #include "policy/record_table.hpp"
 #include "pubsub/publisher/batch_writer.hpp"
 #include "pubsub/publisher/budget.hpp"
@@ -13,7 +13,6 @@ namespace latcrypt::pubsub {
 namespace {
 
 using namespace std::chrono_literals;
-using api::kpabe::Public;
 
 constexpr std::uint64_t kMostUses = std::uint64_t{1} << 20U;
 constexpr auto kLongestEnvelopeLife = 1h;
@@ -75,66 +74,58 @@ struct Publisher::State {
   State(Context& context, const PublicKey& handle, const Broker& broker, const PublishOptions& given)
       : engine(context.engine()),
         handle(handle),
-        key(api::state_as<Public>(handle, api::kpabe::kScheme, api::Kind::public_key)),
-        schema(key.schema().state().schema),
+        key(keypolicy::public_part(handle)),
+        schema(handle.schema().state().schema),
         options(checked(given)),
         writer(context, broker, options.signer) {}
 
-  [[nodiscard]] EnvelopeBudget new_budget() const {
-    return {schema, key.params().head_bytes() + key.params().wires() * key.params().wire_bytes()};
-  }
-
-  const StoredEnvelope& envelope_for(const policy::WireValues& values) {
+  const StoredEnvelope& envelope_for(const keypolicy::Record& record) {
     const auto now = WallClock::now();
     const auto is_spent = [&](const auto& entry) {
       const auto age = now - entry.second.made;
       return age < 0s || age >= options.envelope_life || entry.second.uses == kMostUses;
     };
-    auto found = envelopes.find(values);
+    auto found = envelopes.find(record);
     if (found == envelopes.end() || is_spent(*found)) {
       std::erase_if(envelopes, is_spent);
-      found = envelopes.emplace(values, new_envelope(values)).first;
+      found = envelopes.emplace(record, new_envelope(record)).first;
     }
     ++found->second.uses;
     return found->second;
   }
 
-  StoredEnvelope new_envelope(const policy::WireValues& values) {
+  StoredEnvelope new_envelope(const keypolicy::Record& record) {
     if (WallClock::now() - budget_renewed >= 1min) {
       budget.renew();
       budget_renewed = WallClock::now();
     }
-    if (!options.force) budget.spend(values);
-    const Seed seed = Seed::random();
-    MemorySource in(seed.bytes);
-    MemorySink file;
-    api::kpabe::encrypt_values(engine, key, values, in, file, {});
-    return writer.store_envelope(file.bytes(), seed);
+    if (!options.force) budget.spend(record);
+    return writer.store_envelope(keypolicy::seal_envelopes(engine, handle, {&record, 1}).front());
   }
 
-  void add(const policy::WireValues& values, ByteView message) {
+  void add(const keypolicy::Record& record, ByteView message) {
     if (message.size() > kMaxMessageBytes) refuse_long_message();
-    if (message.size() <= kPieceBytes) return writer.add(envelope_for(values), message);
+    if (message.size() <= kPieceBytes) return writer.add(envelope_for(record), message);
     MemorySource rest(message.subspan(kPieceBytes));
-    writer.add_large(envelope_for(values), message.first(kPieceBytes), rest);
+    writer.add_large(envelope_for(record), message.first(kPieceBytes), rest);
   }
 
-  /// Calls take(values, text) for each valid row.
+  /// Calls take(record, text) for each valid row.
   template <class Take>
   void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
     policy::RecordTable records(schema, table, [&](const std::string& warning) {
       if (warns) engine.log(LogLevel::warning, api::named(name, warning));
     });
     for (table::Row row; records.next(row);) {
-      policy::WireValues values;
+      keypolicy::Record record;
       try {
-        values = records.values(row);
+        record = records.values(row);
       } catch (const Error& error) {
         if (!options.skip_invalid) throw;
         if (warns) engine.log(LogLevel::warning, api::named(name, error).what() + std::string("; skipped"));
         continue;
       }
-      take(values, row.text);
+      take(record, row.text);
     }
   }
 
@@ -155,12 +146,12 @@ struct Publisher::State {
 
   api::Engine& engine;
   PublicKey handle;
-  const Public& key;
+  const keypolicy::PublicPart& key;
   const policy::Schema& schema;
   PublishOptions options;
   BatchWriter writer;
-  std::map<policy::WireValues, StoredEnvelope> envelopes;
-  EnvelopeBudget budget = new_budget();
+  std::map<keypolicy::Record, StoredEnvelope> envelopes;
+  EnvelopeBudget budget{schema, key};
   WallClock::time_point budget_renewed = WallClock::now();
   SecretBytes first_piece = SecretBytes(kPieceBytes);
 };
@@ -172,43 +163,43 @@ Publisher::Publisher(Context& context, const PublicKey& key, const Broker& broke
 Publisher::~Publisher() = default;
 
 void Publisher::publish(const std::vector<std::string>& attributes, Source& message) {
-  const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
+  const keypolicy::Record record = api::encode_record(state_->engine, state_->schema, attributes);
   api::about(message.name(), [&] {
     if (message.size_hint() > kMaxMessageBytes) refuse_long_message();
     const ByteView first = ByteView(state_->first_piece).first(file::fill(message, state_->first_piece));
-    if (first.size() < kPieceBytes) return state_->add(values, first);
+    if (first.size() < kPieceBytes) return state_->add(record, first);
     file::BufferedSource rest(message);
-    if (rest.peek().empty()) return state_->add(values, first);
-    state_->writer.add_large(state_->envelope_for(values), first, rest);
+    if (rest.peek().empty()) return state_->add(record, first);
+    state_->writer.add_large(state_->envelope_for(record), first, rest);
   });
 }
 
 void Publisher::publish_lines(const std::vector<std::string>& attributes, Source& lines) {
-  const policy::WireValues values = api::encode_record(state_->engine, state_->schema, attributes);
+  const keypolicy::Record record = api::encode_record(state_->engine, state_->schema, attributes);
   bool is_first = true;
   state_->stream(lines, [&](Source& in) {
     for_each_line(in, [&](std::string_view line) {
       if (std::exchange(is_first, false)) line = without_mark(line);
       if (line.ends_with('\r')) line.remove_suffix(1);
-      if (!line.empty()) state_->add(values, bytes_of(line));
+      if (!line.empty()) state_->add(record, bytes_of(line));
     });
   });
 }
 
 void Publisher::publish_table(Source& table) {
   state_->stream(table, [&](Source& in) {
-    state_->for_each_row(in, table.name(), /*warns=*/true, [&](const auto& values, const std::string& text) {
-      state_->add(values, bytes_of(text));
+    state_->for_each_row(in, table.name(), /*warns=*/true, [&](const auto& record, const std::string& text) {
+      state_->add(record, bytes_of(text));
     });
   });
 }
 
 void Publisher::check_table(Source& table) const {
   const PublishOptions& options = state_->options;
-  EnvelopeBudget budget = state_->new_budget();
+  EnvelopeBudget budget(state_->schema, state_->key);
   api::about(table.name(), [&] {
-    state_->for_each_row(table, table.name(), /*warns=*/false, [&](const auto& values, const std::string&) {
-      if (!options.force && (options.envelope_life == 0s || !budget.has_seen(values))) budget.spend(values);
+    state_->for_each_row(table, table.name(), /*warns=*/false, [&](const auto& record, const std::string&) {
+      if (!options.force && (options.envelope_life == 0s || !budget.has_seen(record))) budget.spend(record);
     });
   });
 }

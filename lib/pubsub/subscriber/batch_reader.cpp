@@ -1,8 +1,7 @@
 #include "pubsub/subscriber/batch_reader.hpp"
 
-#include "api/kpabe/ciphertext.hpp"
 #include "core/policy.hpp"
-#include "core/scheme.hpp"
+#include "keypolicy/envelope.hpp"
 #include "pubsub/wire/endorsement.hpp"
 #include "pubsub/wire/run_key.hpp"
 
@@ -11,6 +10,7 @@ namespace {
 
 /// Each cache holds some tens of thousands of entries.
 constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
+constexpr std::size_t kMostEnvelopeReplies = 256;
 constexpr std::size_t kShareBeforeReserving = 16;
 
 [[noreturn]] void forged(const std::string& what) {
@@ -111,28 +111,28 @@ std::shared_ptr<const BatchReader::Envelope> BatchReader::envelope_of(const Grou
   const std::pair name(publisher, group.envelope);
   if (auto known = envelopes_.find(name)) return known;
   const auto envelope =
-      std::make_shared<const Envelope>(decrypt_envelope(fetch_(request), group.envelope, publisher));
+      std::make_shared<const Envelope>(decrypt_envelope(fetch_envelope(request), group.envelope, publisher));
   return envelopes_.insert(name, envelope, sizeof(Envelope) + envelope->attributes.size());
 }
 
 BatchReader::Envelope BatchReader::decrypt_envelope(ByteView file, const Digest& hash,
                                                     const Digest& publisher) {
-  MemorySource header_source(file);
-  file::Input header_in(header_source);
-  const file::Value header = file::Reader(header_in).header();
-  // A process keeps every ring that it has read, and a compressed payload could unpack to any size.
-  if (header["params"].canonical() != key_.state().label.params.canonical() ||
-      api::kpabe::digest_in(header) != hash || header["compression"].text() != "none")
-    forged("it is not the one that the batch names");
+  const auto [seed, name, record] =
+      keypolicy::open_envelope(context_.engine(), key_, file, {.trust_proxy = options_.trust_proxy});
+  if (name != hash) forged("it is not the one that the batch names");
+  return {envelope_key(seed, hash, publisher), api::describe_record(schema_, record).canonical(),
+          !options_.where || options_.where->state().policy.diagram.walk(record).accepted};
+}
 
-  MemorySource in(file);
-  MemorySink seed;
-  latcrypt::decrypt(context_, key_, in, seed, {.trust_proxy = options_.trust_proxy});
-  const policy::WireValues values =
-      api::kpabe::read_values(header, api::kpabe::read_params(header["params"]));
-  return {envelope_key(Seed::from(seed.bytes()), hash, publisher),
-          api::describe_record(schema_, values).canonical(),
-          !options_.where || options_.where->state().policy.diagram.walk(values).accepted};
+// An envelope that does not fit in one reply comes in several, of which only the last is not full.
+Bytes BatchReader::fetch_envelope(Request request) const {
+  Bytes file;
+  for (; file.size() == request.piece * kMaxBatchBytes; ++request.piece) {
+    if (request.piece == kMostEnvelopeReplies) forged("it is too long");
+    const Bytes part = fetch_(request);
+    file.insert(file.end(), part.begin(), part.end());
+  }
+  return file;
 }
 
 ByteView BatchReader::decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large) {

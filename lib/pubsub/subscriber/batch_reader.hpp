@@ -46,6 +46,7 @@ class BatchReader {
                              std::uint64_t first_seq);
   std::shared_ptr<const Envelope> envelope_of(const Group& group, const Digest& publisher,
                                               const Request& request);
+  [[nodiscard]] Bytes fetch_envelope(Request request) const;
   Envelope decrypt_envelope(ByteView file, const Digest& hash, const Digest& publisher);
   ByteView decrypt(const Slot& slot, std::uint64_t counter, SecretBytes& large);
   template <class Action>

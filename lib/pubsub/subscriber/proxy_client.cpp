@@ -1,5 +1,6 @@
 #include "pubsub/subscriber/proxy_client.hpp"
 
+#include "keypolicy/parts.hpp"
 #include "latcrypt/printable.hpp"
 
 namespace latcrypt::pubsub {
@@ -14,13 +15,17 @@ constexpr std::chrono::milliseconds kLongestTimeout = 10s;
 
 }  // namespace
 
-ProxyClient::ProxyClient(const Broker& broker, const api::kpabe::User& user, RetryPolicy retry)
+ProxyClient::ProxyClient(const Broker& broker, const SecretKey& key, RetryPolicy retry)
     : connection_(broker),
       retry_(std::move(retry)),
-      authority_(user.key()->authority()),
-      params_(user.label.params.canonical()),
-      public_seed_(user.key()->public_seed()),
-      diagram_(user.diagram().encode()) {}
+      registration_(keypolicy::user_part(key).registration()),
+      authority_(*key.state().label.authority) {}
+
+Registration ProxyClient::registration() const {
+  const auto& [scheme, params, public_seed, policy] = registration_;
+  const bool is_first = scheme == keypolicy::constructions().front()->name();
+  return {bytes_of(params), public_seed.bytes, policy, is_first ? ByteView() : bytes_of(scheme)};
+}
 
 Response ProxyClient::ask(Request request) const {
   request.authority = authority_;

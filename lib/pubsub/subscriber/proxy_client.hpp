@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "api/kpabe/keys.hpp"
+#include "keypolicy/construction.hpp"
 #include "pubsub/broker/retry_policy.hpp"
 #include "pubsub/broker/streams.hpp"
 #include "pubsub/wire/request.hpp"
@@ -19,7 +19,7 @@ struct Response {
 /// Sends a subscriber's requests to the proxies.
 class ProxyClient {
  public:
-  ProxyClient(const Broker& broker, const api::kpabe::User& user, RetryPolicy retry);
+  ProxyClient(const Broker& broker, const SecretKey& key, RetryPolicy retry);
 
   [[nodiscard]] const Names& names() const { return connection_.names(); }
   [[nodiscard]] Digest registration_id() const { return registration().id(); }
@@ -31,17 +31,13 @@ class ProxyClient {
   void save_cursor(const Digest& durable, std::uint64_t seq) const;
 
  private:
-  [[nodiscard]] Registration registration() const {
-    return {bytes_of(params_), public_seed_.bytes, diagram_};
-  }
+  [[nodiscard]] Registration registration() const;
 
   Connection connection_;
   Streams streams_{connection_};
   RetryPolicy retry_;
+  keypolicy::Registration registration_;
   Digest authority_;
-  std::string params_;
-  Seed public_seed_;
-  Bytes diagram_;
 };
 
 }  // namespace latcrypt::pubsub

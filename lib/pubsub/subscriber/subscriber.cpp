@@ -1,8 +1,9 @@
 // subscribe() and search(): one walk along the log, whose position only the subscriber keeps.
 
+#include "base/text.hpp"
 #include "core/policy.hpp"
+#include "keypolicy/parts.hpp"
 #include "latcrypt/reason.hpp"
-#include "policy/text.hpp"
 #include "pubsub/subscriber/batch_reader.hpp"
 #include "pubsub/subscriber/proxy_client.hpp"
 #include "pubsub/wire/codec.hpp"
@@ -12,18 +13,17 @@ namespace latcrypt::pubsub {
 namespace {
 
 using namespace std::chrono_literals;
-using api::kpabe::User;
 
 /// A position that has only passed others' messages is saved at most this often.
 constexpr auto kIdleSave = 5s;
 
 enum class Mode { follow, search };
 
-const User& checked(const SecretKey& key, const ReceiveOptions& options) {
-  const User& user = api::state_as<User>(key, api::kpabe::kScheme, api::Kind::user_key);
-  if (options.where) api::compiled_over(user.key()->schema(), *options.where);
+const SecretKey& checked(const SecretKey& key, const ReceiveOptions& options) {
+  keypolicy::user_part(key);
+  if (options.where) api::compiled_over(key.public_key().schema(), *options.where);
   for (const PublicKey& signer : options.from) expect_signer(signer);
-  return user;
+  return key;
 }
 
 class Subscriber {
@@ -82,8 +82,7 @@ class Subscriber {
 
   void resume(ByteView stored) {
     const auto unusable = [&](Cause cause, const std::string& why) {
-      return DetailedError(cause,
-                           "the position of the durable name " + policy::shown(options_.durable) + " " + why,
+      return DetailedError(cause, "the position of the durable name " + shown(options_.durable) + " " + why,
                            Reason::position_lost);
     };
     Cursor cursor;

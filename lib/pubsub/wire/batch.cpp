@@ -23,7 +23,7 @@ ByteView bytes_of_pieces(const Pieces& pieces) {
   return {reinterpret_cast<const std::uint8_t*>(pieces.data()), pieces.size() * sizeof(std::uint64_t)};
 }
 
-Pieces decode_pieces(Decoder& in, std::size_t count, Taken& taken) {
+Pieces decode_pieces(FieldReader& in, std::size_t count, Taken& taken) {
   if (count == 0 || count > kMaxPieces) malformed();
   Pieces pieces(count);
   std::uint64_t previous = 0;
@@ -34,7 +34,7 @@ Pieces decode_pieces(Decoder& in, std::size_t count, Taken& taken) {
   return pieces;
 }
 
-Item decode_item(Decoder& in, Taken& taken) {
+Item decode_item(FieldReader& in, Taken& taken) {
   Item item{.index = in.number<std::uint16_t>(), .size = in.number<std::uint32_t>(), .tag = in.digest()};
   if (item.index >= taken.indices.size() || taken.indices[item.index]) malformed();
   taken.indices.set(item.index);
@@ -48,7 +48,7 @@ Item decode_item(Decoder& in, Taken& taken) {
   return item;
 }
 
-Group decode_group(Decoder& in, Taken& taken) {
+Group decode_group(FieldReader& in, Taken& taken) {
   const std::size_t count = in.number<std::uint16_t>();
   if (count == 0) return {.hash = in.digest()};
   Group group{.envelope = in.digest(), .pieces = decode_pieces(in, in.number<std::uint16_t>(), taken)};
@@ -58,7 +58,7 @@ Group decode_group(Decoder& in, Taken& taken) {
   return group;
 }
 
-void encode_group(Encoder& out, const Group& group) {
+void encode_group(FieldWriter& out, const Group& group) {
   out.number(static_cast<std::uint16_t>(group.items.size())).raw(group.envelope);
   out.number(static_cast<std::uint16_t>(group.pieces.size())).raw(bytes_of_pieces(group.pieces));
   for (const Item& item : group.items) {
@@ -94,7 +94,7 @@ Digest Group::compute_hash() const {
 
 MessageBatch MessageBatch::decode(ByteView bytes) {
   if (bytes.size() > kMaxBatchBytes) malformed();
-  Decoder in(bytes);
+  FieldReader in = read_message(bytes);
   MessageBatch batch{.run_key = in.digest(),
                      .after = in.number<std::uint64_t>(),
                      .first_counter = in.number<std::uint64_t>()};
@@ -118,7 +118,7 @@ Bytes MessageBatch::encode(const std::function<bool(std::size_t)>& keep) const {
   }
   Bytes bytes;
   bytes.reserve(size);
-  Encoder out = Encoder::versioned(bytes);
+  FieldWriter out = start_message(bytes);
   out.raw(run_key).number(after).number(first_counter).number(static_cast<std::uint16_t>(groups.size()));
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (keep(i) && !groups[i].items.empty()) {
@@ -136,7 +136,7 @@ Bytes MessageBatch::statement(std::string_view channel) const {
   transcript.add(channel).add(run_key).add_number(after).add_number(first_counter);
   for (const Group& group : groups) transcript.add(group.hash);
   Bytes statement;
-  Encoder(statement).raw(bytes_of("latcrypt pubsub batch\n")).raw(transcript.digest());
+  FieldWriter(statement).raw(bytes_of("latcrypt pubsub batch\n")).raw(transcript.digest());
   return statement;
 }
 

@@ -1,62 +1,25 @@
 #pragma once
 
-#include <algorithm>
-#include <concepts>
 #include <cstdint>
-#include <cstring>
 
-#include "base/hash.hpp"
-#include "latcrypt/error.hpp"
+#include "file/fields.hpp"
 
-// The fields of broker messages: little-endian numbers, hashes, and byte strings after a 4-byte length.
+// Every message but a piece starts with its version.
 namespace latcrypt::pubsub {
 
-/// The first byte of every message but a piece.
 inline constexpr std::uint8_t kVersion = 1;
 
-[[noreturn]] inline void malformed() { throw Error(Cause::damaged, "damaged: it is not well formed"); }
+using file::FieldReader;
+using file::FieldWriter;
+using file::malformed;
 
-class Encoder {
- public:
-  explicit Encoder(Bytes& out) : out_(out) {}
-  /// Starts a message.
-  static Encoder versioned(Bytes& out) { return Encoder(out).number(kVersion); }
+inline FieldWriter start_message(Bytes& out) { return FieldWriter(out).number(kVersion); }
 
-  template <std::unsigned_integral Number>
-  Encoder& number(Number value) {
-    return raw({reinterpret_cast<const std::uint8_t*>(&value), sizeof value});
-  }
-  Encoder& raw(ByteView bytes);
-  Encoder& string(ByteView bytes) { return number(static_cast<std::uint32_t>(bytes.size())).raw(bytes); }
-
- private:
-  Bytes& out_;
-};
-
-/// Throws Cause::damaged where bytes are missing or left over. Its views point into the input.
-class Decoder {
- public:
-  /// Checks the version.
-  explicit Decoder(ByteView in);
-
-  template <std::unsigned_integral Number>
-  Number number() {
-    Number value = 0;
-    std::memcpy(&value, raw(sizeof value).data(), sizeof value);
-    return value;
-  }
-  ByteView raw(std::size_t size);
-  ByteView string() { return raw(number<std::uint32_t>()); }
-  Digest digest();
-
-  [[nodiscard]] bool at_end() const { return rest_.empty(); }
-  ByteView rest() { return raw(rest_.size()); }
-  void finish() const {
-    if (!at_end()) malformed();
-  }
-
- private:
-  ByteView rest_;
-};
+inline FieldReader read_message(ByteView bytes) {
+  FieldReader in(bytes);
+  if (in.number<std::uint8_t>() != kVersion)
+    throw Error(Cause::damaged, "it is damaged, or needs a newer release of latcrypt");
+  return in;
+}
 
 }  // namespace latcrypt::pubsub

@@ -14,7 +14,9 @@ namespace latcrypt::pubsub {
 struct Registration {
   ByteView params{};  ///< Canonical JSON.
   ByteView public_seed{};
-  ByteView diagram{};
+  ByteView policy{};
+  /// The first key-policy scheme goes unnamed, so that every release of the proxy serves it.
+  ByteView scheme{};
 
   [[nodiscard]] Digest id() const;
 };

@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "latcrypt/reason.hpp"
-#include "pubsub/proxy/evaluator.hpp"
+#include "pubsub/proxy/evaluation_queue.hpp"
 #include "pubsub/proxy/peers.hpp"
 #include "pubsub/publisher/batch_writer.hpp"
 #include "pubsub/subscriber/batch_reader.hpp"
@@ -29,6 +29,11 @@ std::string frozen(const std::string& name) {
   std::ifstream in(LATCRYPT_SOURCE_DIR "/tests/frozen/pubsub/" + name, std::ios::binary);
   REQUIRE(in);
   return {std::istreambuf_iterator<char>(in), {}};
+}
+
+keypolicy::SealedEnvelope envelope_in(const std::string& file) {
+  MemorySource in(bytes_of(file));
+  return {seed(1), keypolicy::read_envelope_header(in).name, {file.begin(), file.end()}};
 }
 
 std::string as_text(ByteView bytes) { return std::string(text_of(bytes)); }
@@ -125,7 +130,7 @@ struct Channel {
   Context context = warnings.context();
   SecretKey key = loaded<SecretKey>(frozen("../kpabe/user.key"));
   std::string original = frozen("batch");
-  ProxyClient client{broker, dynamic_cast<const api::kpabe::User&>(key.state()), {context.engine(), 60s}};
+  ProxyClient client{broker, key, {context.engine(), 60s}};
   std::jthread proxy;
 };
 
@@ -202,7 +207,7 @@ TEST_CASE_METHOD(Channel, "ciphertexts that another run signs as its own do not 
 TEST_CASE_METHOD(Channel, "a damaged envelope stops nobody") {
   BatchWriter writer(context, broker, std::nullopt);
   for (const char* piece : {"piece-1", "piece-2"})
-    writer.add(writer.store_envelope(bytes_of(flipped(frozen(piece), 200'000)), seed(1)), bytes_of("lost"));
+    writer.add(writer.store_envelope(envelope_in(flipped(frozen(piece), 200'000))), bytes_of("lost"));
   writer.add({.hash = sha256({}), .pieces = {999}, .key = {}, .made = WallClock::now()}, bytes_of("lost"));
   writer.flush();
   publish("after");
@@ -284,7 +289,7 @@ TEST_CASE_METHOD(Channel, "the queue of evaluations is bounded, and takes more a
   Context held({.threads = 1, .log = [&](LogLevel, std::string_view line) {
                   if (line.starts_with("planned")) released.wait();
                 }});
-  Evaluator evaluator(held.engine(), streams, std::size_t{256} << 20U);
+  EvaluationQueue evaluator(held.engine(), streams, std::size_t{256} << 20U);
   const std::string request = frozen("request");
   const auto policy =
       std::make_shared<const RegisteredPolicy>(Request::decode(bytes_of(request)).registration);
@@ -322,7 +327,7 @@ TEST_CASE("a batch that was not stored is sent by the next flush") {
   const Streams streams(connection);
   Context context;
   BatchWriter writer(context, broker, std::nullopt, 0s);
-  const StoredEnvelope envelope = writer.store_envelope(bytes_of(frozen("piece-1")), seed(1));
+  const StoredEnvelope envelope = writer.store_envelope(envelope_in(frozen("piece-1")));
   writer.add(envelope, bytes_of("one"));
 
   natsMsg* reply = nullptr;

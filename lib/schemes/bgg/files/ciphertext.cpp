@@ -78,7 +78,7 @@ keypolicy::Draft read_evaluated(file::Reader& reader, Backend& backend, const Pa
   return draft;
 }
 
-keypolicy::Address read_address(const api::Label& label, const file::Value& header) {
+keypolicy::EnvelopeHeader read_envelope_header(const api::Label& label, const file::Value& header) {
   policy::WireValues values = read_values(header, served_params(label.params));
   const std::vector<file::Value>& sections = header["sections"].items();
   if (sections.size() != 2) header["sections"].refuse();

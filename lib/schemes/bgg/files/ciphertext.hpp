@@ -32,7 +32,7 @@ keypolicy::Draft read_evaluated(file::Reader& reader, Backend& backend, const Pa
                                 const std::function<Ciphertext(Ciphertext&&)>& evaluate);
 
 /// From the header alone, so only decrypting confirms the name.
-keypolicy::Address read_address(const api::Label& label, const file::Value& header);
+keypolicy::EnvelopeHeader read_envelope_header(const api::Label& label, const file::Value& header);
 
 keypolicy::Encapsulation draft_whole(const api::Label& key, const Seed& seed, Ciphertext whole,
                                      const Digest& body_hash);

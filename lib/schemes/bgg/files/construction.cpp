@@ -25,13 +25,14 @@ class Construction final : public keypolicy::Construction, public api::Authority
     return key_pair(params, schema, made.lattice_key, made.trapdoor_seed.bytes);
   }
 
-  [[nodiscard]] std::unique_ptr<keypolicy::RegisteredPolicy> accept(
+  [[nodiscard]] std::unique_ptr<keypolicy::RegisteredEvaluator> accept(
       const keypolicy::Registration& registration) const override {
     return files::accept(registration);
   }
 
-  keypolicy::Address read_address(const api::Label& ciphertext, file::Reader& reader) const override {
-    return files::read_address(ciphertext, reader.header());
+  keypolicy::EnvelopeHeader read_envelope_header(const api::Label& ciphertext,
+                                                 file::Reader& reader) const override {
+    return files::read_envelope_header(ciphertext, reader.header());
   }
 
   [[nodiscard]] file::Value describe_params(const file::Value& params) const override {

@@ -1,15 +1,48 @@
+#include <algorithm>
+
 #include "bgg_files/ciphertext.hpp"
 #include "bgg_files/keys.hpp"
 #include "keypolicy/diagram.hpp"
 
 namespace latcrypt::bgg::files {
+namespace {
 
-User::Receiver::Receiver(const std::shared_ptr<Backend>& backend, const User& user)
-    : public_key(user.key()->on(backend)),
-      key{user.diagram_, public_key->key.wires().algebra().unpack<Form::ntt>(user.secret),
-          public_key->key.wires().algebra().unpack<Form::ntt>(user.b_f_)},
-      decryptor(public_key->key, user.key()->authority(), key) {
+keypolicy::Decapsulation result_of(const Received& received, const Decapsulated& opened) {
+  return {keys_of(opened.seed, received.digest, received.lattice.evaluated), opened.valid, received.digest,
+          [values = received.lattice.values] { return keypolicy::Record{values}; }};
+}
+
+keypolicy::Decapsulation check_in_full(Receiver& receiver, const Received& received) {
+  receiver.public_key->before_encrypting();
+  Decrypted opened = receiver.decryptor.decrypt(received.lattice);
+  // Signatures name a ciphertext by its digest. Were the header's believed, whoever can open a signed file
+  // could wrap its content under other attributes and keep the signature.
+  if (received.lattice.evaluated) {
+    opened.valid &=
+        same_bytes(digest_of(received.lattice.values, received.head_hash, opened.body_hash), received.digest);
+  }
+  return result_of(received, opened);
+}
+
+}  // namespace
+
+Receiver::Receiver(const std::shared_ptr<Backend>& backend, const Public& authority, PolicyKey policy_key)
+    : public_key(authority.on(backend)),
+      key(std::move(policy_key)),
+      decryptor(public_key->key, authority.authority(), key) {
   decryptor.cache_plan(kCacheBytes);
+}
+
+keypolicy::Decapsulation Master::decapsulate(api::Engine& engine, const api::Label& ciphertext,
+                                             file::Reader& reader,
+                                             const api::DecryptFields& /*settings*/) const {
+  const Params& params = key()->params();
+  const auto backend = engine.backend({.each = wires_work(params, params.wires())});
+  Received received = read_lattice(reader, ciphertext, *backend, params);
+  // C_f is zero under the policy that always holds. The C_f of another policy plays no part.
+  if (received.lattice.evaluated) std::ranges::fill(received.lattice.body.bytes(), 0);
+  return check_in_full(*expanded_.on(backend, [&] { return Receiver(backend, *key(), sample(backend, {})); }),
+                       received);
 }
 
 keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label& ciphertext,
@@ -31,22 +64,13 @@ keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label
                                                            .each = 2 * wires_work(params, params.wires())});
   const Received received = read_lattice(reader, ciphertext, *backend, params);
   const ProgressScope progress = engine.watch("evaluating the policy");
-  const auto receiver = expanded_.on(backend, [&] { return Receiver(backend, *this); });
-  const auto result = [&](const Decapsulated& opened) {
-    return keypolicy::Decapsulation{keys_of(opened.seed, received.digest, evaluated), opened.valid,
-                                    received.digest, [values = received.lattice.values] { return values; }};
-  };
-  if (trusting) return result(receiver->decryptor.decrypt_trusting_proxy(received.lattice));
-
-  receiver->public_key->before_encrypting();
-  Decrypted opened = receiver->decryptor.decrypt(received.lattice);
-  // Signatures name a ciphertext by its digest. Were the header's believed, whoever can open a signed file
-  // could wrap its content under other attributes and keep the signature.
-  if (evaluated) {
-    opened.valid &=
-        same_bytes(digest_of(received.lattice.values, received.head_hash, opened.body_hash), received.digest);
-  }
-  return result(opened);
+  const auto receiver = expanded_.on(backend, [&] {
+    const Algebra& algebra = key()->on(backend)->key.wires().algebra();
+    return Receiver(backend, *key(),
+                    {diagram_, algebra.unpack<Form::ntt>(secret), algebra.unpack<Form::ntt>(b_f_)});
+  });
+  return trusting ? result_of(received, receiver->decryptor.decrypt_trusting_proxy(received.lattice))
+                  : check_in_full(*receiver, received);
 }
 
 }  // namespace latcrypt::bgg::files

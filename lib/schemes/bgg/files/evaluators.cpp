@@ -56,6 +56,10 @@ class StoredPlan final : public api::PlanState, public keypolicy::PlanPart {
   }
   void describe(file::Value& report) const override { keypolicy::describe_diagram(circuit_.diagram, report); }
 
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const override {
+    return circuit_.admits(envelope);
+  }
+
   Draft evaluate(api::Engine& engine, file::Reader& reader) const override {
     const std::size_t steps = path_length(circuit_, reader);
     const auto backend =
@@ -81,6 +85,10 @@ class ProxyPlan final : public keypolicy::Evaluator {
         cache_bytes_(cache_bytes),
         plan_(*backend_, circuit_) {}
 
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const override {
+    return circuit_.admits(envelope);
+  }
+
   Draft evaluate(api::Engine& /*engine*/, file::Reader& reader) const override {
     path_length(circuit_, reader);
     return read_evaluated(reader, *backend_, circuit_.params, circuit_.diagram,
@@ -94,9 +102,13 @@ class ProxyPlan final : public keypolicy::Evaluator {
   mutable ExpandedPlan plan_;
 };
 
-class StreamingEvaluator final : public keypolicy::RegisteredPolicy {
+class StreamingEvaluator final : public keypolicy::RegisteredEvaluator {
  public:
   explicit StreamingEvaluator(Circuit circuit) : circuit_(std::move(circuit)) {}
+
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const override {
+    return circuit_.admits(envelope);
+  }
 
   Draft evaluate(api::Engine& engine, file::Reader& reader) const override {
     path_length(circuit_, reader);
@@ -106,10 +118,6 @@ class StreamingEvaluator final : public keypolicy::RegisteredPolicy {
       return bgg::evaluate(Wires(*backend, circuit_.params, circuit_.public_seed), circuit_.diagram,
                            std::move(whole));
     });
-  }
-
-  [[nodiscard]] bool admits(const keypolicy::Address& address) const override {
-    return address.wires.size() == circuit_.params.wires() && circuit_.diagram.walk(address.wires).accepted;
   }
 
   [[nodiscard]] std::size_t plan_bytes(std::size_t cache_bytes) const override {
@@ -129,11 +137,11 @@ class StreamingEvaluator final : public keypolicy::RegisteredPolicy {
 
 }  // namespace
 
-std::unique_ptr<keypolicy::RegisteredPolicy> streaming_evaluator(Circuit circuit) {
+std::unique_ptr<keypolicy::RegisteredEvaluator> streaming_evaluator(Circuit circuit) {
   return std::make_unique<StreamingEvaluator>(std::move(circuit));
 }
 
-std::unique_ptr<keypolicy::RegisteredPolicy> accept(const keypolicy::Registration& registration) {
+std::unique_ptr<keypolicy::RegisteredEvaluator> accept(const keypolicy::Registration& registration) {
   const Params params = served_params(file::Value::parse(registration.params));
   return streaming_evaluator(
       {params, registration.public_seed, policy::Diagram::decode(registration.policy, params.wires())});

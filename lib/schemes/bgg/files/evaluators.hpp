@@ -12,12 +12,16 @@ struct Circuit {
   Params params;
   Seed public_seed;
   policy::Diagram diagram;
+
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const {
+    return envelope.wires.size() == params.wires() && diagram.walk(envelope.wires).accepted;
+  }
 };
 
 /// Streams the diagram for each ciphertext, and keeps nothing.
-std::unique_ptr<keypolicy::RegisteredPolicy> streaming_evaluator(Circuit circuit);
+std::unique_ptr<keypolicy::RegisteredEvaluator> streaming_evaluator(Circuit circuit);
 /// The same from a registration. Throws Cause::damaged.
-std::unique_ptr<keypolicy::RegisteredPolicy> accept(const keypolicy::Registration& registration);
+std::unique_ptr<keypolicy::RegisteredEvaluator> accept(const keypolicy::Registration& registration);
 
 /// A plan file holds the circuit, and the row of each node.
 Plan make_plan(api::Engine& engine, const api::Label& key, Circuit circuit);

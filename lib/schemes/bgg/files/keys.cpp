@@ -36,12 +36,17 @@ std::shared_ptr<ExpandedKey> Public::on(const std::shared_ptr<Backend>& backend)
   return expanded_.on(backend, [&] { return ExpandedKey{{*backend, params_, lattice_key()}}; });
 }
 
-keypolicy::Encapsulation Public::encapsulate(api::Engine& engine, const keypolicy::Record& record) const {
-  const auto expanded = on(engine.backend({.each = wires_work(params_, record.size())}));
-  expanded->before_encrypting();
-  const Seed seed = Seed::random();
-  auto [whole, body_hash] = encrypt_and_hash(expanded->key, authority(), record, seed);
-  return draft_whole(label, seed, std::move(whole), body_hash);
+std::vector<keypolicy::Encapsulation> Public::encapsulate(api::Engine& engine,
+                                                          std::span<const keypolicy::Record> records) const {
+  const auto expanded = on(engine.backend({.each = wires_work(params_, records.size() * params_.wires())}));
+  std::vector<keypolicy::Encapsulation> made;
+  for (const keypolicy::Record& record : records) {
+    expanded->before_encrypting();
+    const Seed seed = Seed::random();
+    auto [whole, body_hash] = encrypt_and_hash(expanded->key, authority(), record, seed);
+    made.push_back(draft_whole(label, seed, std::move(whole), body_hash));
+  }
+  return made;
 }
 
 std::size_t Public::ciphertext_bytes(const keypolicy::Record& /*record*/) const {
@@ -66,14 +71,19 @@ KeyPair Master::extend(const Schema& schema) const {
   return key_pair(key()->params(), schema, key()->lattice_key(), secret);
 }
 
-SecretKey Master::keygen(api::Engine& engine, const Policy& policy) const {
-  keypolicy::PolicyText text(policy);
-  const policy::Diagram& diagram = policy.state().policy.diagram;
-  const auto backend = engine.backend({.each = nodes_work(key()->params(), diagram.nodes.size())});
-  const PolicyKey issued = api::about(origin, [&] {
+PolicyKey Master::sample(const std::shared_ptr<Backend>& backend, const policy::Diagram& diagram) const {
+  return api::about(origin, [&] {
     return bgg::keygen(key()->on(backend)->key, Seed::from(secret), diagram,
                        hedged_seed("kpabe key", secret, diagram.encode()));
   });
+}
+
+SecretKey Master::keygen(api::Engine& engine, const Policy& policy,
+                         std::optional<keypolicy::Serial> /*serial*/) const {
+  keypolicy::PolicyText text(policy);
+  const policy::Diagram& diagram = policy.state().policy.diagram;
+  const auto backend = engine.backend({.each = nodes_work(key()->params(), diagram.nodes.size())});
+  const PolicyKey issued = sample(backend, diagram);
 
   const Buffer b_f = packed(issued.b_f);
   const auto user =
@@ -109,6 +119,10 @@ void User::describe(Value& report) const {
       key()->schema(), [&](const policy::Policy& meant) { return meant.diagram == diagram_; }, report);
   keypolicy::describe_diagram(diagram_, report);
   SecretOf::describe(report);
+}
+
+bool User::admits(const keypolicy::EnvelopeHeader& envelope) const {
+  return envelope.wires.size() == key()->params().wires() && diagram_.walk(envelope.wires).accepted;
 }
 
 keypolicy::Registration User::registration() const {

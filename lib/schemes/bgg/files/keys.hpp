@@ -27,7 +27,8 @@ class Public final : public api::TrapdoorKey, public keypolicy::PublicPart {
   static std::shared_ptr<Public> read(const api::Label& label, file::Reader& reader);
 
   void explain(const Policy& policy, file::Value& report) const override;
-  keypolicy::Encapsulation encapsulate(api::Engine& engine, const keypolicy::Record& record) const override;
+  std::vector<keypolicy::Encapsulation> encapsulate(
+      api::Engine& engine, std::span<const keypolicy::Record> records) const override;
   [[nodiscard]] std::size_t ciphertext_bytes(const keypolicy::Record& record) const override;
   Plan plan(api::Engine& engine, const Policy& policy) const override;
   [[nodiscard]] std::unique_ptr<keypolicy::Evaluator> evaluator(const Policy& policy) const override;
@@ -42,13 +43,33 @@ class Public final : public api::TrapdoorKey, public keypolicy::PublicPart {
   api::Expanded<ExpandedKey> expanded_;
 };
 
+/// A key for one policy on one back end.
+struct Receiver {
+  Receiver(const std::shared_ptr<Backend>& backend, const Public& authority, PolicyKey policy_key);
+
+  std::shared_ptr<ExpandedKey> public_key;
+  PolicyKey key;
+  Decryptor decryptor;
+};
+
 /// Its secret is the trapdoor's seed.
 class Master final : public api::MasterOf<Public>, public keypolicy::MasterPart {
  public:
   using MasterOf::MasterOf;
 
   [[nodiscard]] KeyPair extend(const Schema& schema) const override;
-  SecretKey keygen(api::Engine& engine, const Policy& policy) const override;
+  SecretKey keygen(api::Engine& engine, const Policy& policy,
+                   std::optional<keypolicy::Serial> serial) const override;
+  keypolicy::Decapsulation decapsulate(api::Engine& engine, const api::Label& ciphertext,
+                                       file::Reader& reader,
+                                       const api::DecryptFields& settings) const override;
+
+ private:
+  [[nodiscard]] PolicyKey sample(const std::shared_ptr<Backend>& backend,
+                                 const policy::Diagram& diagram) const;
+
+  /// It opens files with a key for the policy that always holds, which never leaves memory.
+  api::Expanded<Receiver> expanded_;
 };
 
 KeyPair key_pair(const Params& params, const Schema& schema, Bytes lattice_key, ByteView trapdoor_seed);
@@ -65,17 +86,10 @@ class User final : public keypolicy::UserOf<Public> {
   keypolicy::Decapsulation decapsulate(api::Engine& engine, const api::Label& ciphertext,
                                        file::Reader& reader,
                                        const api::DecryptFields& settings) const override;
+  [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const override;
   [[nodiscard]] keypolicy::Registration registration() const override;
 
  private:
-  struct Receiver {
-    Receiver(const std::shared_ptr<Backend>& backend, const User& user);
-
-    std::shared_ptr<ExpandedKey> public_key;
-    PolicyKey key;
-    Decryptor decryptor;
-  };
-
   keypolicy::PolicyText text_;
   policy::Diagram diagram_;
   Bytes b_f_;

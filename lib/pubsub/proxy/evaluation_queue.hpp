@@ -29,11 +29,11 @@ bool is_ready(const Evaluation& evaluation);
 
 /// Evaluates each envelope once for each policy. It works on a thread of its own, so that the proxy goes on
 /// answering however long a plan takes.
-class Evaluator {
+class EvaluationQueue {
  public:
-  Evaluator(api::Engine& engine, const Streams& streams, std::size_t cache_bytes);
+  EvaluationQueue(api::Engine& engine, const Streams& streams, std::size_t cache_bytes);
   /// Waits for the evaluation at hand.
-  ~Evaluator();
+  ~EvaluationQueue();
 
   /// Starts an evaluation, unless it is cached or under way. While kMostUnderWay others wait, the result is
   /// not valid(), and the caller must try again.
@@ -41,7 +41,6 @@ class Evaluator {
 
  private:
   using Key = std::tuple<Digest, Digest, Pieces>;
-  struct Planned;
   struct Job {
     Key key;
     std::shared_ptr<const RegisteredPolicy> policy;
@@ -52,14 +51,13 @@ class Evaluator {
   std::optional<Job> next_job();
   void finish(Job& job);
   Bytes run(const RegisteredPolicy& policy, const Digest& envelope, const Pieces& pieces);
-  std::shared_ptr<Planned> plan(const RegisteredPolicy& policy);
+  std::shared_ptr<const keypolicy::Evaluator> evaluator_for(const RegisteredPolicy& policy);
 
-  const api::Engine& engine_;
+  api::Engine& engine_;
   const Streams& streams_;
-  std::shared_ptr<Backend> backend_;
   std::size_t plan_bytes_;
   /// Only the worker thread uses the plans.
-  Lru<Digest, Planned> plans_;
+  Lru<Digest, const keypolicy::Evaluator> plans_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
