@@ -14,11 +14,13 @@ using Json = nlohmann::json;
 constexpr std::size_t kMaxDepth = 8;
 constexpr std::size_t kMaxFields = 256;
 
-[[noreturn]] void malformed() { throw Error(Cause::damaged, "damaged: the header is not well formed"); }
+[[noreturn]] void malformed_header() {
+  throw Error(Cause::damaged, "damaged: the header is not well formed");
+}
 
 // Headers are printable ASCII, so no string from one can put a control character in a message.
 const std::string& checked_ascii(const std::string& text) {
-  if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) malformed();
+  if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) malformed_header();
   return text;
 }
 
@@ -26,13 +28,13 @@ Value from_json(const Json& json, std::size_t depth) {
   if (json.is_string()) return checked_ascii(json.get_ref<const std::string&>());
   if (json.is_boolean()) return json.get<bool>();
   if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (depth == kMaxDepth) malformed();
+  if (depth == kMaxDepth) malformed_header();
   if (json.is_array()) {
     Value list = Value::list();
     for (const Json& item : json) list.push(from_json(item, depth + 1));
     return list;
   }
-  if (!json.is_object() || json.size() > kMaxFields) malformed();
+  if (!json.is_object() || json.size() > kMaxFields) malformed_header();
   Value object;
   for (const auto& field : json.items())
     object.set(checked_ascii(field.key()), from_json(field.value(), depth + 1));
@@ -50,7 +52,7 @@ std::string new_line(std::size_t depth) { return "\n" + std::string(2 * depth, '
 Value Value::parse(std::string_view json) {
   Value value = from_json(Json::parse(json, nullptr, /*allow_exceptions=*/false), 0);
   // One spelling for each value: this refuses whitespace, repeated keys and numbers past 63 bits.
-  if (value.canonical() != json) malformed();
+  if (value.canonical() != json) malformed_header();
   return value;
 }
 

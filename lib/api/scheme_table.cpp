@@ -8,11 +8,13 @@
 #include "api/ipfe/scheme.hpp"
 #include "api/pre/scheme.hpp"
 #include "bgg_files/construction.hpp"
+#include "compact_files/construction.hpp"
 #include "file/header.hpp"
 
 const std::vector<const latcrypt::keypolicy::Construction*>& latcrypt::keypolicy::constructions() {
   static const std::vector<const Construction*> table = {
       &bgg::construction(),
+      &compact::construction(),
   };
   return table;
 }

@@ -17,47 +17,47 @@ bool is_compressed(const file::Value& header) {
 
 }  // namespace
 
-void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writer& writer, Source& in,
+void write_ciphertext(const Engine& engine, const CiphertextKeys& keys, file::Writer& writer, Source& in,
                       Sink& out, const EncryptOptions& options) {
   file::Value& header = writer.header();
   header.set("compression", options.compress ? "zstd" : "none");
   // The MAC is part of the ciphertext.
-  header.set("mac", declassified(envelope.key.mac(header, envelope.rewritten)));
+  header.set("mac", declassified(keys.key.mac(header, keys.rewritten)));
 
   file::Output sealed(out, options.armor);
   writer.write(sealed);
   WatchedSource plain(engine, "encrypting", in);
   if (options.compress) {
     file::CompressingSource frame(plain);
-    file::seal_payload(envelope.key.payload(), frame, sealed);
+    file::seal_payload(keys.key.payload(), frame, sealed);
   } else {
-    file::seal_payload(envelope.key.payload(), plain, sealed);
+    file::seal_payload(keys.key.payload(), plain, sealed);
   }
   sealed.finish();
 }
 
-void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader, Sink& out) {
-  accept_header(envelope, valid, reader);
-  open_payload(envelope, reader, out);
+void open_ciphertext(const CiphertextKeys& keys, bool valid, file::Reader& reader, Sink& out) {
+  accept_header(keys, valid, reader);
+  open_payload(keys, reader, out);
 }
 
-void accept_header(const Envelope& envelope, bool valid, const file::Reader& reader) {
+void accept_header(const CiphertextKeys& keys, bool valid, const file::Reader& reader) {
   reader.finish();
   const file::Value& header = reader.header();
-  const bool authentic = same_bytes(envelope.key.mac(header, envelope.rewritten), header["mac"].digest());
+  const bool authentic = same_bytes(keys.key.mac(header, keys.rewritten), header["mac"].digest());
   // Only the joint outcome is public.
   const unsigned accepted = declassified(static_cast<unsigned>(valid) & static_cast<unsigned>(authentic));
   if (accepted == 0) throw Error(Cause::damaged, "damaged or forged: the ciphertext fails its checks");
 }
 
-void open_payload(const Envelope& envelope, file::Reader& reader, Sink& out) {
+void open_payload(const CiphertextKeys& keys, file::Reader& reader, Sink& out) {
   Source& sealed = reader.input().bytes();
   if (is_compressed(reader.header())) {
     file::DecompressingSink frame(out);
-    file::open_payload(envelope.key.payload(), sealed, frame);
+    file::open_payload(keys.key.payload(), sealed, frame);
     frame.finish();
   } else {
-    file::open_payload(envelope.key.payload(), sealed, out);
+    file::open_payload(keys.key.payload(), sealed, out);
   }
 }
 

@@ -13,21 +13,21 @@
 namespace latcrypt::api {
 
 /// The keys of one ciphertext, and the header fields that its scheme's eval or reencrypt may change.
-struct Envelope {
+struct CiphertextKeys {
   file::FileKey key;
   std::span<const std::string_view> rewritten;
 };
 
 /// Completes the header that `writer` holds with the scheme's sections, and writes the whole ciphertext.
-void write_ciphertext(const Engine& engine, const Envelope& envelope, file::Writer& writer, Source& in,
+void write_ciphertext(const Engine& engine, const CiphertextKeys& keys, file::Writer& writer, Source& in,
                       Sink& out, const EncryptOptions& options);
 
 /// After the scheme's sections. `valid` is the outcome of the scheme's own checks, on which it must not have
 /// branched: it is joined with the MAC's, and either failure gives the same error.
-void open_ciphertext(const Envelope& envelope, bool valid, file::Reader& reader, Sink& out);
+void open_ciphertext(const CiphertextKeys& keys, bool valid, file::Reader& reader, Sink& out);
 /// These are its two steps, for a caller that has more to check before any plaintext leaves.
-void accept_header(const Envelope& envelope, bool valid, const file::Reader& reader);
-void open_payload(const Envelope& envelope, file::Reader& reader, Sink& out);
+void accept_header(const CiphertextKeys& keys, bool valid, const file::Reader& reader);
+void open_payload(const CiphertextKeys& keys, file::Reader& reader, Sink& out);
 
 /// Writes a new header and sections, then the payload that follows the sections of `reader`, untouched.
 void rewrite_ciphertext(const file::Writer& writer, file::Reader& reader, Sink& out, bool armor);

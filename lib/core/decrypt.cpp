@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <array>
-#include <string_view>
-
 #include "core/reading.hpp"
 #include "core/scheme.hpp"
 #include "core/settings.hpp"
@@ -12,13 +8,10 @@ namespace {
 
 using api::DecryptFields;
 
-// These schemes either encrypt a file again and compare it, or refuse it themselves under checked_only. The
-// key decides, since a forger can give a header any field. A scheme that is not listed is refused.
-constexpr std::array<std::string_view, 5> kCheckingSchemes = {"kpabe", "cpabe", "ibe", "pre-bv", "pre-gsw"};
-
-void expect_checking(const api::Label& key) {
-  if (std::ranges::find(kCheckingSchemes, key.scheme) != kCheckingSchemes.end()) return;
-  throw DetailedError(Cause::request, "it cannot be checked, like every ciphertext of " + key.scheme,
+// The key decides, since a forger can give a header any field.
+void expect_checking(const api::SecretKeyState& key) {
+  if (key.checks_ciphertexts()) return;
+  throw DetailedError(Cause::request, "it cannot be checked, like every ciphertext of " + key.label.scheme,
                       Reason::unchecked_ciphertext);
 }
 
@@ -42,7 +35,7 @@ void decrypt(Context& context, const SecretKey& key, const DecryptSettings& sett
     label.expect_from(key.state().label);
     DecryptFields options = settings.state();
     if (options.checked_only) {
-      expect_checking(key.state().label);
+      expect_checking(key.state());
       options.trust_proxy = false;  // Trusting the proxy would skip a part of the check.
     }
     key.state().decrypt(context.engine(), label, reader, out, options);

@@ -44,6 +44,8 @@ Bytes TrapdoorKey::read_lattice_key(file::Reader& reader, const Gadget& gadget) 
 
 void TrapdoorKey::expect_ids(const Label& stored) const {
   only_params(stored.params, label.params);
+  if (schema_ && schema_->state().schema.has_texts())
+    throw Error(Cause::damaged, "damaged: its scheme has no text or tags");
   if (stored.authority == label.authority && stored.fingerprint == label.fingerprint) return;
   throw DetailedError(Cause::damaged, "damaged: the key does not match its fingerprint",
                       schema_ ? Reason::edited_schema : Reason::other);

@@ -12,14 +12,14 @@
 
 #include "core/ciphertext.hpp"
 #include "core/key_files.hpp"
-#include "policy/diagram.hpp"
+#include "policy/record.hpp"
 
 // What a construction of key-policy ABE implements. The verbs, the flow of a file and pub/sub are written
 // once, against these classes.
 namespace latcrypt::keypolicy {
 
 /// The attributes of one file or message.
-using Record = policy::WireValues;
+using policy::Record;
 
 /// An authority numbers its keys from 0.
 using Serial = std::uint32_t;
@@ -42,7 +42,7 @@ struct Draft {
 
 /// A fresh seed under a record.
 struct Encapsulation {
-  api::Envelope keys;
+  api::CiphertextKeys keys;
   /// A hash that tells this ciphertext from any other, and that evaluation keeps.
   Digest name;
   Draft draft;
@@ -51,7 +51,7 @@ struct Encapsulation {
 /// What a key makes of a ciphertext's sections. Nothing in it is true until open_ciphertext() has
 /// accepted `keys` and `valid`.
 struct Decapsulation {
-  api::Envelope keys;
+  api::CiphertextKeys keys;
   /// Whether the construction's own checks passed. It is secret, so no code may branch on it.
   bool valid;
   Digest name;
@@ -167,6 +167,7 @@ class UserOf : public api::SecretOf<Public>, public UserPart {
       : api::SecretOf<Public>(std::move(key), api::Kind::user_key, secret_size) {}
 
   void expect_decrypting() const final {}
+  [[nodiscard]] bool checks_ciphertexts() const final { return true; }
   void decrypt(api::Engine& engine, const api::Label& ciphertext, file::Reader& reader, Sink& out,
                const api::DecryptFields& settings) const final {
     open_ciphertext(decapsulate(engine, ciphertext, reader, settings), reader, out);

@@ -68,7 +68,7 @@ void encrypt(Context& context, const PublicKey& key, const std::vector<std::stri
              Sink& out, const EncryptOptions& options) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::Engine& engine = context.engine();
-  const keypolicy::Record record = api::encode_record(engine, key.schema().state().schema, attributes);
+  const keypolicy::Record record = api::read_record(engine, key.schema().state().schema, attributes);
   keypolicy::Encapsulation made = std::move(part.encapsulate(engine, {&record, 1}).front());
   api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, options);
 }

@@ -9,17 +9,6 @@
 
 namespace latcrypt::policy {
 
-// Other layers call these functions of base/text.hpp through this namespace.
-using latcrypt::ascii_lower;
-using latcrypt::first_hidden;
-using latcrypt::is_printable;
-using latcrypt::join;
-using latcrypt::refuse;
-using latcrypt::shown;
-using latcrypt::take_prefix;
-using latcrypt::to_nfc;
-using latcrypt::trim;
-
 /// Throws Cause::request, with the attribute as its subject. The message should name it too.
 [[noreturn]] void refuse_attribute(const std::string& name, const std::string& message);
 

@@ -13,6 +13,7 @@ using api::Kind;
 using api::state_as;
 
 KeyPair setup(Context& context, const Schema& schema) {
+  schema.state().schema.require_no_texts();
   const Params params = Params::for_bits(schema.bits());
   const lattice::Authority made = lattice::make_authority(*context.engine().backend({}), params.gadget,
                                                           lattice::Widths::of(params.gadget), Seed::random());

@@ -54,6 +54,7 @@ class User final : public SecretOf<Public> {
   void write(file::Writer& writer) const override;
   void describe(file::Value& report) const override { report.set("identity", identity_); }
   void expect_decrypting() const override {}
+  [[nodiscard]] bool checks_ciphertexts() const override { return true; }
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
 

@@ -46,7 +46,7 @@ void read_sections(file::Reader& reader, const math::Packed& lattice) {
 }
 
 // The keys cannot depend on the lattice ciphertext, which every hop replaces.
-Envelope envelope_of(const Seed& seed, const Label& label) {
+CiphertextKeys keys_of(const Seed& seed, const Label& label) {
   return {{seed, Transcript("latcrypt pre binding").add(label.scheme).add(label.params.canonical()).digest()},
           kRewritten};
 }
@@ -71,7 +71,7 @@ void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& rea
   math::decrypt(seed.bytes, *on(backend), lattice);
   const bool valid =
       checkable ? math::encapsulates(lattice, *key()->on(backend), label.fingerprint, seed) : true;
-  open_ciphertext(envelope_of(seed, ciphertext), valid, reader, out);
+  open_ciphertext(keys_of(seed, ciphertext), valid, reader, out);
 }
 
 }  // namespace latcrypt::api::pre

@@ -25,6 +25,6 @@ void expect_file(const Label& label, const file::Value& header);
 void add_sections(file::Writer& writer, const math::Packed& lattice);
 void read_sections(file::Reader& reader, const math::Packed& lattice);
 
-Envelope envelope_of(const Seed& seed, const Label& label);
+CiphertextKeys keys_of(const Seed& seed, const Label& label);
 
 }  // namespace latcrypt::api::pre

@@ -36,6 +36,7 @@ class Private final : public SecretOf<Public> {
       : SecretOf(std::move(key), Kind::secret_key, Seed::kSize) {}
 
   void expect_decrypting() const override {}
+  [[nodiscard]] bool checks_ciphertexts() const override { return true; }
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
 

@@ -71,7 +71,7 @@ void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out, cons
   file::Writer writer(state.label.as(api::Kind::ciphertext).header());
   mark_fresh(writer.header());
   add_sections(writer, lattice);
-  api::write_ciphertext(context.engine(), envelope_of(seed, state.label), writer, in, out, options);
+  api::write_ciphertext(context.engine(), keys_of(seed, state.label), writer, in, out, options);
 }
 
 void reencrypt(Context& context, const SecretKey& key, Source& in, Sink& out,

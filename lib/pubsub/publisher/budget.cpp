@@ -36,9 +36,15 @@ void EnvelopeBudget::renew() {
 std::string EnvelopeBudget::describe_variety() const {
   std::multimap<std::size_t, const policy::Attribute*, std::greater<>> by_variety;
   for (const policy::Attribute& attribute : schema_.attributes()) {
-    std::set<policy::Codes> codes;
-    for (const keypolicy::Record& record : seen_) codes.insert(attribute.load(record));
-    by_variety.emplace(codes.size(), &attribute);
+    const auto index = static_cast<std::size_t>(&attribute - schema_.attributes().data());
+    std::set<std::pair<policy::Codes, std::vector<policy::Text>>> distinct;
+    for (const keypolicy::Record& record : seen_) {
+      std::vector<policy::Text> texts = record.texts;
+      std::erase_if(texts, [&](const policy::Text& text) { return text.attribute != index; });
+      distinct.emplace(attribute.bits() == 0 ? policy::Codes() : attribute.load(record.wires),
+                       std::move(texts));
+    }
+    by_variety.emplace(distinct.size(), &attribute);
   }
   std::vector<std::string> named;
   for (const auto& [variety, attribute] : by_variety) {

@@ -119,7 +119,7 @@ struct Publisher::State {
     for (table::Row row; records.next(row);) {
       keypolicy::Record record;
       try {
-        record = records.values(row);
+        record = records.record(row);
       } catch (const Error& error) {
         if (!options.skip_invalid) throw;
         if (warns) engine.log(LogLevel::warning, api::named(name, error).what() + std::string("; skipped"));
@@ -163,7 +163,7 @@ Publisher::Publisher(Context& context, const PublicKey& key, const Broker& broke
 Publisher::~Publisher() = default;
 
 void Publisher::publish(const std::vector<std::string>& attributes, Source& message) {
-  const keypolicy::Record record = api::encode_record(state_->engine, state_->schema, attributes);
+  const keypolicy::Record record = api::read_record(state_->engine, state_->schema, attributes);
   api::about(message.name(), [&] {
     if (message.size_hint() > kMaxMessageBytes) refuse_long_message();
     const ByteView first = ByteView(state_->first_piece).first(file::fill(message, state_->first_piece));
@@ -175,7 +175,7 @@ void Publisher::publish(const std::vector<std::string>& attributes, Source& mess
 }
 
 void Publisher::publish_lines(const std::vector<std::string>& attributes, Source& lines) {
-  const keypolicy::Record record = api::encode_record(state_->engine, state_->schema, attributes);
+  const keypolicy::Record record = api::read_record(state_->engine, state_->schema, attributes);
   bool is_first = true;
   state_->stream(lines, [&](Source& in) {
     for_each_line(in, [&](std::string_view line) {

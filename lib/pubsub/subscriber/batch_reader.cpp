@@ -121,7 +121,7 @@ BatchReader::Envelope BatchReader::decrypt_envelope(ByteView file, const Digest&
       keypolicy::open_envelope(context_.engine(), key_, file, {.trust_proxy = options_.trust_proxy});
   if (name != hash) forged("it is not the one that the batch names");
   return {envelope_key(seed, hash, publisher), api::describe_record(schema_, record).canonical(),
-          !options_.where || options_.where->state().policy.diagram.walk(record).accepted};
+          !options_.where || options_.where->state().policy.admits(record)};
 }
 
 // An envelope that does not fit in one reply comes in several, of which only the last is not full.

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "core/batch_statement.hpp"
 #include "pubsub/wire/codec.hpp"
 #include "pubsub/wire/run_key.hpp"
 
@@ -136,7 +137,7 @@ Bytes MessageBatch::statement(std::string_view channel) const {
   transcript.add(channel).add(run_key).add_number(after).add_number(first_counter);
   for (const Group& group : groups) transcript.add(group.hash);
   Bytes statement;
-  FieldWriter(statement).raw(bytes_of("latcrypt pubsub batch\n")).raw(transcript.digest());
+  FieldWriter(statement).raw(bytes_of(api::kBatchStatementPrefix)).raw(transcript.digest());
   return statement;
 }
 

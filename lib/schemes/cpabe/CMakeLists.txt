@@ -1,1 +1,1 @@
-latcrypt_layer(cpabe USES base ring backend lattice policy)
+latcrypt_layer(cpabe USES base ring backend lattice table policy)

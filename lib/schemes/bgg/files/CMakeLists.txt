@@ -1,1 +1,1 @@
-latcrypt_layer(bgg_files USES base ring backend lattice file policy core keypolicy bgg_math)
+latcrypt_layer(bgg_files USES base ring backend lattice file table policy core keypolicy bgg_math)

@@ -99,7 +99,7 @@ keypolicy::Encapsulation draft_whole(const api::Label& key, const Seed& seed, Ci
   return {keys_of(seed, digest, /*evaluated=*/false), digest, {std::move(writer), stored}};
 }
 
-api::Envelope keys_of(const Seed& seed, const Digest& digest, bool evaluated) {
+api::CiphertextKeys keys_of(const Seed& seed, const Digest& digest, bool evaluated) {
   return {{seed, digest}, std::span(kRewritten).first(evaluated ? kRewritten.size() : 1)};
 }
 

@@ -37,6 +37,6 @@ keypolicy::EnvelopeHeader read_envelope_header(const api::Label& label, const fi
 keypolicy::Encapsulation draft_whole(const api::Label& key, const Seed& seed, Ciphertext whole,
                                      const Digest& body_hash);
 
-api::Envelope keys_of(const Seed& seed, const Digest& digest, bool evaluated);
+api::CiphertextKeys keys_of(const Seed& seed, const Digest& digest, bool evaluated);
 
 }  // namespace latcrypt::bgg::files

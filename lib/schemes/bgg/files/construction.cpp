@@ -19,6 +19,7 @@ class Construction final : public keypolicy::Construction, public api::Authority
   [[nodiscard]] const api::Scheme& files() const override { return *this; }
 
   KeyPair setup(api::Engine& engine, const Schema& schema) const override {
+    schema.state().schema.require_no_texts();
     const Params params = Params::for_wires(schema.state().schema.wires());
     const lattice::Authority made =
         bgg::setup(*engine.backend({.each = wires_work(params, 1)}), params, Seed::random());

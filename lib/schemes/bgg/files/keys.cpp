@@ -43,7 +43,7 @@ std::vector<keypolicy::Encapsulation> Public::encapsulate(api::Engine& engine,
   for (const keypolicy::Record& record : records) {
     expanded->before_encrypting();
     const Seed seed = Seed::random();
-    auto [whole, body_hash] = encrypt_and_hash(expanded->key, authority(), record, seed);
+    auto [whole, body_hash] = encrypt_and_hash(expanded->key, authority(), record.wires, seed);
     made.push_back(draft_whole(label, seed, std::move(whole), body_hash));
   }
   return made;

@@ -50,13 +50,13 @@ double Params::spread(std::size_t nodes) const {
   return root(nodes * (policy::kRadix - 1) * ring().n()) * std::sqrt(gadget_.digit_energy());
 }
 
-double Params::key_b_width() const { return kpabe::key_b_width(gadget_); }
+double Params::key_b_width() const { return bgg::key_b_width(gadget_); }
 
 double Params::key_a_width() const {
   return 1.5 * key_b_width() * lattice::trapdoor_bound(gadget_) * spread(wires_);
 }
 
-double Params::wire_width() const { return kpabe::wire_width(gadget_, wires_); }
+double Params::wire_width() const { return bgg::wire_width(gadget_, wires_); }
 
 unsigned Params::dropped_bits() const { return static_cast<unsigned>(std::ilogb(wire_width())) + 1; }
 
