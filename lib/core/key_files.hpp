@@ -36,7 +36,7 @@ class MasterOf : public SecretOf<Public> {
   explicit MasterOf(std::shared_ptr<const Public> key)
       : SecretOf<Public>(std::move(key), Kind::master_key, kSeeds * Seed::kSize) {}
 
-  void expect_decrypting() const override { this->refuse("a user's key from keygen"); }
+  void expect_decrypting() const override { this->refuse("a user's key that it has issued"); }
 };
 
 /// Gives a new key its secret.

@@ -47,7 +47,7 @@ class Master final : public SecretKeyState {
   void write(file::Writer& writer) const override { authority_.write(writer); }
   void describe(file::Value& /*report*/) const override {}
   [[nodiscard]] std::size_t secret_size() const override { return Seed::kSize; }
-  void expect_decrypting() const override { refuse("a user's key from keygen"); }
+  void expect_decrypting() const override { refuse("a user's key that it has issued"); }
 
   [[nodiscard]] const Authority& authority() const { return authority_; }
   /// Throws Cause::damaged if it is not this authority's.
