@@ -121,6 +121,15 @@ std::optional<std::vector<std::string>> split(std::string_view text, char separa
   return std::nullopt;
 }
 
+std::vector<std::string_view> written_cells(const Row& row, char separator) {
+  if (separator == kBlanks) return words_of(row.text);
+  std::vector<std::string_view> cells;
+  for (std::string_view text = row.text;; text.remove_prefix(1)) {
+    cells.push_back(take_written_cell(text, separator));
+    if (text.empty()) return cells;
+  }
+}
+
 void check_cell_limit(const Row& row, char separator) {
   const auto separators = static_cast<std::size_t>(std::ranges::count(row.text, separator));
   if ((separator == kBlanks ? words_of(row.text).size() : separators + 1) > kMaxColumns)
@@ -161,15 +170,39 @@ void for_each_line(const Row& row, char separator, const std::function<void(cons
 
 CsvReader::CsvReader(Source& source) : source_(&source), buffer_(kBufferBytes) {}
 
+bool CsvReader::starts_as_json() {
+  std::size_t at = 0;
+  for (const char c : kByteOrderMark) {
+    if (peek(at) != c) break;
+    ++at;
+  }
+  const auto next_except = [&](std::string_view blanks) {
+    while (blanks.find(peek(at).value_or('\0')) != std::string_view::npos) ++at;
+    return peek(at++).value_or('\0');
+  };
+  const char first = next_except(" \t\r\n");
+  if (first != '[' && first != '{') return false;
+  const char second = next_except(" \t\r\n");
+  if (first == '[' && second == '{')
+    refuse("this is one JSON array; write an object on each line, as jq -c '.[]' does");
+  if (first == '[' || (second != '"' && second != '}')) return false;
+  has_quoting_ = false;
+  possible_separators_.clear();
+  return true;
+}
+
 bool CsvReader::next(Row& row) {
-  for (std::size_t empty_line = 0; next_text(row);) {
+  std::string passed;
+  bool found = false;
+  for (std::size_t empty_line = 0; next_text(row); pass_over(row, passed)) {
     if (empty_line != 0) row.empty_line_above = empty_line;
     row.fields = fields_of(row, separator_);
-    if (!std::ranges::all_of(row.fields, &std::string::empty)) return true;
-    const bool is_comment = row.fields.empty();
-    empty_line = row.empty_line_above != 0 || is_comment ? row.empty_line_above : row.line;
+    found = !std::ranges::all_of(row.fields, &std::string::empty);
+    if (found) break;
+    empty_line = row.empty_line_above != 0 ? row.empty_line_above : row.line;
   }
-  return false;
+  row.before.insert(0, passed);
+  return found;
 }
 
 bool CsvReader::next_text(Row& row) {
@@ -181,12 +214,19 @@ bool CsvReader::next_text(Row& row) {
   const std::string filler = std::string(" \t").append(possible_separators_);
   row.fields.clear();
   row.empty_line_above = 0;
-  while (read_text(row)) {
-    if (row.text.find_first_not_of(filler) != std::string::npos) return true;
+  std::string passed;
+  for (; read_text(row) && row.text.find_first_not_of(filler) == std::string::npos; pass_over(row, passed)) {
     if (row.empty_line_above == 0 && row.text.find_first_of(possible_separators_) != std::string::npos)
       row.empty_line_above = row.line;
   }
-  return false;
+  row.before.insert(0, passed);
+  return !row.text.empty();
+}
+
+void CsvReader::pass_over(const Row& row, std::string& passed) const {
+  if (!keeps_bytes_) return;
+  passed += row.bytes();
+  if (passed.size() > kMaxRowBytes) refuse_line(row.line, "the empty rows up to here are over 16 MiB long");
 }
 
 void CsvReader::set_separator(char separator, bool only) {
@@ -194,18 +234,27 @@ void CsvReader::set_separator(char separator, bool only) {
   if (only && separator != kBlanks) possible_separators_ = separator;
 }
 
-std::optional<char> CsvReader::take() {
-  if (position_ == filled_ && !ended_) {
-    position_ = 0;
-    filled_ = source_->read(buffer_);
-    ended_ = filled_ == 0;
+// It sees no further than the buffer holds.
+std::optional<char> CsvReader::peek(std::size_t ahead) {
+  if (position_ == filled_) position_ = filled_ = 0;
+  while (position_ + ahead >= filled_ && filled_ < buffer_.size() && !ended_) {
+    const std::size_t count = source_->read(ByteSpan(buffer_).subspan(filled_));
+    filled_ += count;
+    ended_ = count == 0;
   }
-  if (ended_) return std::nullopt;
+  if (position_ + ahead >= filled_) return std::nullopt;
+  return static_cast<char>(buffer_[position_ + ahead]);
+}
+
+std::optional<char> CsvReader::take() {
+  if (position_ == filled_ && !peek(0)) return std::nullopt;
   return static_cast<char>(buffer_[position_++]);
 }
 
 bool CsvReader::read_text(Row& row) {
   row.text.clear();
+  row.before.clear();
+  row.end.clear();
   row.line = line_;
   Scanner scanner(possible_separators_);
   while (const std::optional<char> taken = take()) {
@@ -215,7 +264,12 @@ bool CsvReader::read_text(Row& row) {
     if (c == '\r' || c == '\n') {
       if (!ends_crlf) ++line_;
       if (!scanner.in_quotes() && ends_crlf) continue;
-      if (!scanner.in_quotes()) return true;
+      if (!scanner.in_quotes()) {
+        if (!keeps_bytes_) return true;
+        row.end = c;
+        if (c == '\r' && peek(0) == '\n') row.end += '\n';
+        return true;
+      }
     }
     if (c == '\0')
       refuse_line(line_,
@@ -223,9 +277,10 @@ bool CsvReader::read_text(Row& row) {
     if (row.text.size() == kMaxRowBytes)
       refuse_line(row.line, "the row is over 16 MiB long; is a quote left open?");
 
-    scanner.feed(c);
+    if (has_quoting_) scanner.feed(c);
     row.text += c;
     if (row.text == kByteOrderMark) {
+      if (keeps_bytes_ && row.before.size() < kMaxRowBytes) row.before += row.text;
       row.text.clear();
       scanner = Scanner(possible_separators_);
     }

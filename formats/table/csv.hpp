@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
 #include "latcrypt/stream.hpp"
 
 namespace latcrypt::table {
@@ -33,6 +33,13 @@ struct Row {
   std::size_t line = 0;
   /// The first row of empty cells since the previous row was on this line. It is 0 if there was none.
   std::size_t empty_line_above = 0;
+  /// CsvReader::keep_bytes() fills these two: what was passed over since the previous row, such as a BOM,
+  /// titles and empty rows; and the row's line end. The file is then `before + text + end` of each row in
+  /// turn.
+  std::string before;
+  std::string end;
+
+  [[nodiscard]] std::string bytes() const { return before + text + end; }
 };
 
 /// Returns what blanks and tabs separate, up to a comment that starts with #.
@@ -43,6 +50,9 @@ std::vector<std::string_view> words_of(std::string_view line);
 std::optional<std::vector<std::string>> split(std::string_view text, char separator);
 /// This does the same, but refuses such a row.
 std::vector<std::string> fields_of(const Row& row, char separator);
+/// Returns the part of the row's text that each field is written in, with its quotes and the blanks around
+/// it.
+std::vector<std::string_view> written_cells(const Row& row, char separator);
 /// Refuses a row that has too many separators for kMaxColumns.
 void check_cell_limit(const Row& row, char separator);
 /// Passes on the fields that each line of a row would have, if the quotes that join its lines were strays.
@@ -55,6 +65,13 @@ class CsvReader {
  public:
   explicit CsvReader(Source& source);
 
+  /// Fills Row::before and Row::end, for which it waits for the byte after a CR. The call that finds no more
+  /// rows leaves the rest of the file in `before`. Call it before the first row, like the next function.
+  void keep_bytes() { keeps_bytes_ = true; }
+  /// Says whether the first row starts as a JSON object. If so, next_text() then gives lines, whatever their
+  /// quotes.
+  bool starts_as_json();
+
   /// Reads the next row that has a non-empty field, if any. Commas separate, until another is set.
   bool next(Row& row);
   /// This leaves `fields` empty, for a caller that is yet to find the separator, or whose lines are no CSV.
@@ -66,7 +83,9 @@ class CsvReader {
   void set_separator(char separator, bool only = true);
 
  private:
+  std::optional<char> peek(std::size_t ahead);
   std::optional<char> take();
+  void pass_over(const Row& row, std::string& passed) const;
   bool read_text(Row& row);
 
   Source* source_;
@@ -77,6 +96,8 @@ class CsvReader {
   std::size_t line_ = 1;
   bool after_return_ = false;
   bool ended_ = false;
+  bool keeps_bytes_ = false;
+  bool has_quoting_ = true;
   char separator_ = ',';
   std::string possible_separators_{kSeparators};
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -64,6 +65,13 @@ bool heads_barred_rows(const NamedColumns& columns, CsvReader& reader) {
   return has_bar(next.text) && !best_split(columns, next).match.complete;
 }
 
+Shape below_titles(Shape shape, std::span<const Row> titles) {
+  std::string passed;
+  for (const Row& title : titles) passed += title.bytes();
+  shape.header.before.insert(0, passed);
+  return shape;
+}
+
 // Blanks also stand inside free text, so they separate cells only where every column is a wanted one.
 std::optional<Shape> shape_with_blanks(const NamedColumns& columns, CsvReader& reader, const Rows& seen) {
   for (auto line = seen.begin(); line != seen.end(); ++line) {
@@ -71,7 +79,7 @@ std::optional<Shape> shape_with_blanks(const NamedColumns& columns, CsvReader& r
     if (!candidate.match.complete || candidate.match.names != candidate.shape.header.fields.size()) continue;
     reader.put_back({line + 1, seen.end()});
     reader.set_separator(kBlanks);
-    return candidate.shape;
+    return below_titles(candidate.shape, {seen.begin(), line});
   }
   return std::nullopt;
 }
@@ -178,13 +186,42 @@ Shape find_shape(CsvReader& reader, const NamedColumns& columns) {
     if (!best || candidate.rank() > best->rank()) best = std::move(candidate);
     if (best->match.complete) {
       reader.set_separator(best->shape.separator);
-      return std::move(best->shape);
+      return below_titles(std::move(best->shape), seen);
     }
   }
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   if (auto shape = shape_with_blanks(columns, reader, seen)) return std::move(*shape);
   columns.refuse_nearest(best->shape.header, passed_limit(seen, kMaxTitleRows + 1));
   return {};
+}
+
+Shape guess_shape(CsvReader& reader) {
+  Rows seen;
+  for (Row line; seen.size() < 2 * kMaxTitleRows + 2 && reader.next_text(line);) seen.push_back(line);
+  if (seen.empty()) refuse("the table is empty; it needs a header line that names its columns");
+
+  // Titles may be anything, so the last row gives the width. Of the separators, the one whose header has the
+  // most rows of its width wins, and a comma only where no other does as well.
+  std::tuple<std::ptrdiff_t, char, Rows::const_iterator> best{0, ',', seen.begin()};
+  for (const char separator : std::string(kSeparators) + kBar) {
+    const auto width_of = [&](const Row& row) {
+      return split(row.text, separator).value_or(std::vector<std::string>()).size();
+    };
+    const std::size_t width = width_of(seen.back());
+    const auto header = std::ranges::find_if(seen, [&](const Row& row) {
+      return spans_table(row.text, separator,
+                         width - (width > 1 && seen.back().text.ends_with(separator) ? 1 : 0));
+    });
+    const auto rows =
+        std::count_if(header, seen.end(), [&](const Row& row) { return width_of(row) == width; });
+    if (width > 1 && rows > std::get<0>(best)) best = {rows, separator, header};
+  }
+  const auto [rows, separator, header] = best;
+  Shape shape{separator, *header, {}};
+  shape.header.fields = fields_of(*header, separator);
+  reader.put_back({header + 1, seen.cend()});
+  reader.set_separator(separator);
+  return below_titles(std::move(shape), {seen.cbegin(), header});
 }
 
 Shape find_shape(CsvReader& reader, const NumberColumns& columns) {

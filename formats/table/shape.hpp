@@ -47,6 +47,8 @@ struct NumberColumns {
 
 Shape find_shape(CsvReader& reader, const NamedColumns& columns);
 Shape find_shape(CsvReader& reader, const NumberColumns& columns);
+/// Nothing is known of the columns here, so the header is the first row that is as wide as the later ones.
+Shape guess_shape(CsvReader& reader);
 
 /// Returns the cells without the empty ones that spreadsheets pad a row with.
 std::vector<std::string> without_padding(std::vector<std::string> cells);

@@ -27,7 +27,7 @@ std::uint64_t filter_table(const api::PolicyState& state, const TableSettings& s
         },
         settings.state());
     file::Output out(admitted, /*armor=*/false);
-    out.write(bytes_of(records.header().text + "\n"));
+    if (!records.is_json_lines()) out.write(bytes_of(records.header().text + "\n"));
     std::uint64_t count = 0;
     for (table::Row row; records.next(row);) {
       if (!state.policy.admits(records.record(row))) continue;
@@ -66,6 +66,7 @@ Schema Schema::of_bools(const std::vector<std::string>& names) {
 }
 
 std::string Schema::json() const { return state().canonical; }
+std::string Schema::pretty_json() const { return state().schema.pretty(); }
 std::size_t Schema::bits() const { return state().schema.bits(); }
 
 Policy Policy::parse(const Schema& schema, std::string_view text) {
@@ -146,6 +147,12 @@ Schema appended(const Schema& old, const Schema& next) {
   return handle_of(old.state().schema.appended(next.state().schema));
 }
 
+Policy restricted(const Policy& policy, const std::vector<std::string>& grants) {
+  const auto& [schema, compiled] = policy.state();
+  return Policy(
+      std::make_shared<PolicyState>(PolicyState{schema, compiled.restricted(schema.state().schema, grants)}));
+}
+
 policy::Record read_record(const Engine& engine, const policy::Schema& schema,
                            const std::vector<std::string>& attributes) {
   return policy::read_record(schema, attributes,
@@ -168,6 +175,9 @@ Value describe_schema(const Schema& schema) {
     }
     const std::vector<std::string>& values = attribute.values.list();
     for (const std::string& value : values) text += (&value == values.data() ? " of " : ", ") + value;
+    if (attribute.ordered) text += "; ordered";
+    if (attribute.optional) text += "; optional";
+    if (attribute.restricted) text += "; restricted";
     attributes.set(attribute.name, text);
   }
   return attributes;

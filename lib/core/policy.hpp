@@ -31,6 +31,10 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
 /// Cause::request if it is none.
 Schema appended(const Schema& old, const Schema& next);
 
+/// Returns the policy with `and not NAME` for each restricted attribute that is not among the `grants`.
+/// Throws Cause::request if a grant names no restricted attribute, or the result can never hold.
+Policy restricted(const Policy& policy, const std::vector<std::string>& grants);
+
 /// Both read attributes as they were typed, and log what may be a mistake. The second refuses a schema with
 /// texts.
 policy::Record read_record(const Engine& engine, const policy::Schema& schema,

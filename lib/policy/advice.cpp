@@ -92,15 +92,18 @@ std::vector<std::string> constant_comparisons(const Schema& schema, const Tree& 
 std::vector<std::string> attribute_notes(const Schema& schema, const Tree& tree) {
   std::vector<std::string> notes;
   for (const std::size_t index : tested_attributes(tree)) {
-    if (notes.size() == kMaxNotes) break;
+    if (notes.size() >= kMaxNotes) break;
     const Attribute& attribute = schema.attributes()[index];
     if (attribute.round_down) {
       notes.push_back(attribute.name + " is rounded down to its step (" + attribute.scale->range().step +
                       "): the policy sees the lower end of each band");
     }
     if (attribute.type == Type::enumeration && attribute.values.list().size() < attribute.capacity) {
-      notes.push_back(attribute.name + " can gain values, which '!=' and 'not' will admit");
+      notes.push_back(attribute.name + " can gain values, which " + (attribute.ordered ? "'>', '>=', " : "") +
+                      "'!=' and 'not' will admit");
     }
+    if (attribute.optional)
+      notes.push_back(attribute.name + " may be missing: then no comparison with it holds, negated or not");
   }
   return notes;
 }

@@ -15,9 +15,9 @@ constexpr std::array<std::string_view, 12> kBoolWords{"false", "true", "no", "ye
                                                       "f",     "t",    "n",  "y",   "off", "on"};
 
 std::uint64_t bool_code(std::string_view text) {
-  const auto* found = std::ranges::find(kBoolWords, ascii_lower(std::string(text)));
-  if (found == kBoolWords.end()) refuse(shown(text) + " is neither true nor false");
-  return static_cast<std::uint64_t>(found - kBoolWords.begin()) % 2;
+  const std::optional<bool> value = read_bool(text);
+  if (!value) refuse(shown(text) + " is neither true nor false");
+  return *value ? 1 : 0;
 }
 
 void check_step(const Scale& scale, bool round_down, std::string_view text, const Place& place) {
@@ -34,7 +34,15 @@ void check_step(const Scale& scale, bool round_down, std::string_view text, cons
 
 std::string_view name_of(Type type) { return kTypeNames[static_cast<std::size_t>(type)]; }
 
-std::uint64_t Attribute::top() const {
+std::optional<bool> read_bool(std::string_view text) {
+  const auto* found = std::ranges::find(kBoolWords, ascii_lower(std::string(text)));
+  if (found == kBoolWords.end()) return std::nullopt;
+  return (found - kBoolWords.begin()) % 2 == 1;
+}
+
+std::uint64_t Attribute::top() const { return last_value() + (optional ? 1 : 0); }
+
+std::uint64_t Attribute::last_value() const {
   if (scale) return scale->range().top;
   if (is_text()) return 0;
   return type == Type::boolean ? 1 : capacity - 1;
@@ -74,7 +82,9 @@ std::string Attribute::text_of(std::uint64_t code) const {
 
 std::vector<std::string> Attribute::texts_of(const AttributeValue& value) const {
   std::vector<std::string> texts = value.texts;
-  for (const std::uint64_t code : value.codes) texts.push_back(text_of(code));
+  for (const std::uint64_t code : value.codes) {
+    if (!is_missing(code)) texts.push_back(text_of(code));
+  }
   return texts;
 }
 

@@ -19,6 +19,9 @@ enum class Type : std::uint8_t { boolean, enumeration, set, number, date, text, 
 /// Returns the name that a schema gives the type.
 std::string_view name_of(Type type);
 
+/// Returns what a word such as `yes` or `F` means, if it is a bool's.
+std::optional<bool> read_bool(std::string_view text);
+
 /// A record stores one code for an attribute, or for a set the rising indices of its members.
 using Codes = std::vector<std::uint64_t>;
 
@@ -47,6 +50,13 @@ struct Attribute {
   /// Only a number or a date has a scale.
   std::shared_ptr<const Scale> scale;
   bool round_down = false;
+  /// An enum's values follow the order of its list.
+  bool ordered = false;
+  DateOrder order = DateOrder::unknown;
+  /// The value may be missing, which is the code top().
+  bool optional = false;
+  /// A key admits records in which this bool is true only if it was granted them.
+  bool restricted = false;
   /// This applies to the types that may be left out. The others are required unless they have a default.
   bool required = false;
   std::optional<AttributeValue> default_value;
@@ -66,6 +76,9 @@ struct Attribute {
 
   /// Returns the highest code, or the highest index of a set's member. Higher codes behave as this one.
   [[nodiscard]] std::uint64_t top() const;
+  /// Returns the highest code that is a value.
+  [[nodiscard]] std::uint64_t last_value() const;
+  [[nodiscard]] bool is_missing(std::uint64_t code) const { return code > last_value(); }
   [[nodiscard]] std::size_t bits() const;
   /// Index 0 is the code's highest bit, or a set's first member.
   [[nodiscard]] BitPosition position(std::size_t index) const;
@@ -77,7 +90,7 @@ struct Attribute {
   [[nodiscard]] Place read(std::string_view text) const;
   /// Spells a code. A value that only an extension of the schema names reads as `#` and its code.
   [[nodiscard]] std::string text_of(std::uint64_t code) const;
-  /// Spells each member of a value, or the one value.
+  /// Spells each member of a value, or the one value, or nothing if that is missing.
   [[nodiscard]] std::vector<std::string> texts_of(const AttributeValue& value) const;
 
   /// The attribute's bits in `wires` must be zero.

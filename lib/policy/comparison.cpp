@@ -11,18 +11,6 @@ namespace {
 
 using Intervals = std::vector<Interval>;
 
-Intervals complement(const Intervals& intervals, std::uint64_t top) {
-  Intervals gaps;
-  std::uint64_t from = 0;
-  for (const Interval& interval : intervals) {
-    if (interval.low > from) gaps.push_back({from, interval.low - 1});
-    if (interval.high == top) return gaps;
-    from = interval.high + 1;
-  }
-  gaps.push_back({from, top});
-  return gaps;
-}
-
 Intervals intervals_of(Codes codes) {
   std::ranges::sort(codes);
   Intervals intervals;
@@ -61,7 +49,7 @@ class ComparisonParser {
 
   Comparison parse(std::size_t index) {
     Intervals codes = attribute_->type == Type::set ? member() : test();
-    return {index, std::move(codes), std::move(text_), std::move(warning_), {}};
+    return {index, std::move(codes), std::move(text_), std::move(warning_), {}, asks_missing_};
   }
 
  private:
@@ -71,6 +59,7 @@ class ComparisonParser {
   }
 
   Intervals test() {
+    if (const std::size_t offset = lexer_->peek().offset; lexer_->accept_word("is")) return missing(offset);
     if (accept("=")) return intervals_of(equal_codes());
     if (accept("!=")) return all_but(intervals_of(equal_codes()));
     if (accept("in")) return list();
@@ -85,10 +74,24 @@ class ComparisonParser {
       lexer_->expected("'in' or 'between' after 'not'");
     }
     if (attribute_->type == Type::boolean) return {{1, 1}};
-    const std::string operators =
-        attribute_->scale ? "=, !=, <, <=, >, >=, 'in' or 'between'" : "=, != or 'in'";
+    const std::string operators = has_order() ? "=, !=, <, <=, >, >=, 'in' or 'between'" : "=, != or 'in'";
     lexer_->expected(operators + " after the " + std::string(name_of(attribute_->type)) + " " +
                      attribute_->name);
+  }
+
+  Intervals missing(std::size_t offset) {
+    text_ += " is";
+    const bool negated = accept("not");
+    if (!lexer_->accept_word("missing")) lexer_->expected("'missing' or 'not missing' after 'is'");
+    if (!attribute_->optional) {
+      located(lexer_->source(), offset, [&] {
+        refuse_attribute(attribute_->name,
+                         attribute_->name + R"( is never missing, as it is not "optional")");
+      });
+    }
+    text_ += " missing";
+    asks_missing_ = true;
+    return {negated ? Interval{0, attribute_->last_value()} : Interval{attribute_->top(), attribute_->top()}};
   }
 
   Intervals list() {
@@ -131,6 +134,7 @@ class ComparisonParser {
     return place;
   }
 
+  [[nodiscard]] bool has_order() const { return attribute_->scale || attribute_->ordered; }
   [[nodiscard]] bool is_number() const { return attribute_->type == Type::number; }
 
   void note_warning(const std::optional<std::string>& warning) {
@@ -140,12 +144,29 @@ class ComparisonParser {
   // A record of 23:59 is stored as its day, so only `<` and `>=` can compare it with that day's midnight.
   [[nodiscard]] Place place_of(const std::string& text, bool starts_day) const {
     Place place = attribute_->locate(text);
-    if (place.past_midnight || (place.has_time && attribute_->round_down && !starts_day)) {
+    if (attribute_->scale && attribute_->scale->has_hours()) {
+      check_time(text, place, starts_day);
+    } else if (place.past_midnight || (place.has_time && attribute_->round_down && !starts_day)) {
       refuse_attribute(attribute_->name, attribute_->name +
                                              " has no hours, so it cannot be compared with the time in " +
                                              shown(text) + "; write a date alone, such as " + place.text);
     }
     return place;
+  }
+
+  // A record of 10:59 may be stored as 10:00, which would pass a test for `<= 10:15`.
+  void check_time(const std::string& text, const Place& place, bool starts_day) const {
+    const std::string& name = attribute_->name;
+    if (!place.has_time && !starts_day) {
+      refuse_attribute(name, name + " has hours, so " + shown(text) +
+                                 " may mean that day or its start; write a time, "
+                                 "or use a date alone only after < or >=");
+    }
+    if (attribute_->round_down && !place.exact && !place.below && !place.above) {
+      refuse_attribute(name, name + " is rounded down to the " + attribute_->scale->range().step +
+                                 ", so it cannot be compared with the time in " + shown(text) +
+                                 "; write one such as " + attribute_->text_of(place.code));
+    }
   }
 
   bool accept(std::string_view symbol) {
@@ -155,23 +176,25 @@ class ComparisonParser {
   }
 
   bool accept_ordering(std::string_view symbol) {
-    if (lexer_->at(symbol) && !attribute_->scale) {
+    if (lexer_->at(symbol) && !has_order()) {
       located(lexer_->source(), lexer_->peek().offset, [&] {
         refuse_attribute(attribute_->name,
-                         "the values of " + attribute_->name + " have no order; use =, != or 'in (...)'");
+                         "the values of " + attribute_->name + " have no order; use =, != or 'in (...)'" +
+                             (attribute_->type == Type::enumeration ? R"(, or declare it "ordered")" : ""));
       });
     }
     return accept(symbol);
   }
 
   [[nodiscard]] Intervals all_but(const Intervals& codes) const {
-    return complement(codes, attribute_->top());
+    return complement(codes, attribute_->last_value());
   }
 
   const Attribute* attribute_;
   Lexer* lexer_;
   std::string text_;
   std::optional<std::string> warning_;
+  bool asks_missing_ = false;
 };
 
 [[noreturn]] void refuse_negated_text(const Attribute& attribute, const Lexer& lexer, std::size_t offset) {
@@ -221,6 +244,18 @@ Comparison parse_text_test(const Attribute& attribute, std::size_t index, Lexer&
 }
 
 }  // namespace
+
+std::vector<Interval> complement(const std::vector<Interval>& intervals, std::uint64_t top) {
+  std::vector<Interval> gaps;
+  std::uint64_t from = 0;
+  for (const Interval& interval : intervals) {
+    if (interval.low > from) gaps.push_back({from, interval.low - 1});
+    if (interval.high == top) return gaps;
+    from = interval.high + 1;
+  }
+  gaps.push_back({from, top});
+  return gaps;
+}
 
 Comparison parse_comparison(const Schema& schema, const Token& name, bool negated, Lexer& lexer) {
   const std::size_t index = lexer.reading(name, [&] { return schema.index_of(name.text); });

@@ -22,10 +22,10 @@ constexpr std::uint64_t ones(std::size_t bits) {
   return bits < 64 ? (std::uint64_t{1} << bits) - 1 : ~std::uint64_t{0};
 }
 
-Ref test_member(NodeTable& node_table, BitPosition at) {
+Ref test_member(NodeTable& node_table, BitPosition at, bool negated) {
   NodeTable::Children children{};
   for (unsigned value = 0; value < kRadix; ++value)
-    children[value] = (value >> at.bit & 1) != 0 ? kAccept : kReject;
+    children[value] = ((value >> at.bit & 1) != 0) != negated ? kAccept : kReject;
   return node_table.node(at.wire, children);
 }
 
@@ -89,7 +89,20 @@ Ref combine(NodeTable& node_table, std::size_t count, std::vector<Ref> operands)
   return threshold(node_table, count, operands);
 }
 
+/// Says for each term whether it stands under an odd number of negations.
+std::vector<bool> negated_terms(const Tree& tree) {
+  std::vector<bool> negated(tree.size());
+  for (std::size_t i = tree.size(); i-- > 0;) {
+    for (const std::size_t operand : tree[i].operands)
+      negated[operand] = negated[i] != (tree[i].kind == Term::Kind::negation);
+  }
+  return negated;
+}
+
 /// Compiles the terms of a tree in their order. A term stays a diagram unless it tests a text.
+///
+/// A term is true, false or unknown, as in SQL. Its result says where it is true, or if it is negated, where
+/// it is false. The parser lets no test of a text be negated.
 class Compiler {
  public:
   using Sum = BranchTable::Sum;
@@ -99,7 +112,8 @@ class Compiler {
 
   std::vector<Branch> run() {
     try {
-      for (const Term& term : *tree_) compiled_.push_back(compile_term(term));
+      const std::vector<bool> negated = negated_terms(*tree_);
+      for (const Term& term : *tree_) compiled_.push_back(compile_term(term, negated[compiled_.size()]));
     } catch (const NodeTable::OverBudget&) {
       refuse_size("grows far past", kMaxNodes);
     }
@@ -128,20 +142,19 @@ class Compiler {
                        advice_on_size(*schema_, *tree_)));
   }
 
-  Compiled compile_comparison(const Comparison& comparison) {
+  Compiled compile_comparison(const Comparison& comparison, bool negated) {
     const Attribute& attribute = schema_->attributes()[comparison.attribute];
     if (attribute.is_text()) return branches_.of_test(comparison);
     if (attribute.type == Type::set)
-      return test_member(nodes_, attribute.position(comparison.codes.front().low));
-    return test_codes(nodes_, attribute, comparison.codes, 0, 0);
+      return test_member(nodes_, attribute.position(comparison.codes.front().low), negated);
+    const std::uint64_t last = comparison.asks_missing ? attribute.top() : attribute.last_value();
+    return test_codes(nodes_, attribute, negated ? complement(comparison.codes, last) : comparison.codes, 0,
+                      0);
   }
 
-  Compiled compile_term(const Term& term) {
+  Compiled compile_term(const Term& term, bool negated) {
     nodes_.start_part();
-    if (term.kind == Term::Kind::comparison) return compile_comparison(term.comparison);
-    // The parser lets no test of a text stand under a negation.
-    if (term.kind == Term::Kind::negation)
-      return nodes_.choose(std::get<Ref>(compiled_[term.operands.front()]), kReject, kAccept);
+    if (term.kind == Term::Kind::comparison) return compile_comparison(term.comparison, negated);
 
     std::vector<Ref> diagrams;
     std::vector<Sum> sums;
@@ -154,6 +167,7 @@ class Compiler {
     }
     std::size_t count = term.kind == Term::Kind::all ? term.operands.size() : 1;
     if (term.kind == Term::Kind::at_least) count = term.count;
+    if (negated) count = term.operands.size() - count + 1;
     if (sums.empty()) return combine(nodes_, count, std::move(diagrams));
     return expand(count, diagrams, std::move(sums));
   }

@@ -22,12 +22,13 @@ std::uint64_t code_of(Pattern pattern, std::uint64_t fill) {
   return code;
 }
 
-std::string describe_codes(const Attribute& attribute, Pattern pattern) {
-  // A free bit that would take even the lowest code past the top is never set.
+std::string describe_values(const Attribute& attribute, Pattern pattern) {
+  const std::uint64_t last = attribute.last_value();
+  // A free bit that would take even the lowest code past the last is never set.
   std::ptrdiff_t free = std::ranges::count(pattern, kFree);
-  while (free > 0 && code_of(pattern, std::uint64_t{1} << (free - 1)) > attribute.top()) --free;
+  while (free > 0 && code_of(pattern, std::uint64_t{1} << (free - 1)) > last) --free;
 
-  const auto text = [&](std::uint64_t code) { return attribute.text_of(std::min(code, attribute.top())); };
+  const auto text = [&](std::uint64_t code) { return attribute.text_of(std::min(code, last)); };
   const std::uint64_t lowest = code_of(pattern, 0);
   if (free == 0) return attribute.name + " = " + text(lowest);
   if (attribute.scale && std::ranges::count(pattern.last(static_cast<std::size_t>(free)), kFree) == free) {
@@ -39,10 +40,20 @@ std::string describe_codes(const Attribute& attribute, Pattern pattern) {
     return attribute.name + " has the code " + bits;
   }
   std::vector<std::string> values;
-  for (std::uint64_t fill = 0; fill >> free == 0 && code_of(pattern, fill) <= attribute.top(); ++fill) {
+  for (std::uint64_t fill = 0; fill >> free == 0 && code_of(pattern, fill) <= last; ++fill) {
     values.push_back(text(code_of(pattern, fill)));
   }
   return attribute.name + " in (" + join(values, ", ") + ")";
+}
+
+std::string describe_codes(const Attribute& attribute, Pattern pattern) {
+  const std::string missing = attribute.name + " is missing";
+  if (attribute.optional && attribute.is_missing(code_of(pattern, 0))) return missing;
+  bool admits_missing = attribute.optional;
+  for (std::size_t weight = 0; weight < pattern.size(); ++weight)
+    admits_missing &= pattern[pattern.size() - 1 - weight] != (~attribute.top() >> weight & 1U);
+  const std::string values = describe_values(attribute, pattern);
+  return admits_missing ? "(" + values + " or " + missing + ")" : values;
 }
 
 void describe_flags(const Attribute& attribute, Pattern pattern, std::vector<std::string>& parts) {
@@ -60,7 +71,7 @@ std::string describe(const Schema& schema, const Clause& clause) {
   Pattern rest(clause);
   for (const Attribute& attribute : schema.attributes()) {
     const Pattern pattern = std::exchange(rest, rest.subspan(attribute.bits())).first(attribute.bits());
-    if (attribute.type == Type::set || attribute.type == Type::boolean) {
+    if (attribute.type == Type::set || (attribute.type == Type::boolean && !attribute.optional)) {
       describe_flags(attribute, pattern, parts);
     } else if (std::ranges::count(pattern, kFree) != std::ssize(pattern)) {
       parts.push_back(describe_codes(attribute, pattern));

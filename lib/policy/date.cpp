@@ -52,7 +52,7 @@ std::optional<std::chrono::minutes> take_zone(std::string_view& text) {
 std::optional<std::chrono::nanoseconds> time_past_hour(std::string_view text) {
   const std::string_view minutes = take_prefix(text, ":") ? take_run(text, kDigits) : "";
   const std::string_view seconds = take_prefix(text, ":") ? take_run(text, kDigits) : "0";
-  std::string fraction(take_prefix(text, ".") ? take_run(text, kDigits) : "");
+  std::string fraction(take_prefix(text, ".") || take_prefix(text, ",") ? take_run(text, kDigits) : "");
   fraction.resize(9, '0');
   const auto is_within = [](std::string_view digits, int most) {
     return !digits.empty() && digits.size() <= 2 && small_number(digits) <= most;
@@ -65,20 +65,28 @@ std::optional<std::chrono::nanoseconds> time_past_hour(std::string_view text) {
 /// Reads a time such as 0:00, 12:00:00 am or 08:30:00.5+01:00.
 std::optional<TimeOfDay> read_time(std::string_view text) {
   const std::string_view hour = take_run(text, kDigits);
-  const std::string_view rest = take_run(text, "0123456789:.");
+  const std::string_view rest = take_run(text, "0123456789:.,");
   if (hour.empty() || hour.size() > 2 || small_number(hour) > 23 || rest.size() < 2) return std::nullopt;
 
   text = trim(text);
   const bool morning = take_prefix(text, "am");
   const bool afternoon = take_prefix(text, "pm");
   text = trim(text);
+  const std::size_t before_zone = text.size();
   const auto zone = take_zone(text);
-  if (!text.empty()) return std::nullopt;
+  const bool has_zone = text.size() < before_zone;
+  // The zone's name may follow its numbers, or stand alone.
+  text = trim(text);
+  const bool is_name = text.size() >= 3 && text.size() <= 5 &&
+                       text.find_first_not_of(kLetters) == std::string_view::npos &&
+                       (text.ends_with('t') || text == "utc" || text == "msk");
+  if (!text.empty() && !is_name) return std::nullopt;
 
   const int hours =
       (morning || afternoon ? small_number(hour) % 12 : small_number(hour)) + (afternoon ? 12 : 0);
   TimeOfDay time{.past_midnight = hours != 0 || rest.find_first_of("123456789") != std::string_view::npos};
-  if (const auto past_hour = time_past_hour(rest); past_hour && zone) {
+  time.named_zone = is_name && !has_zone;
+  if (const auto past_hour = time_past_hour(rest); past_hour && zone && !time.named_zone) {
     time.clock = std::chrono::hours(hours) + *past_hour;
     time.zone = *zone;
   }
@@ -134,6 +142,7 @@ Date date_of(std::string_view text, Parts parts, bool dotted) {
   if (numbers.empty() || count > 3) refuse_spelling(text);
   const bool year_first = numbers.front().size() == kYearDigits;
   if (!year_first && numbers.back().size() != kYearDigits) {
+    if (count == 2 && parts.named_month != 0) refuse(shown(text) + " has no year of four digits");
     if (count == 3)
       refuse(shown(text) + " is ambiguous without a year of four digits; write it as 2012-01-31");
     refuse_spelling(text);
@@ -153,15 +162,109 @@ Date date_of(std::string_view text, Parts parts, bool dotted) {
   return date_with_year_last(text, year, rest[0], rest[1], dotted);
 }
 
+std::string_view digits_at(std::string_view text, std::size_t offset) {
+  text.remove_prefix(std::min(offset, text.size()));
+  return take_run(text, kDigits);
+}
+
+/// Reads the seconds, or the thousandths, millionths or billionths of one, since 1970. A count that starts
+/// with 1 lies in the years 2001 to 2033, and is no date of the form 2024040210.
+std::optional<Date> read_unix_time(std::string_view text) {
+  constexpr std::size_t kSecondsDigits = 10;
+  const std::string_view whole = take_run(text, kDigits);
+  if (!whole.starts_with('1') || whole.size() < kSecondsDigits || whole.size() % 3 != 1 || whole.size() > 19)
+    return std::nullopt;
+  std::string fraction(whole.substr(kSecondsDigits));
+  if (take_prefix(text, ".")) fraction += take_run(text, kDigits);
+  if (!text.empty()) return std::nullopt;
+  fraction.resize(9, '0');
+  const std::chrono::seconds seconds(1'000'000'000 + small_number(whole.substr(1, 9)));
+  const auto day = std::chrono::floor<std::chrono::days>(seconds);
+  const std::chrono::nanoseconds clock = seconds - day + std::chrono::nanoseconds(small_number(fraction));
+  return Date{std::chrono::sys_days(day), Period::day, TimeOfDay{clock.count() != 0, clock}};
+}
+
+/// Rewrites the time stamps of common logs as a date, a space and a time.
+std::string plain_stamp(std::string text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  // JavaScript ends with the zone's name in parentheses.
+  if (text.ends_with(')') && text.find(" gmt") != std::string::npos) text = text.substr(0, text.find(" ("));
+  // ISO 8601's basic format reads 20240402T101500Z.
+  if (const std::size_t size = digits_at(text, 9).size();
+      digits_at(text, 0).size() == 8 && text[8] == 't' && (size == 4 || size == 6)) {
+    if (size == 6) text.insert(13, ":");
+    text.insert(11, ":");
+  }
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) return text;
+  // The Common Log Format reads 02/Apr/2024:10:15:00.
+  if (colon > kYearDigits && text[colon - kYearDigits - 1] == '/' &&
+      digits_at(text, colon - kYearDigits).size() == kYearDigits) {
+    text[colon] = ' ';
+    return text;
+  }
+  // ctime() puts the year after the time.
+  const std::size_t gap = text.rfind(' ', colon);
+  for (std::size_t at = text.find(' ', colon); gap != std::string::npos && at != std::string::npos;
+       at = text.find(' ', at + 1)) {
+    if (digits_at(text, at + 1).size() != kYearDigits) continue;
+    const std::string year = text.substr(at, kYearDigits + 1);
+    return text.erase(at, year.size()).insert(gap, year);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string_view name_of(DateOrder order) { return order == DateOrder::dmy ? "dmy" : "mdy"; }
+
+DateOrder read_date_order(std::string_view text) {
+  for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy}) {
+    if (ascii_lower(std::string(text)) == name_of(order)) return order;
+  }
+  refuse("the order of a date is dmy or mdy, not " + shown(text));
+}
+
+DateOrder YearLast::shown_order() const {
+  if (dotted || year.size() != kYearDigits || std::max(first, second) > 31 || (first > 12) == (second > 12))
+    return DateOrder::unknown;
+  return first > 12 ? DateOrder::dmy : DateOrder::mdy;
+}
+
+bool YearLast::is_ambiguous() const {
+  return !dotted && year.size() == kYearDigits && first <= 12 && second <= 12 && first != second;
+}
+
+std::string YearLast::read_as(DateOrder order) const {
+  const bool day_first = order == DateOrder::dmy;
+  return fmt::format("{}-{:02}-{:02}{}", year, day_first ? second : first, day_first ? first : second, rest);
+}
+
+std::optional<YearLast> split_year_last(std::string_view text) {
+  if (text.size() > kMaxDateBytes) return std::nullopt;
+  const std::string_view lead = text.substr(0, text.find_first_of(kDigits));
+  const std::string weekday = ascii_lower(std::string(lead.substr(0, lead.find_first_of(" ,."))));
+  if (!lead.empty() && number_of(weekday, kWeekdays) == 0) return std::nullopt;
+  if (lead.find_first_not_of(" ,.", weekday.size()) != std::string_view::npos) return std::nullopt;
+  text.remove_prefix(lead.size());
+  const std::string_view first = take_run(text, kDigits);
+  const std::string_view mark = take_run(text, "-/.");
+  const std::string_view second = take_run(text, kDigits);
+  if (mark.size() != 1 || !take_prefix(text, mark) || first.size() > 2 || second.empty() || second.size() > 2)
+    return std::nullopt;
+  const std::string_view year = take_run(text, kDigits);
+  if (year.size() != kYearDigits && year.size() != 2) return std::nullopt;
+  return YearLast{small_number(first), small_number(second), year, mark == ".", text};
+}
 
 Date read_date(std::string_view text) {
   if (text.size() > kMaxDateBytes) refuse_spelling(text);
-  const std::string lower = ascii_lower(std::string(text));
+  if (const std::optional<Date> date = read_unix_time(text)) return *date;
+  const std::string lower = plain_stamp(ascii_lower(std::string(text)));
   std::string_view day = lower;
   std::optional<TimeOfDay> time;
   if (const std::size_t colon = day.find(':'); colon != std::string_view::npos) {
-    const std::size_t gap = day.find_last_of(" t", colon);
+    const std::size_t gap = day.find_last_of(" t_", colon);
     if (gap == std::string_view::npos) refuse_spelling(text);
     time = read_time(day.substr(gap + 1));
     if (!time) refuse_spelling(text);

@@ -16,6 +16,8 @@ struct TimeOfDay {
   std::optional<std::chrono::nanoseconds> clock{};
   /// The zone is so far ahead of UTC.
   std::chrono::minutes zone{};
+  /// The zone has only a name such as CST, which stands for several.
+  bool named_zone = false;
 };
 
 struct Date {
@@ -26,6 +28,34 @@ struct Date {
 
   [[nodiscard]] bool past_midnight() const { return time && time->past_midnight; }
 };
+
+/// A date such as 01/02/2012 has its day or its month first.
+enum class DateOrder : std::uint8_t { unknown, dmy, mdy };
+
+/// Returns the name that a schema gives a known order.
+std::string_view name_of(DateOrder order);
+/// Throws Cause::request unless the text is such a name.
+DateOrder read_date_order(std::string_view text);
+
+/// This is a date of three numbers with the year last. It refers to its text.
+struct YearLast {
+  int first = 0;
+  int second = 0;
+  /// The year has four digits, or two.
+  std::string_view year;
+  /// With dots the day comes first everywhere.
+  bool dotted = false;
+  /// A time may follow.
+  std::string_view rest;
+
+  /// Returns the order of a date that has only one reading, as 3/25/2024 does.
+  [[nodiscard]] DateOrder shown_order() const;
+  [[nodiscard]] bool is_ambiguous() const;
+  /// Spells it with the year first.
+  [[nodiscard]] std::string read_as(DateOrder order) const;
+};
+
+std::optional<YearLast> split_year_last(std::string_view text);
 
 /// Reads the spellings of a date that can mean only one day. A time zone does not move the day.
 /// Throws Cause::request.

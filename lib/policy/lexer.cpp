@@ -70,6 +70,12 @@ bool Lexer::accept(std::string_view symbol) {
   return true;
 }
 
+bool Lexer::accept_word(std::string_view word) {
+  if (next_.kind != Token::Kind::word || ascii_lower(next_.text) != word) return false;
+  advance();
+  return true;
+}
+
 void Lexer::expect(std::string_view symbol) {
   if (!accept(symbol)) expected(shown(symbol));
 }

@@ -29,6 +29,8 @@ class Lexer {
 
   /// Passes `symbol` if it is next.
   bool accept(std::string_view symbol);
+  /// Passes a word that is a keyword only here, and elsewhere may be a name.
+  bool accept_word(std::string_view word);
   void expect(std::string_view symbol);
   /// `wanted` says in an error what the word is for.
   Token word(const std::string& wanted);

@@ -4,10 +4,31 @@
 #include <utility>
 
 #include "policy/advice.hpp"
+#include "policy/lexer.hpp"
 #include "policy/syntax.hpp"
 #include "policy/text.hpp"
 
 namespace latcrypt::policy {
+namespace {
+
+/// `cause` says why the tree would never hold, if the caller knows.
+Policy policy_of(const Schema& schema, Tree tree, std::string cause) {
+  std::vector<Branch> branches = compile(schema, tree);
+  std::vector<std::string> notes = constant_comparisons(schema, tree);
+  if (branches.empty()) {
+    if (cause.empty()) cause = notes.empty() ? "its parts contradict each other" : notes.front();
+    refuse("the policy can never hold: " + cause);
+  }
+  for (std::string& note : attribute_notes(schema, tree)) notes.push_back(std::move(note));
+  std::vector<std::string> warnings;
+  for (const Term& term : tree) {
+    if (term.comparison.warning) warnings.push_back(*term.comparison.warning);
+  }
+  return {sole_diagram(branches), std::move(branches), print(tree),
+          std::move(notes),       std::move(warnings), std::make_shared<const Tree>(std::move(tree))};
+}
+
+}  // namespace
 
 bool Policy::admits(const Record& record) const {
   std::vector<Text> folded;
@@ -24,19 +45,33 @@ bool Policy::admits(const Record& record) const {
 }
 
 Policy Policy::compile(const Schema& schema, std::string_view text) {
-  const Tree tree = parse(schema, text);
-  std::vector<Branch> branches = policy::compile(schema, tree);
-  std::vector<std::string> notes = constant_comparisons(schema, tree);
-  if (branches.empty()) {
-    refuse("the policy can never hold: " +
-           (notes.empty() ? "its parts contradict each other" : notes.front()));
+  return policy_of(schema, parse(schema, text), "");
+}
+
+Policy Policy::restricted(const Schema& schema, std::span<const std::string> grants) const {
+  std::vector<bool> granted(schema.attributes().size());
+  for (const std::string& grant : grants) {
+    const std::size_t index = schema.index_of(trim(grant));
+    const std::string& name = schema.attributes()[index].name;
+    if (!schema.attributes()[index].restricted)
+      refuse_attribute(name, name + " is not restricted, so it needs no grant");
+    granted[index] = true;
   }
-  for (std::string& note : attribute_notes(schema, tree)) notes.push_back(std::move(note));
-  std::vector<std::string> warnings;
-  for (const Term& term : tree) {
-    if (term.comparison.warning) warnings.push_back(*term.comparison.warning);
+
+  Tree longer = *tree;
+  Term whole{Term::Kind::all, {}, {longer.size() - 1}};
+  std::vector<std::string> withheld;
+  for (std::size_t i = 0; i < granted.size(); ++i) {
+    if (!schema.attributes()[i].restricted || granted[i]) continue;
+    withheld.push_back(schema.attributes()[i].name);
+    longer.emplace_back().comparison = {i, {{1, 1}}, spelling_of(withheld.back()), {}, {}};
+    longer.push_back({Term::Kind::negation, {}, {longer.size() - 1}});
+    whole.operands.push_back(longer.size() - 1);
   }
-  return {sole_diagram(branches), std::move(branches), print(tree), std::move(notes), std::move(warnings)};
+  if (withheld.empty()) return *this;
+  longer.push_back(std::move(whole));
+  return policy_of(schema, std::move(longer),
+                   "it needs a grant of what is restricted (" + join(withheld, ", ") + ")");
 }
 
 }  // namespace latcrypt::policy

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,8 @@
 #include "policy/schema.hpp"
 
 namespace latcrypt::policy {
+
+struct Term;
 
 struct Policy {
   /// This is the whole policy if no branch tests a text. Otherwise it rejects everything.
@@ -23,6 +27,7 @@ struct Policy {
   std::vector<std::string> notes;
   /// A warning names a comparison whose numbers may be misread.
   std::vector<std::string> warnings;
+  std::shared_ptr<const std::vector<Term>> tree;
 
   /// Says whether it holds for every record, also with values that a later extension of the schema adds.
   [[nodiscard]] bool always_holds() const { return diagram.root == kAccept; }
@@ -32,6 +37,9 @@ struct Policy {
 
   /// Throws Cause::request if the text is wrong (with line and column), is too large, or can never hold.
   static Policy compile(const Schema& schema, std::string_view text);
+  /// Returns this policy with `and not NAME` for each restricted attribute that is not among the `grants`.
+  /// Throws Cause::request if a grant names no restricted attribute, or the result can never hold.
+  [[nodiscard]] Policy restricted(const Schema& schema, std::span<const std::string> grants) const;
 };
 
 }  // namespace latcrypt::policy

@@ -74,6 +74,7 @@ ParsedValue read_value(const Attribute& attribute, std::string_view text) {
     if (attribute.required && trim(text).empty()) return {omitted_value(attribute), {}};
     return {read_members(attribute, std::vector{std::string(text)}), {}};
   }
+  if (attribute.optional && text.empty()) return {omitted_value(attribute), {}};
   if (!attribute.has_members()) {
     Place place = attribute.read(text);
     return {AttributeValue{Codes{place.code}}, std::move(place.warning)};
@@ -88,10 +89,13 @@ ParsedValue read_value(const Attribute& attribute, std::string_view text) {
 
 AttributeValue omitted_value(const Attribute& attribute) {
   if (attribute.default_value) return *attribute.default_value;
+  if (attribute.optional) return {Codes{attribute.top()}};
   if (attribute.has_empty_value() && !attribute.required)
     return attribute.type == Type::boolean ? AttributeValue{Codes{0}} : AttributeValue{};
-  refuse_attribute(attribute.name, attribute.name + " has no value, and " +
-                                       (attribute.required ? "is required" : "no default"));
+  refuse_attribute(
+      attribute.name,
+      attribute.name + " has no value, and " +
+          (attribute.required ? "is required" : R"(no default; if it may be missing, make it "optional")"));
 }
 
 void store_value(const Schema& schema, std::size_t index, const AttributeValue& value, Record& record) {
@@ -105,10 +109,16 @@ void store_value(const Schema& schema, std::size_t index, const AttributeValue& 
   }
 }
 
-Record read_record(const Schema& schema, std::span<const std::string> assignments, const Warn& warn) {
+std::vector<std::optional<AttributeValue>> read_assignments(const Schema& schema,
+                                                            std::span<const std::string> assignments,
+                                                            const Warn& warn) {
   std::vector<std::optional<AttributeValue>> given(schema.attributes().size());
   for (const std::string& assignment : assignments) assign(schema, assignment, given, warn);
+  return given;
+}
 
+Record read_record(const Schema& schema, std::span<const std::string> assignments, const Warn& warn) {
+  const std::vector<std::optional<AttributeValue>> given = read_assignments(schema, assignments, warn);
   Record record;
   for (std::size_t i = 0; i < given.size(); ++i) {
     const std::optional<AttributeValue>& value = given[i];
@@ -134,12 +144,13 @@ std::vector<NamedValue> name_attributes(const Schema& schema, const Record& reco
       for (const Text& text : record.texts) {
         if (text.attribute == i) value.texts.push_back(text.text);
       }
-      if (value.texts.empty() && !attribute.has_members()) continue;
     } else {
       if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) continue;
       value.codes = attribute.load(record.wires);
     }
-    named.push_back({attribute.name, attribute.type, attribute.texts_of(value)});
+    std::vector<std::string> texts = attribute.texts_of(value);
+    if (!texts.empty() || attribute.has_members())
+      named.push_back({attribute.name, attribute.type, std::move(texts)});
   }
   return named;
 }

@@ -42,7 +42,7 @@ struct NamedValue {
 };
 
 /// Names the attributes of a record, in the schema's order. The record may be of an older or a newer
-/// extension: what only one of the two has is left out, as is a `text` that has no value.
+/// extension: what only one of the two has is left out, as is a missing value or text.
 std::vector<NamedValue> name_attributes(const Schema& schema, const Record& record);
 /// Names every attribute. Throws Cause::damaged if the wires do not fit the schema, or it has texts.
 std::vector<NamedValue> name_attributes(const Schema& schema, std::span<const std::uint8_t> wires);
@@ -56,6 +56,10 @@ struct ParsedValue {
 /// second reads the members of a set or tags, or the one value of a text, and passes over empty ones.
 ParsedValue read_value(const Attribute& attribute, std::string_view text);
 AttributeValue read_members(const Attribute& attribute, std::span<const std::string> members);
+/// Returns the value that the assignments give each attribute, if any. Throws Cause::request.
+std::vector<std::optional<AttributeValue>> read_assignments(const Schema& schema,
+                                                            std::span<const std::string> assignments,
+                                                            const Warn& warn);
 /// Returns what an attribute that was left out stands for. Throws Cause::request if it must be given.
 AttributeValue omitted_value(const Attribute& attribute);
 /// Adds the value of the attribute with that index. Call it once for each attribute, in the schema's order.

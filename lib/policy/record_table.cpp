@@ -1,11 +1,12 @@
 #include "policy/record_table.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
 #include <fmt/core.h>
-#include <algorithm>
 #include "latcrypt/reason.hpp"
+#include "policy/column_names.hpp"
 #include "policy/record.hpp"
 #include "policy/text.hpp"
 
@@ -17,99 +18,13 @@ constexpr std::size_t kListedDefaults = 6;
 /// tried.
 constexpr std::size_t kTriedLines = 64;
 
-/// Returns a column's name, with spaces for its no-break spaces.
-std::string spaced(std::string_view field) {
-  std::string name;
-  for (field = trim(field); !field.empty();) {
-    if (take_prefix(field, "\u00A0")) {
-      name += ' ';
-    } else {
-      name += field.front();
-      field.remove_prefix(1);
-    }
-  }
-  return name;
+[[noreturn]] void refuse_given_column(const Attribute& attribute) {
+  refuse_attribute(attribute.name,
+                   attribute.name + " is given for every row, but the table has its own values for it");
 }
 
-/// An attribute's own name may hold a no-break space.
-std::optional<std::size_t> attribute_of(const Schema& schema, std::string_view field) {
-  const std::optional<std::size_t> index = schema.names().find(trim(field));
-  return index ? index : schema.names().find(spaced(field));
-}
-
-/// Returns the names in a row, each in the schema's spelling if it is an attribute's.
-Names names_in(const Schema& schema, const std::vector<std::string>& fields) {
-  Names names;
-  for (const std::string& field : fields) {
-    if (field.empty() || field.size() > kMaxSpellingBytes) continue;
-    const std::optional<std::size_t> index = attribute_of(schema, field);
-    names.add(index ? schema.attributes()[*index].name : std::string(trim(field)));
-  }
-  return names;
-}
-
-/// Returns the first attribute that needs a column, and has none among `names`.
-const Attribute* first_missing(const Schema& schema, const Names& names) {
-  for (const Attribute& attribute : schema.attributes()) {
-    if (!attribute.default_value && !names.find(attribute.name)) return &attribute;
-  }
-  return nullptr;
-}
-
-table::HeaderMatch match_header(const Schema& schema, const Names& names) {
-  const auto count = std::ranges::count_if(
-      schema.attributes(), [&](const Attribute& each) { return names.find(each.name).has_value(); });
-  return {count > 0 && first_missing(schema, names) == nullptr, static_cast<std::size_t>(count)};
-}
-
-ParsedValue read_cell(const Attribute& attribute, std::string_view cell, table::NumberCells& numbers) {
-  if (cell.empty()) return {omitted_value(attribute), {}};
-  if (attribute.type != Type::number) return read_value(attribute, cell);
-  return read_value(
-      attribute, about(attribute.name, [&] { return numbers.plain(cell, number_range(*attribute.scale)); }));
-}
-
-/// Returns what is the same in unit_price, Unit Price and unitPrice. _price is another name than price.
-std::string letters_of(std::string_view name) {
-  constexpr std::string_view kJoints = " \t\r\n_-";
-  const std::string text = ascii_lower(to_nfc(spaced(name)));
-  const std::size_t first = text.find_first_not_of(kJoints);
-  const std::size_t last = text.find_last_not_of(kJoints);
-  std::string letters;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (i < first || i > last || kJoints.find(text[i]) == std::string_view::npos) letters += text[i];
-  }
-  return letters;
-}
-
-/// A wrong encoding changes only what is not ASCII, so this writes one ? for each run of that. It leaves a
-/// name that is mostly in another script as it is, since all such names would look alike.
-std::string ascii_outline(const std::string& letters) {
-  std::string outline;
-  for (const char c : letters) {
-    const char kept = static_cast<unsigned char>(c) < 0x80 ? c : '?';
-    if (kept != '?' || !outline.ends_with('?')) outline += kept;
-  }
-  return std::ssize(outline) > 3 * std::ranges::count(outline, '?') ? outline : letters;
-}
-
-[[noreturn]] void refuse_header(const table::Row& header, const std::string& name, const std::string& hint) {
-  refuse_attribute(
-      name, fmt::format("line {}: the header has no column for the attribute {}{}", header.line, shown(name),
-                        is_utf8(header.text) ? hint : ", and is not UTF-8 text; save it as UTF-8"));
-}
-
-table::NamedColumns named_columns(const Schema& schema) {
-  const auto refuse_nearest = [&schema](const table::Row& row, const std::string& limit) {
-    const Names names = names_in(schema, row.fields);
-    const Attribute* missing = first_missing(schema, names);
-    const std::string& name = (missing != nullptr ? *missing : schema.attributes().front()).name;
-    if (match_header(schema, names).names > 0) refuse_header(row, name, names.suggestion(name));
-    // A row that names no attribute may be a message that was to be encrypted, so its cells are not listed.
-    refuse_header(row, name, names.suggestion(name, limit + "; is the header line missing?"));
-  };
-  return {[&schema](const auto& fields) { return match_header(schema, names_in(schema, fields)); },
-          refuse_nearest};
+std::size_t memory_of(const table::Row& row) {
+  return row.before.size() + row.text.size() + row.fields.size() * sizeof(std::string);
 }
 
 bool spans_lines(const std::string& text) {
@@ -122,10 +37,28 @@ RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn, const 
     : schema_(&schema),
       warn_(std::move(warn)),
       quoted_lines_(settings.quoted_lines),
+      given_(read_assignments(schema, settings.attributes, warn_)),
       reader_(source),
-      shape_(table::find_shape(reader_, named_columns(schema))),
-      numbers_(shape_.separator),
-      row_warnings_(header().fields.size()) {
+      cells_(schema, ','),
+      seen_(given_.size()),
+      lacked_(given_.size()) {
+  if (settings.keep_bytes) reader_.keep_bytes();
+  if (reader_.starts_as_json()) {
+    json_.emplace(schema);
+  } else {
+    read_header();
+  }
+}
+
+void RecordTable::read_header() {
+  std::vector<bool> needed(given_.size());
+  for (std::size_t i = 0; i < needed.size(); ++i)
+    needed[i] = !given_[i] && !schema_->attributes()[i].default_value;
+  const bool all_given = std::ranges::all_of(given_, [](const auto& value) { return value.has_value(); });
+  shape_ = all_given ? table::guess_shape(reader_)
+                     : table::find_shape(reader_, named_columns(schema_->names(), needed));
+  cells_ = CellReader(*schema_, shape_.separator);
+  row_warnings_ = table::RowWarnings(header().fields.size());
   bind_columns();
   refuse_respelt_columns();
   check_quoted_lines(header());
@@ -135,12 +68,13 @@ RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn, const 
 void RecordTable::bind_columns() {
   columns_.resize(schema_->attributes().size());
   for (std::size_t column = 0; column < header().fields.size(); ++column) {
-    const std::optional<std::size_t> index = attribute_of(*schema_, header().fields[column]);
+    const std::optional<std::size_t> index = find_column_name(schema_->names(), header().fields[column]);
     if (!index) continue;
     if (columns_[*index]) {
       const std::string& name = schema_->attributes()[*index].name;
       refuse_attribute(name, fmt::format("line {}: two columns are named {}", header().line, shown(name)));
     }
+    if (given_[*index]) refuse_given_column(schema_->attributes()[*index]);
     columns_[*index] = column;
   }
 }
@@ -150,14 +84,14 @@ void RecordTable::refuse_respelt_columns() const {
   std::map<std::string, std::string_view> unused;
   for (const std::string& field : header().fields) {
     const std::string_view name = trim(field);
-    if (!name.empty() && name.size() <= kMaxSpellingBytes && !attribute_of(*schema_, name))
-      unused.emplace(ascii_outline(letters_of(name)), name);
+    if (!name.empty() && name.size() <= kMaxSpellingBytes && !find_column_name(schema_->names(), name))
+      unused.emplace(outline_of(name), name);
   }
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::string& name = schema_->attributes()[i].name;
     if (columns_[i]) continue;
     if (!is_utf8(header().text)) refuse_header(header(), name, "");
-    const auto column = unused.find(ascii_outline(letters_of(name)));
+    const auto column = unused.find(outline_of(name));
     if (column != unused.end())
       refuse_header(header(), name, "; did you mean " + shown(column->second) + "?");
   }
@@ -166,7 +100,7 @@ void RecordTable::refuse_respelt_columns() const {
 void RecordTable::warn_of_defaults() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < columns_.size() && names.size() <= kListedDefaults; ++i) {
-    if (!columns_[i])
+    if (!columns_[i] && !given_[i])
       names.push_back(names.size() < kListedDefaults ? shown(schema_->attributes()[i].name) : "...");
   }
   if (names.empty()) return;
@@ -219,15 +153,17 @@ void RecordTable::check_quoted_lines(const table::Row& row) {
 
 bool RecordTable::is_record(const table::Row& line) const {
   try {
-    table::NumberCells numbers(shape_.separator);
-    static_cast<void>(encode(line, numbers, {}));
+    // A date that could be read in either order does not save a line from being a record.
+    CellReader cells(*schema_, shape_.separator);
+    for (std::size_t i = 0; i < columns_.size(); ++i) cells.preview(i, "13/1/2000");
+    static_cast<void>(encode(line, cells, {}));
     return true;
   } catch (const Error&) {
     return false;
   }
 }
 
-Record RecordTable::encode(const table::Row& row, table::NumberCells& numbers, const Warn& warn) const {
+Record RecordTable::encode(const table::Row& row, CellReader& cells, const Warn& warn) const {
   const std::size_t width = header().fields.size();
   const auto refuse_width = [&](const std::string& remedy) {
     refuse(fmt::format("line {}: the row ends at column {} and the header at {}; {}", row.line,
@@ -244,14 +180,14 @@ Record RecordTable::encode(const table::Row& row, table::NumberCells& numbers, c
     const Attribute& attribute = schema_->attributes()[i];
     const std::optional<std::size_t> column = columns_[i];
     if (!column) {
-      store_value(*schema_, i, omitted_value(attribute), record);
+      store_value(*schema_, i, given_[i] ? *given_[i] : omitted_value(attribute), record);
       continue;
     }
     // A row that was cut short must not pass for one whose `restricted` is false.
     if (*column >= row.fields.size())
       refuse_width("it needs a cell for " + attribute.name + ", even if empty");
     try {
-      const auto [value, warning] = read_cell(attribute, trim(row.fields[*column]), numbers);
+      const auto [value, warning] = cells.read(i, {.text = row.fields[*column]});
       store_value(*schema_, i, value, record);
       if (warning && warn) warn(*warning);
     } catch (const Error& error) {
@@ -262,11 +198,117 @@ Record RecordTable::encode(const table::Row& row, table::NumberCells& numbers, c
   return record;
 }
 
+Record RecordTable::encode_json(const table::Row& row, const Warn& warn) {
+  const std::vector<Member> members = read_members_of(row.text);
+  const std::vector<const Cell*> cells = json_->cells_of(members);
+  Record record;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] == nullptr) {
+      store_value(*schema_, i, given_[i] ? *given_[i] : absent_member(row, i), record);
+      continue;
+    }
+    if (given_[i]) refuse_given_column(schema_->attributes()[i]);
+    seen_[i] = true;
+    settle_order(i, cells[i]->text);
+    const auto [value, warning] = cells_.read(i, *cells[i]);
+    store_value(*schema_, i, value, record);
+    if (warning) warn(*warning);
+  }
+  return record;
+}
+
+// A row that lacks `restricted` must not pass for one in which it is false.
+AttributeValue RecordTable::absent_member(const table::Row& row, std::size_t index) {
+  const Attribute& attribute = schema_->attributes()[index];
+  if (!attribute.default_value && !attribute.optional && (!attribute.is_text() || attribute.required)) {
+    refuse_attribute(
+        attribute.name,
+        "the row has no member " + shown(attribute.name) +
+            R"(; to leave it out, give it a "default" in the schema)" +
+            (attribute.has_members() || attribute.is_text() ? "" : R"(, or make it "optional")"));
+  }
+  if (attribute.default_value && !lacked_[index])
+    warn_of(row, "the row has no member " + shown(attribute.name) +
+                     ", so it takes the default, as will any other such");
+  lacked_[index] = true;
+  return omitted_value(attribute);
+}
+
+void RecordTable::warn_of_unseen_members() {
+  for (std::size_t i = 0; i < seen_.size() && warn_; ++i) {
+    const Attribute& attribute = schema_->attributes()[i];
+    if (lacked_[i] && !seen_[i] && !attribute.default_value)
+      warn_("no row has a member " + shown(attribute.name));
+    seen_[i] = true;
+  }
+}
+
+bool RecordTable::read_row(table::Row& row) { return json_ ? reader_.next_text(row) : reader_.next(row); }
+
+bool RecordTable::next(table::Row& row) {
+  if (!ahead_.empty()) {
+    row = std::move(ahead_.front());
+    ahead_.pop_front();
+    bytes_ahead_ -= memory_of(row);
+    return true;
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  if (end_) row = *end_;
+  if (!end_ && read_row(row)) return true;
+  warn_of_unseen_members();
+  return false;
+}
+
+// In 4/2/2024 the day or the month may come first, which a later date such as 3/25/2024 tells.
+void RecordTable::settle_order(std::size_t index, const std::string& date) {
+  if (!cells_.awaits_order(index, date)) return;
+  while (!end_ && !failure_ && ahead_.size() < kMaxRowsAhead && bytes_ahead_ < table::kMaxRowBytes &&
+         !cells_.has_evidence(index)) {
+    table::Row row;
+    try {
+      if (!read_row(row)) {
+        end_ = std::move(row);
+        return;
+      }
+    } catch (const Error&) {
+      // The failure belongs to a later row, so it waits for its turn.
+      failure_ = std::current_exception();
+      return;
+    }
+    preview(row);
+    bytes_ahead_ += memory_of(row);
+    ahead_.push_back(std::move(row));
+  }
+}
+
+void RecordTable::preview(const table::Row& row) {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const std::optional<std::size_t> column = columns_[i];
+    if (column && *column < row.fields.size()) cells_.preview(i, row.fields[*column]);
+  }
+  if (!json_) return;
+  try {
+    const std::vector<Member> members = read_members_of(row.text);
+    const std::vector<const Cell*> cells = json_->cells_of(members);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i] != nullptr) cells_.preview(i, cells[i]->text);
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): record() reports it in its turn.
+  }
+}
+
 Record RecordTable::record(const table::Row& row) {
-  check_quoted_lines(row);
-  Record record = encode(row, numbers_, [&](const std::string& warning) {
+  const Warn warn = [&](const std::string& warning) {
     if (!std::exchange(warned_of_value_, true)) warn_of(row, warning);
-  });
+  };
+  if (json_) return at_place(fmt::format("line {}", row.line), [&] { return encode_json(row, warn); });
+
+  check_quoted_lines(row);
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const std::optional<std::size_t> column = columns_[i];
+    if (column && *column < row.fields.size()) settle_order(i, row.fields[*column]);
+  }
+  Record record = encode(row, cells_, warn);
   for (const std::string& warning : row_warnings_.of(row)) warn_of(row, warning);
   return record;
 }

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "policy/date.hpp"
 #include "table/number_cell.hpp"
 
 namespace latcrypt::policy {
@@ -20,7 +22,8 @@ struct Place {
   bool exact = false;
   /// The text is the value's canonical spelling.
   std::string text;
-  /// The first says that a date was written with a time of day, the second that this is not 0:00.
+  /// The first says that a date was written with a time of day, the second that this is not 0:00 and the
+  /// scale has no hours.
   bool has_time = false;
   bool past_midnight = false;
   /// A warning says how the text may have been misread.
@@ -44,6 +47,7 @@ class Scale {
   virtual ~Scale() = default;
 
   [[nodiscard]] const Range& range() const { return range_; }
+  [[nodiscard]] virtual bool has_hours() const { return false; }
   /// Throws Cause::request if `text` is no value of this kind.
   [[nodiscard]] virtual Place locate(std::string_view text) const = 0;
   [[nodiscard]] virtual std::string value(std::uint64_t code) const = 0;
@@ -56,6 +60,7 @@ table::NumberRange number_range(const Scale& scale);
 
 /// Both throw Cause::request.
 std::shared_ptr<const Scale> number_scale(std::string_view min, std::string_view max, std::string_view step);
-std::shared_ptr<const Scale> date_scale(std::string_view min, std::string_view max, std::string_view step);
+std::shared_ptr<const Scale> date_scale(std::string_view min, std::string_view max, std::string_view step,
+                                        DateOrder order);
 
 }  // namespace latcrypt::policy

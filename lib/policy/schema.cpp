@@ -50,10 +50,21 @@ std::string json_of(const Attribute& attribute) {
     put("capacity", std::to_string(attribute.capacity));
   }
   if (attribute.round_down) put("round", in_quotes("down"));
+  if (attribute.ordered) put("ordered", "true");
+  if (attribute.order != DateOrder::unknown) put("order", in_quotes(name_of(attribute.order)));
+  if (attribute.optional) put("optional", "true");
+  if (attribute.restricted) put("restricted", "true");
   if (attribute.required) put("required", "true");
   if (attribute.default_value) put("default", json_value(attribute, *attribute.default_value));
   if (attribute.new_wire) put("new_wire", "true");
   return "{" + join(members, ",") + "}";
+}
+
+std::vector<std::string> objects_of(const std::vector<Attribute>& attributes) {
+  std::vector<std::string> objects;
+  objects.reserve(attributes.size());
+  for (const Attribute& attribute : attributes) objects.push_back(json_of(attribute));
+  return objects;
 }
 
 }  // namespace
@@ -124,10 +135,11 @@ void Schema::check_whole() const {
 }
 
 std::string Schema::canonical() const {
-  std::vector<std::string> objects;
-  objects.reserve(attributes_.size());
-  for (const Attribute& attribute : attributes_) objects.push_back(json_of(attribute));
-  return R"({"attributes":[)" + join(objects, ",") + "]}";
+  return R"({"attributes":[)" + join(objects_of(attributes_), ",") + "]}";
+}
+
+std::string Schema::pretty() const {
+  return "{\"attributes\": [\n  " + join(objects_of(attributes_), ",\n  ") + "\n]}\n";
 }
 
 Bytes Schema::layout() const {
@@ -157,6 +169,14 @@ void Schema::require_no_texts() const {
                    fmt::format("{} has the type {}, which only kpabe-compact takes; use that scheme, or "
                                "list the values in {}",
                                first.name, name_of(first.type), first.has_members() ? "a set" : "an enum"));
+}
+
+void Schema::require_none_restricted() const {
+  const auto first = std::ranges::find_if(attributes_, &Attribute::restricted);
+  if (first == attributes_.end()) return;
+  refuse_attribute(first->name, first->name +
+                                    " is restricted, which acts on a key's policy, so only kpabe and "
+                                    "kpabe-compact take it");
 }
 
 std::vector<std::uint16_t> Schema::carriable() const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ class Schema {
 
   /// Returns one line of JSON, the same for every spelling of this schema, and at most kMaxSchemaBytes long.
   [[nodiscard]] std::string canonical() const;
+  /// Returns the same JSON with a line for each attribute.
+  [[nodiscard]] std::string pretty() const;
   /// The layout says how codes sit on wires. It holds no name, and an extension leaves it as it is.
   [[nodiscard]] Bytes layout() const;
 
@@ -43,15 +46,22 @@ class Schema {
   [[nodiscard]] bool has_texts() const { return text_attributes_ > 0; }
   /// Throws if has_texts(), for the schemes that have only wires.
   void require_no_texts() const;
+  /// Throws if an attribute is restricted, for the schemes whose keys have no policy.
+  void require_none_restricted() const;
   /// Returns a mask for each wire, whose bit v says that a record of this schema, or of any extension, can
   /// have the value v there.
   [[nodiscard]] std::vector<std::uint16_t> carriable() const;
 
-  /// Throws unless `next` differs from this schema only by new values at the end of enums and sets.
+  /// Throws unless `next` differs from this schema only by new values at the end of enums and sets, and by
+  /// gaining the keys `ordered`, `order` and `restricted`.
   void check_extension(const Schema& next) const;
   /// Here `next` may also append attributes. Returns it with the appended bits starting on a new wire, and
   /// with every earlier attribute where this schema has it.
   [[nodiscard]] Schema appended(const Schema& next) const;
+  /// Returns the name of an attribute that the extension `next` restricts and this schema does not, if any.
+  /// The keys that are out would ignore the restriction, so the caller must refuse it unless it knows of
+  /// none.
+  [[nodiscard]] std::optional<std::string> newly_restricted(const Schema& next) const;
 
  private:
   Schema() = default;

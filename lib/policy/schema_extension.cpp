@@ -41,6 +41,11 @@ void check_attribute(const Attribute& old, const Attribute& next) {
   require_unchanged(old, !old.scale || next.scale->range() == old.scale->range(),
                     "changes the range or step of " + old.name);
   require_unchanged(old, next.round_down == old.round_down, "changes the rounding of " + old.name);
+  require_unchanged(old, next.optional == old.optional, "changes whether " + old.name + " is optional");
+  require_unchanged(old, next.ordered || !old.ordered, "takes the order from the values of " + old.name);
+  require_unchanged(old, next.order == old.order || old.order == DateOrder::unknown,
+                    "changes the order of day and month in " + old.name);
+  require_unchanged(old, next.restricted || !old.restricted, "lifts the restriction on " + old.name);
   require_unchanged(old, next.required == old.required, "changes whether " + old.name + " is required");
   require_unchanged(old, next.default_value == old.default_value, "changes the default of " + old.name);
 }
@@ -81,6 +86,14 @@ Schema Schema::appended(const Schema& next) const {
   }
   result.check_whole();
   return result;
+}
+
+std::optional<std::string> Schema::newly_restricted(const Schema& next) const {
+  for (std::size_t i = 0; i < next.attributes_.size(); ++i) {
+    if (next.attributes_[i].restricted && (i >= attributes_.size() || !attributes_[i].restricted))
+      return next.attributes_[i].name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace latcrypt::policy

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <optional>
 #include <utility>
 
@@ -21,12 +22,20 @@ constexpr std::array kTypes{Type::boolean, Type::enumeration, Type::set, Type::n
 constexpr std::string_view kMaxCapacity = "4294967296";
 
 std::vector<std::string> keys_of(Type type) {
-  if (type == Type::text || type == Type::tags) return {"name", "type", "required", "default"};
-  if (type == Type::boolean) return {"name", "type", "required", "default", "new_wire"};
-  if (type == Type::enumeration || type == Type::set) {
-    return {"name", "type", "values", "capacity", "required", "default", "new_wire"};
-  }
-  return {"name", "type", "min", "max", "step", "round", "required", "default", "new_wire"};
+  std::vector<std::string> keys{"name", "type"};
+  const auto add = [&](bool applies, std::initializer_list<const char*> more) {
+    if (applies) keys.insert(keys.end(), more.begin(), more.end());
+  };
+  const bool has_bits = type != Type::text && type != Type::tags;
+  add(type == Type::enumeration || type == Type::set, {"values", "capacity"});
+  add(type == Type::number || type == Type::date, {"min", "max", "step", "round"});
+  add(true, {"required", "default"});
+  add(type == Type::enumeration, {"ordered"});
+  add(type == Type::date, {"order"});
+  add(type == Type::boolean, {"restricted"});
+  add(has_bits && type != Type::set, {"optional"});
+  add(has_bits, {"new_wire"});
+  return keys;
 }
 
 /// Reads the members of a JSON object, with errors that point into the source.
@@ -137,9 +146,12 @@ void read_scale(const Fields& fields, const Json& declaration, Attribute& attrib
   const std::string& max = fields.text(fields.need("max"));
   std::string step = is_date ? "day" : "1";
   if (const Json* given = fields.find("step")) step = fields.text(*given);
+  if (const Json* given = fields.find("order"))
+    attribute.order = fields.at(*given, [&] { return read_date_order(given->text); });
   attribute.scale = fields.at(declaration, [&] {
-    return about(attribute.name,
-                 [&] { return is_date ? date_scale(min, max, step) : number_scale(min, max, step); });
+    return about(attribute.name, [&] {
+      return is_date ? date_scale(min, max, step, attribute.order) : number_scale(min, max, step);
+    });
   });
 
   if (const Json* round = fields.find("round")) {
@@ -178,9 +190,20 @@ void read_required(const Fields& fields, const Json& given, Attribute& attribute
   }
   if (attribute.has_empty_value()) {
     attribute.required = required;
-  } else if (!required && !attribute.default_value) {
-    fields.refuse(given, attribute.name + " can be left out only if it has a \"default\"");
+  } else if (!required && !attribute.default_value && !attribute.optional) {
+    fields.refuse(given, attribute.name + R"( can be left out only if it has a "default", or is "optional")");
   }
+}
+
+void check_optional(const Fields& fields, const Attribute& attribute) {
+  const Json& given = fields.need("optional");
+  if (attribute.default_value)
+    fields.refuse(given, attribute.name + " cannot both be optional and have a default");
+  for (const std::string key : {"required", "restricted"}) {
+    if (fields.flag(key)) fields.refuse(given, attribute.name + " cannot be both optional and " + key);
+  }
+  if (attribute.top() == 0)
+    fields.refuse(given, attribute.name + " has 2^64 values, and no code for a missing one");
 }
 
 }  // namespace
@@ -217,6 +240,10 @@ Attribute read_attribute(std::string_view source, const Json& declaration) {
                                     ? read_default_texts(fields, *given, attribute)
                                     : AttributeValue{read_default_codes(fields, *given, attribute)};
     }
+    attribute.ordered = fields.flag("ordered");
+    attribute.restricted = fields.flag("restricted");
+    attribute.optional = fields.flag("optional");
+    if (attribute.optional) check_optional(fields, attribute);
     attribute.new_wire = fields.flag("new_wire");
     if (const Json* given = fields.find("required")) read_required(fields, *given, attribute);
   } catch (const Error& error) {

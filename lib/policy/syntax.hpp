@@ -23,6 +23,9 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+/// Returns the codes up to `top` that rising, disjoint intervals leave out.
+std::vector<Interval> complement(const std::vector<Interval>& intervals, std::uint64_t top);
+
 /// A comparison tests one attribute.
 struct Comparison {
   std::size_t attribute = 0;
@@ -35,6 +38,9 @@ struct Comparison {
   std::optional<std::string> warning;
   /// A test of a text or tags has no codes, and holds for any of these folded texts.
   std::vector<std::string> texts;
+  /// It is `is missing` or `is not missing`. Any other test of a missing value is unknown, as is its
+  /// negation.
+  bool asks_missing = false;
 };
 
 struct Term {

@@ -32,6 +32,8 @@ class LATCRYPT_API Schema : public Handle<api::SchemaState> {
   static Schema of_bools(const std::vector<std::string>& names);
 
   [[nodiscard]] std::string json() const;
+  /// The same JSON with a line for each attribute, for people to edit.
+  [[nodiscard]] std::string pretty_json() const;
   [[nodiscard]] std::size_t bits() const;
 };
 
@@ -71,7 +73,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
     return holds(Attributes(attributes));
   }
   /// Copies the header line of a CSV table and the rows that the policy admits, and returns how many rows
-  /// those are.
+  /// those are. The table may also be JSON Lines, which has no header.
   std::uint64_t filter(Source& table, Sink& admitted) const;
   /// The same, and logs a warning for what may be a mistake, such as an attribute that has no column.
   std::uint64_t filter(Context& context, Source& table, Sink& admitted) const;
