@@ -1,0 +1,160 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "latcrypt/context.hpp"
+#include "latcrypt/export.hpp"
+#include "latcrypt/keys.hpp"
+#include "latcrypt/policy.hpp"
+#include "latcrypt/stream.hpp"
+
+/// Publish and subscribe under KP-ABE, on a NATS JetStream broker. A broker that cannot be reached at the
+/// start, or refuses a request, gives Cause::unavailable. Ignore SIGPIPE before you call any of this.
+namespace latcrypt::pubsub {
+
+struct Broker {
+  /// One URL, or several of one cluster with commas between them.
+  std::string url = "nats://127.0.0.1:4222";
+  std::string channel = "default";
+  /// The name to which the broker's permissions tie a subscriber. Empty means the URL's user, or "anyone".
+  std::string client{};
+  /// Paths of files.
+  std::string tls_ca{};
+  std::string tls_cert{};
+  std::string tls_key{};
+  std::string credentials{};
+};
+
+/// How a call that runs on is watched and ended. Both are called on the calling thread.
+struct Control {
+  /// Called once, when a proxy serves or a subscriber's starting point is fixed.
+  std::function<void()> ready{};
+  /// Asked about twice a second. Once it says so, the call returns.
+  std::function<bool()> stop{};
+};
+
+/// A nats-server of our own on loopback, which ends with this object or with the thread that made it.
+class LATCRYPT_API LocalBroker {
+ public:
+  /// Keeps its data in the folder `store`. Port 0 takes a free one.
+  LocalBroker(const std::string& store, std::uint16_t port);
+  ~LocalBroker();
+
+  /// Whether this machine has a nats-server to start.
+  static bool installed();
+  [[nodiscard]] const std::string& url() const;
+  [[nodiscard]] bool running() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A setting that is left out stays as the channel has it. A new channel has one replica and keeps 30 days.
+struct ProxyOptions {
+  std::optional<unsigned> replicas{};
+  /// Zero keeps messages for ever.
+  std::optional<std::chrono::seconds> retain{};
+  std::size_t cache_bytes = std::size_t{1} << 30U;
+};
+
+/// Serves a channel's subscribers. The context's log is called from two threads.
+LATCRYPT_API void run_proxy(Context& context, const Broker& broker, const ProxyOptions& options,
+                            const Control& control);
+
+struct PublishOptions {
+  /// How long one envelope serves, at most an hour. Zero means one for each message.
+  std::chrono::seconds envelope_life{300};
+  /// A GPV key that signs each batch.
+  std::optional<SecretKey> signer{};
+  /// Lifts the limit of 256 MB of envelopes for one table, or in one minute.
+  bool force = false;
+  /// Passes over a table's rows that are no valid records, with a warning for each.
+  bool skip_invalid = false;
+};
+
+/// Collects messages into batches. A message is stored once flush() has returned; the destructor sends
+/// nothing. The context must outlive it.
+class LATCRYPT_API Publisher {
+ public:
+  Publisher(Context& context, const PublicKey& key, const Broker& broker, const PublishOptions& options = {});
+  ~Publisher();
+
+  /// One message of up to 1 GiB.
+  void publish(const Attributes& attributes, Source& message);
+  /// A message for each line that is not empty, without its line end. These two flush before they wait for
+  /// input, and at the end.
+  void publish_lines(const Attributes& attributes, Source& lines);
+  /// A message for each row of a CSV table, under that row's attributes.
+  void publish_table(Source& table);
+  /// Sends nothing, and throws if publish_table() would stop at a row or at the limit on envelopes.
+  void check_table(Source& table) const;
+
+  /// Waits up to a minute for a broker that has gone away.
+  void flush();
+  /// How many messages the broker has acknowledged.
+  [[nodiscard]] std::uint64_t stored() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Its views last until the handler returns.
+struct Message {
+  /// The same for every subscriber. It rises in the order of storing, with gaps.
+  std::uint64_t seq = 0;
+  /// When the broker stored it.
+  std::chrono::system_clock::time_point time{};
+  /// In hexadecimal: the id of one Publisher, and the fingerprint of the key in `from` that signed, if any.
+  std::string_view publisher{};
+  std::string_view signer{};
+  /// A JSON object.
+  std::string_view attributes{};
+  ByteView content{};
+};
+
+/// One line with seq, time, publisher, signer if there is one, attributes, and text or base64.
+LATCRYPT_API void write_json(const Message& message, Sink& out);
+
+struct ReceiveOptions {
+  /// Narrows the key's policy. Neither proxy nor broker is sent it.
+  std::optional<Policy> where{};
+  /// Starts at the messages stored from then on. The clock's epoch means all that are kept.
+  std::optional<std::chrono::system_clock::time_point> since{};
+  /// Unless it is empty, only batches that one of these GPV keys signed are taken.
+  std::vector<PublicKey> from{};
+  /// As in DecryptOptions.
+  bool trust_proxy = false;
+  /// Returns after so many messages.
+  std::optional<std::uint64_t> count{};
+  /// The broker keeps the position under this name, and a later call resumes there whatever `since` says.
+  std::string durable{};
+};
+
+struct Receiver {
+  std::function<void(const Message&)> take;
+  /// Called after a run of messages. Once it returns, they count as received.
+  std::function<void()> flush{};
+};
+
+/// Follows new messages, and outlasts any absence of proxy or broker. What is forged, damaged or replayed is
+/// logged and skipped.
+LATCRYPT_API void subscribe(Context& context, const SecretKey& key, const Broker& broker,
+                            const ReceiveOptions& options, const Receiver& receiver,
+                            const Control& control = {});
+
+/// The same for the messages that are stored now, oldest first. Gives up after 15 seconds without a proxy.
+LATCRYPT_API void search(Context& context, const SecretKey& key, const Broker& broker,
+                         const ReceiveOptions& options, const Receiver& receiver,
+                         const Control& control = {});
+
+}  // namespace latcrypt::pubsub
