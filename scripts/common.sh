@@ -36,7 +36,7 @@ install_broker() {
 
 # configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
 configure() {
-  install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev nlohmann-json3-dev \
+  install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev libfmt-dev nlohmann-json3-dev \
     libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev
   install_broker
   local first=()
@@ -46,9 +46,14 @@ configure() {
 
 configure_with_tests() {
   install_packages catch2 bats libsvm-tools jq openssl time locales qemu-user zstd \
-    acl strace zsh groff-base dpkg-dev file \
+    abigail-tools acl strace zsh groff-base dpkg-dev file \
     python3-numpy python3-cryptography python3-zstandard valgrind
   configure -DLATCRYPT_TESTS=ON "$@"
+}
+
+prepare_lint() {
+  install_packages git clang-format clang-tidy shellcheck python3-venv
+  configure_with_tests "$@"
 }
 
 # configure_sanitized address|thread [CMAKE_FLAG...] moves $build_folder to one for that sanitizer, and prepares it.
@@ -61,6 +66,11 @@ configure_sanitized() {
 # build TARGET
 build() {
   cmake --build "$build_folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
+}
+
+# run_tests PATTERN [CTEST_FLAG...] runs the tests whose names match.
+run_tests() {
+  ctest --test-dir "$build_folder" --parallel "$(nproc)" --output-on-failure --no-tests=error -R "$@"
 }
 
 # Moves to an empty folder, which is removed on exit.
