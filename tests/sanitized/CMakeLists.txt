@@ -37,7 +37,7 @@ endfunction()
 sanitized_test(unit_file)
 # ASan pads every stack frame.
 sanitized_test(unit_policy "~*on a small stack")
-sanitized_test(unit_ipfe --filenames-as-tags "[#rows_test]")
+sanitized_test(unit_rows)
 sanitized_test(fuzz_replay)
 # These take longest, so they start first.
 set_tests_properties(sanitized_unit_policy sanitized_unit_file PROPERTIES COST 100)
