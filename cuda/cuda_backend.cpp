@@ -28,28 +28,28 @@ CudaBackend::~CudaBackend() {
 
 std::size_t CudaBackend::slice_bytes() const { return std::min(kLargestSlice, device_.memory() / 32); }
 
-std::unique_lock<std::mutex> CudaBackend::take_turn() {
+std::unique_lock<std::mutex> CudaBackend::lock_device() {
   device_.select();
   return std::unique_lock(mutex_);
 }
 
 void CudaBackend::finish() {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   transfers_.settle();
 }
 
 void CudaBackend::upload(Batch out, std::span<const std::uint32_t> words) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   transfers_.send(out.words, words);
 }
 
 void CudaBackend::download(std::span<std::uint32_t> words, Batch in) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   transfers_.receive(words, in.words);
 }
 
 void CudaBackend::copy(Batch out, Batch in) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const std::size_t bytes = in.count * in.ring->words() * sizeof(Word);
   check(cudaMemcpyAsync(out.words, in.words, bytes, cudaMemcpyDeviceToDevice, device_.stream()),
         "copy on the GPU");

@@ -9,8 +9,8 @@
 
 namespace latcrypt::cuda {
 
-/// A Backend in a card's memory. An operation queues its kernels, and waits only if it owes the host a
-/// result.
+/// A CudaBackend works in a card's memory. An operation queues its kernels, and waits only if it owes the
+/// host a result.
 class CudaBackend final : public Backend {
  public:
   CudaBackend(int device, unsigned threads);
@@ -37,6 +37,7 @@ class CudaBackend final : public Backend {
   // kernels/linear.cu
   void add(Batch out, Batch in, bool negate) override;
   void multiply(Batch out, std::span<const Product> products) override;
+  void multiply_gathered(Batch out, std::span<const GatheredProduct> products) override;
   void add_constant_terms(Batch out, Batch left, Batch right) override;
   void combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) override;
 
@@ -47,16 +48,20 @@ class CudaBackend final : public Backend {
   // kernels/sampling.cu
   void uniform(Batch out, const Stream& stream) override;
   void add_noise(Batch out, const Noise& noise, const Stream& stream, std::size_t length) override;
+  void hash_to_ring(Batch out, std::span<const Stream> streams) override;
+  void add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                      std::size_t length) override;
 
   // kernels/coding.cu
   void add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) override;
   void round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) override;
   void pack(ByteSpan out, Batch in, const Packing& packing) override;
   [[nodiscard]] bool unpack(Batch out, ByteView in, const Packing& packing) override;
+  void unpack_signed(Batch out, ByteView in, unsigned bits) override;
 
  private:
   /// Gives the calling thread the stream, the window and the tables for one operation.
-  [[nodiscard]] std::unique_lock<std::mutex> take_turn();
+  [[nodiscard]] std::unique_lock<std::mutex> lock_device();
 
   Device device_;
   ThreadPool threads_;
@@ -64,7 +69,7 @@ class CudaBackend final : public Backend {
   BufferPool pinned_pool_;
   Transfers transfers_;
   Tables tables_;
-  Buffer verdict_;  ///< One pinned word, in which the unpacking kernel reports a bad field.
+  Buffer verdict_;  ///< The unpacking kernel reports a bad field in this pinned word.
   std::mutex mutex_;
 };
 

@@ -11,7 +11,7 @@ namespace latcrypt::cuda {
 /// Throws Cause::unavailable unless a call to the CUDA runtime succeeded. `action` completes "cannot ...".
 void check(cudaError_t status, const char* action);
 
-/// One card, and the stream that puts all of a back end's work on it in order.
+/// A Device is one card, and the stream that puts all of a back end's work on it in order.
 class Device {
  public:
   /// Throws Cause::unavailable, with the reason, if there is no such card or it is too old.
@@ -31,10 +31,10 @@ class Device {
   void select() const;
   /// Waits for the stream.
   void wait() const;
-  /// Whether the process is ending, and the runtime has already taken back all its memory.
+  /// Says whether the process is ending, and the runtime has already taken back all its memory.
   [[nodiscard]] bool gone() const noexcept;
 
-  /// For callers that must not throw: selects the card, and makes the call. The next select() reports a
+  /// Selects the card and makes the call, for callers that must not throw. The next select() reports a
   /// failure.
   template <class Call>
   void attempt(const Call& call) const noexcept {

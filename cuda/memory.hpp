@@ -6,7 +6,8 @@
 
 namespace latcrypt::cuda {
 
-/// The card's memory. Clearing is queued on the stream, so it follows the block's last use without a wait.
+/// Allocates the card's memory. Clearing is queued on the stream, so it follows the block's last use without
+/// a wait.
 class DeviceMemory final : public Memory {
  public:
   explicit DeviceMemory(const Device& device) : device_(device) {}
@@ -19,7 +20,7 @@ class DeviceMemory final : public Memory {
   const Device& device_;
 };
 
-/// Host memory that the card can reach directly.
+/// Allocates host memory that the card can reach directly.
 class PinnedMemory final : public Memory {
  public:
   PinnedMemory(const Device& device, ThreadPool& threads) : device_(device), threads_(threads) {}

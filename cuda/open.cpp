@@ -10,7 +10,7 @@
 namespace latcrypt::cuda {
 namespace {
 
-/// Bytes that depend on every sampler, on both transforms and on each kind of product.
+/// Returns bytes that depend on every sampler, on both transforms and on each kind of product.
 Bytes test_answer(Backend& backend) {
   const Ring& ring = Ring::get(1024, {268369921, 134176769});
   const Algebra algebra(backend, ring);

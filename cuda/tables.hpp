@@ -9,10 +9,10 @@
 
 namespace latcrypt::cuda {
 
-/// The smallest transform that fills a warp.
+/// This is the smallest transform that fills a warp.
 inline constexpr unsigned kLeastLogDegree = 9;
 
-/// The twiddles and digits on the card. Each table is sent at its first use, and stays.
+/// Keeps the twiddles and digits on the card. Each table is sent at its first use, and stays.
 class Tables {
  public:
   Tables(BufferPool& pool, Transfers& transfers) : pool_(pool), transfers_(transfers) {}

@@ -34,7 +34,8 @@ class Transfers {
   /// Waits for the card, and wipes what has passed through.
   void settle();
 
-  /// The window, for `count` items. They last until the next call of this, of receive() or of settle().
+  /// Returns the window, as room for `count` items. They last until the next call of this, of receive() or of
+  /// settle().
   template <class T>
   [[nodiscard]] T* window(std::size_t count) {
     return static_cast<T*>(open_window(count * sizeof(T)));

@@ -4,7 +4,7 @@
 
 namespace latcrypt::cuda {
 
-/// Four adjacent words, which one instruction moves.
+/// One instruction moves four adjacent words.
 struct alignas(16) Quad {
   Word at[4];
 };
@@ -14,7 +14,7 @@ __device__ __forceinline__ const Quad& quad_at(const Word* words) {
   return *reinterpret_cast<const Quad*>(words);
 }
 
-/// x - bound if that is not negative, else x. A GPU's minimum takes constant time.
+/// Returns x - bound if that is not negative, else x. A GPU's minimum takes constant time.
 __device__ __forceinline__ Word lower(Word x, Word bound) { return min(x, x - bound); }
 
 __device__ __forceinline__ Word Field::residue(Word x) const { return lower(lower(x, 2 * p), p); }

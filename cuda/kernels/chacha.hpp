@@ -6,7 +6,7 @@
 
 namespace latcrypt::cuda {
 
-/// One 64-byte block of a key stream.
+/// A KeyBlock is one 64-byte block of a key stream.
 struct KeyBlock {
   Word words[16];
 
@@ -27,12 +27,12 @@ struct KeyBlock {
   }
 };
 
-/// A Stream as kernels see it: ChaCha20 (RFC 8439).
+/// Kernels compute a Stream themselves, with ChaCha20 (RFC 8439).
 struct DeviceStream {
-  const Word* key;  ///< In the card's memory, since nothing can wipe a launch's parameters.
+  const Word* key;  ///< It lies in the card's memory, since nothing can wipe a launch's parameters.
   std::uint64_t index;
 
-  /// As Stream::at(element).fill(out, part, counter).
+  /// Gives the bytes of Stream::at(element).fill(out, part, counter).
   [[nodiscard]] __device__ __forceinline__ KeyBlock block(unsigned element, Word part, Word counter) const {
     const std::uint64_t nonce = index + element;
     const KeyBlock start{{0x61707865, 0x3320646e, 0x79622d32, 0x6b206574, key[0], key[1], key[2], key[3],

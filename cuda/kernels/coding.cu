@@ -26,7 +26,8 @@ struct AddIntegers : Pointwise {
 };
 
 struct Round : Pointwise {
-  /// Each thread's mixed-radix digits. An odd stride keeps a warp's threads in different banks.
+  /// Each thread keeps its mixed-radix digits in shared memory. An odd stride keeps a warp's threads in
+  /// different banks.
   static constexpr std::size_t kStride = kMaxPrimes + 1;
   static constexpr std::size_t kSharedBytes = sizeof(Word) * kStride * kThreads;
 
@@ -43,12 +44,12 @@ struct Round : Pointwise {
   }
 };
 
-/// A Packing as kernels see it. A block's y is its run.
+/// Kernels see a Packing as a Layout. A block's y is its run.
 struct Layout : Pointwise {
   struct Run {
     std::uint64_t largest;
     unsigned bits;
-    unsigned start;  ///< In words, as are the sizes.
+    unsigned start;  ///< It counts words, as the sizes do.
     unsigned size;
   };
 
@@ -112,6 +113,31 @@ struct Pack : Layout {
   }
 };
 
+/// Returns the field of so many bits that starts at bit `start`.
+__device__ __forceinline__ std::uint64_t field_at(const Word* words, unsigned start, unsigned bits) {
+  std::uint64_t field = words[start / 32] >> start % 32;
+  for (unsigned at = start / 32 * 32 + 32; at < start + bits; at += 32)
+    field |= std::uint64_t{words[at / 32]} << (at - start);
+  return field & ((std::uint64_t{1} << bits) - 1);
+}
+
+/// A thread reads one field.
+struct UnpackSigned : Pointwise {
+  DeviceRing ring;
+  unsigned bits;
+  Word* out;
+  const Word* in;
+
+  __device__ void operator()() const {
+    if (thread() >> ring.log_n != 0) return;
+    const Word* words = in + (std::size_t{blockIdx.x} * bits << (ring.log_n - 5));
+    const auto value =
+        static_cast<std::int64_t>(field_at(words, thread() * bits, bits) - (std::uint64_t{1} << (bits - 1)));
+    for (unsigned prime = 0; prime < ring.primes; ++prime)
+      ring.residues(out, blockIdx.x, prime)[thread()] = ring.fields[prime].reduce_signed(value);
+  }
+};
+
 /// A thread reads one field.
 struct Unpack : Layout {
   Word* out;
@@ -124,10 +150,7 @@ struct Unpack : Layout {
     const Word* words = in + run_start();
     const unsigned start = thread() * run.bits;
     const unsigned end = start + run.bits;
-    std::uint64_t field = words[start / 32] >> start % 32;
-    for (unsigned at = start / 32 * 32 + 32; at < end; at += 32)
-      field |= std::uint64_t{words[at / 32]} << (at - start);
-    field &= (std::uint64_t{1} << run.bits) - 1;
+    const std::uint64_t field = field_at(words, start, run.bits);
 
     const Word padding = thread() + 1 == length && end % 32 != 0 ? words[end / 32] >> end % 32 : 0;
     // The caller learns whether the bytes are valid, and all valid bytes take the same path.
@@ -147,7 +170,7 @@ struct Unpack : Layout {
 
 void CudaBackend::add_integers(Batch out, std::span<const std::int64_t> values, const Residues& scale) {
   if (values.empty()) return;
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const std::size_t length = values.size() / out.count;
   AddIntegers kernel{{}, tables_.of(*out.ring), static_cast<unsigned>(length)};
   for (std::size_t j = 0; j < scale.size(); ++j)
@@ -161,7 +184,7 @@ void CudaBackend::add_integers(Batch out, std::span<const std::int64_t> values, 
 
 void CudaBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) {
   if (out.empty()) return;
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const std::size_t length = out.size() / in.count;
   transfers_.for_each_slice(in.count, length * sizeof out[0], [&](std::size_t first, std::size_t count) {
     auto* rounded = transfers_.window<std::uint64_t>(count * length);
@@ -172,7 +195,7 @@ void CudaBackend::round(std::span<std::uint64_t> out, Batch in, const Rounder& r
 }
 
 void CudaBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const Layout layout(tables_.of(*in.ring), packing);
   const Multiplier garner =
       layout.ring.primes == 2 ? Multiplier::of(in.ring->garner(0, 1), layout.ring.fields[1]) : Multiplier{};
@@ -186,7 +209,7 @@ void CudaBackend::pack(ByteSpan out, Batch in, const Packing& packing) {
 }
 
 bool CudaBackend::unpack(Batch out, ByteView in, const Packing& packing) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const Layout layout(tables_.of(*out.ring), packing);
   Word* invalid = verdict_.as<Word>();
   transfers_.for_each_slice(out.count, packing.bytes(), [&](std::size_t first, std::size_t count) {
@@ -196,6 +219,17 @@ bool CudaBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   });
   transfers_.settle();
   return std::exchange(*invalid, 0) == 0;
+}
+
+void CudaBackend::unpack_signed(Batch out, ByteView in, unsigned bits) {
+  const auto lock = lock_device();
+  const DeviceRing& ring = tables_.of(*out.ring);
+  const std::size_t size = out.ring->n() / 8 * bits;
+  transfers_.for_each_slice(out.count, size, [&](std::size_t first, std::size_t count) {
+    const std::uint8_t* bytes = transfers_.stage(in.subspan(first * size, count * size));
+    launch(device_, Pointwise::grid(count, 1, out.ring->n()),
+           UnpackSigned{{}, ring, bits, out.slice(first, count).words, reinterpret_cast<const Word*>(bytes)});
+  });
 }
 
 }  // namespace latcrypt::cuda

@@ -78,7 +78,7 @@ struct GadgetProduct : Transforming<kLogN> {
   }
 };
 
-/// How a slice of a Horner's chains is spread over the card.
+/// This says how a slice of a Horner's chains is spread over the card.
 ///
 /// A chain is too narrow to fill a card, so its digits are dealt into shares, `splits` for each prime. One
 /// task takes one share modulo one prime: it adds up the last step's shares of h, transforms them back, and
@@ -99,13 +99,13 @@ struct Chains {
 
   unsigned first = 0;
   unsigned count = 0;
-  unsigned traced = 0;  ///< How many of them, from the first on.
+  unsigned traced = 0;  ///< This many are traced, from the first on.
   unsigned splits = 0;
   unsigned shares = 0;
   unsigned tasks = 0;
   Word* value_shares = nullptr;  ///< 2 x count x shares: steps use the halves in turn
   Word* trace_shares = nullptr;  ///< traced chains x probe_rows x shares, zeros at first
-  Word* stash = nullptr;         ///< One polynomial for each block.
+  Word* stash = nullptr;         ///< It holds one polynomial for each block.
 };
 
 template <unsigned kLogN>
@@ -177,7 +177,7 @@ struct HornerChains : Transforming<kLogN>, Chains {
     store_product<kLogN>(ring, share, start, probed, digit, field);
   }
 
-  /// The h that follows `step`.
+  /// Returns the h that follows `step`.
   __device__ __forceinline__ void gather_value(Values<kLogN>& x, unsigned step, unsigned chain,
                                                unsigned prime) const {
     const std::size_t group = (first + chain) / columns;
@@ -213,7 +213,7 @@ struct HornerChains : Transforming<kLogN>, Chains {
   }
 };
 
-/// The most shares for each prime, while every task has a block to itself and every share a digit.
+/// Returns the most shares for each prime, while every task has a block to itself and every share a digit.
 unsigned choose_splits(const Chains& chains, unsigned blocks) {
   unsigned splits = std::max(1U, blocks / (chains.count * chains.ring.primes * chains.ring.primes));
   for (unsigned j = 0; j < chains.ring.primes; ++j) {
@@ -245,7 +245,7 @@ void run_chains(const Device& device, BufferPool& pool, Chains chains) {
 }  // namespace
 
 void CudaBackend::gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(gadget.ring());
   const auto rows = static_cast<unsigned>(matrix.count / gadget.k());
   with_log_degree(ring, [&](auto log_n) {
@@ -255,7 +255,7 @@ void CudaBackend::gadget_product(Batch out, Batch matrix, Batch in, const Gadget
 }
 
 void CudaBackend::horner(const Horner& chains) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const Ring& ring = chains.gadget->ring();
   Chains slice{.ring = tables_.of(ring),
                .gadget = tables_.of(*chains.gadget),

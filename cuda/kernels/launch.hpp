@@ -10,12 +10,12 @@
 // A kernel is a struct: its members are the launch's parameters, and each thread calls its operator().
 namespace latcrypt::cuda {
 
-/// A block's shared memory, of Kernel::kSharedBytes.
+/// A block has Kernel::kSharedBytes of shared memory.
 extern __shared__ Quad shared_memory[];
 
 inline constexpr unsigned kWarp = 32;
 
-/// The block size of kernels that take one position, or a few, for each thread.
+/// These are the blocks of kernels that take one position, or a few, for each thread.
 struct Pointwise {
   static constexpr unsigned kThreads = 128;
   static constexpr std::size_t kSharedBytes = 0;
@@ -52,7 +52,7 @@ void launch(const Device& device, dim3 grid, Kernel kernel) {
         "launch a kernel on the GPU");
 }
 
-/// How many blocks the card can hold at once.
+/// Counts the blocks that the card can hold at once.
 template <class Kernel>
 unsigned resident_blocks(const Device& device) {
   allow_shared_memory<Kernel>();

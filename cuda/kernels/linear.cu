@@ -6,7 +6,7 @@
 namespace latcrypt::cuda {
 namespace {
 
-/// The sum of a warp's residues, in every lane.
+/// Returns the sum of a warp's residues, in every lane.
 __device__ __forceinline__ Word warp_sum(const Field& field, Word sum) {
   for (int lanes = kWarp / 2; lanes != 0; lanes /= 2) sum = field.add(sum, __shfl_xor_sync(~0U, sum, lanes));
   return sum;
@@ -32,7 +32,7 @@ struct Add : Pointwise {
 };
 
 struct Multiply : Pointwise {
-  /// As many as fit the 4 KiB of a launch's parameters.
+  /// This many fit the 4 KiB of a launch's parameters.
   static constexpr std::size_t kMostProducts = 128;
 
   struct Operands {
@@ -71,6 +71,42 @@ struct Multiply : Pointwise {
       for (unsigned i = 0; i < 4; ++i)
         sum.at[i] = ring.fields[blockIdx.y].multiply_add(a.at[i], b.at[i], sum.at[i]);
     }
+  }
+};
+
+/// A block finds the products of its sum by bisection, since they are sorted.
+struct MultiplyGathered : Pointwise {
+  DeviceRing ring;
+  Word* out;
+  const GatheredProduct* products;
+  unsigned count;
+  std::size_t first_sum;
+
+  __device__ void operator()() const {
+    const Field& field = ring.fields[blockIdx.y];
+    const unsigned position = 4 * thread();
+    if (position >> ring.log_n != 0) return;
+    const std::size_t own = first_sum + blockIdx.x;
+    unsigned next = 0;
+    for (unsigned end = count; next < end;) {
+      const unsigned middle = (next + end) / 2;
+      if (products[middle].sum < own) {
+        next = middle + 1;
+      } else {
+        end = middle;
+      }
+    }
+    Quad& result = quad_at(ring.residues(out, own, blockIdx.y) + position);
+    Quad sum = result;
+    for (; next < count && products[next].sum == own; ++next) {
+      const Quad a = quad_at(ring.residues(products[next].left, 0, blockIdx.y) + position);
+      const Quad b = quad_at(ring.residues(products[next].right, 0, blockIdx.y) + position);
+#pragma unroll
+      for (unsigned i = 0; i < 4; ++i) sum.at[i] = field.multiply_add(a.at[i], b.at[i], sum.at[i]);
+    }
+#pragma unroll
+    for (Word& value : sum.at) value = field.residue(value);
+    result = sum;
   }
 };
 
@@ -113,7 +149,7 @@ struct Combination : Pointwise {
   unsigned length;
 };
 
-/// For a few positions: a warp makes one position of one row.
+/// Where there are few positions, a warp makes one position of one row.
 struct NarrowCombine : Combination {
   static constexpr unsigned kMostPositions = 16;
 
@@ -133,8 +169,8 @@ struct NarrowCombine : Combination {
   }
 };
 
-/// For many positions: a thread makes four positions of kRows rows, from tiles of scalars that its block
-/// reduces once.
+/// Where there are many positions, a thread makes four positions of kRows rows, from tiles of scalars that
+/// its block reduces once.
 struct WideCombine : Combination {
   static constexpr unsigned kRows = 8;
   static constexpr unsigned kTile = 64;
@@ -207,14 +243,14 @@ struct WideCombine : Combination {
 }  // namespace
 
 void CudaBackend::add(Batch out, Batch in, bool negate) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(*out.ring);
   launch(device_, Add::grid(out.count, ring.primes, out.ring->n() / 4),
          Add{{}, ring, out.words, in.words, negate});
 }
 
 void CudaBackend::multiply(Batch out, std::span<const Product> products) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(*out.ring);
   while (!products.empty()) {
     Multiply kernel{{}, ring, out.words};
@@ -228,8 +264,21 @@ void CudaBackend::multiply(Batch out, std::span<const Product> products) {
   }
 }
 
+void CudaBackend::multiply_gathered(Batch out, std::span<const GatheredProduct> products) {
+  const auto lock = lock_device();
+  const DeviceRing& ring = tables_.of(*out.ring);
+  transfers_.for_each_slice(
+      products.size(), sizeof(GatheredProduct), [&](std::size_t first, std::size_t count) {
+        const std::span<const GatheredProduct> some = products.subspan(first, count);
+        launch(
+            device_, Pointwise::grid(some.back().sum - some.front().sum + 1, ring.primes, out.ring->n() / 4),
+            MultiplyGathered{
+                {}, ring, out.words, transfers_.stage(some), static_cast<unsigned>(count), some.front().sum});
+      });
+}
+
 void CudaBackend::add_constant_terms(Batch out, Batch left, Batch right) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(*left.ring);
   launch(device_, Pointwise::grid(left.count, ring.primes, 1),
          ConstantTerms{ring, out.words, out.ring->n(), left.words, right.words});
@@ -237,7 +286,7 @@ void CudaBackend::add_constant_terms(Batch out, Batch left, Batch right) {
 
 void CudaBackend::combine(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t length) {
   if (length == 0) return;
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(*out.ring);
   transfers_.for_each_slice(
       out.count, in.count * sizeof scalars[0], [&](std::size_t first, std::size_t rows) {

@@ -8,12 +8,12 @@
 #include "ring/gadget.hpp"
 #include "ring/ring.hpp"
 
-// Rings and gadgets as kernels see them: plain data that travels in a launch's parameters.
+// Kernels see rings and gadgets as plain data that travels in a launch's parameters.
 namespace latcrypt::cuda {
 
 using Word = std::uint32_t;
 
-/// A residue that many words will be multiplied by, with Shoup's companion.
+/// A Multiplier is a residue that many words will be multiplied by, with Shoup's companion.
 struct alignas(8) Multiplier {
   Word value;
   Word companion;
@@ -21,19 +21,19 @@ struct alignas(8) Multiplier {
   static Multiplier of(Word residue, const Modulus& prime) { return {residue, prime.companion(residue)}; }
 };
 
-/// One prime, with lazy arithmetic: 4p fits a word. The functions are in arithmetic.hpp.
+/// A Field reduces lazily modulo one prime, since 4p fits a word. The functions are in arithmetic.hpp.
 struct Field : Modulus {
-  const Multiplier* forward;  ///< As Prime's twiddles, in the card's memory.
+  const Multiplier* forward;  ///< These are Prime's twiddles, in the card's memory.
   const Multiplier* inverse;
   Multiplier n_inverse;
-  Word shift;    ///< The prime's bits, less 2.
+  Word shift;    ///< This is the prime's bit length less 2.
   Word barrett;  ///< floor(2^(32 + shift) / p)
 
-  /// The residue of x < 4p.
+  /// Returns the residue of x < 4p.
   [[nodiscard]] __device__ __forceinline__ Word residue(Word x) const;
-  /// Any word times w, in [0, 2p).
+  /// Returns any word times w, in [0, 2p).
   [[nodiscard]] __device__ __forceinline__ Word scale(Word x, Multiplier w) const;
-  /// a b + c in [0, 3p), for residues a and b and c < 4p.
+  /// Returns a b + c in [0, 3p), for residues a and b and c < 4p.
   [[nodiscard]] __device__ __forceinline__ Word multiply_add(Word a, Word b, Word c) const;
 };
 
@@ -42,7 +42,7 @@ struct DeviceRing {
   unsigned primes;
   Field fields[kMaxPrimes];
 
-  /// As Batch::residues.
+  /// Works as Batch::residues does.
   template <class T>
   [[nodiscard]] __device__ __forceinline__ T* residues(T* batch, std::size_t element, unsigned prime) const {
     return batch + ((element * primes + prime) << log_n);
@@ -50,9 +50,9 @@ struct DeviceRing {
 };
 
 struct DeviceGadget {
-  const Digit* digits;  ///< In the card's memory.
+  const Digit* digits;  ///< They lie in the card's memory.
   unsigned k;
-  unsigned starts[kMaxPrimes + 1];  ///< Each prime's first digit, and then k.
+  unsigned starts[kMaxPrimes + 1];  ///< It holds each prime's first digit, and then k.
 };
 
 }  // namespace latcrypt::cuda

@@ -43,12 +43,12 @@ void transform(const Device& device, const DeviceRing& ring, Batch batch) {
 }  // namespace
 
 void CudaBackend::forward(Batch batch) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   transform<Forward>(device_, tables_.of(*batch.ring), batch);
 }
 
 void CudaBackend::inverse(Batch batch) {
-  const auto turn = take_turn();
+  const auto lock = lock_device();
   transform<Inverse>(device_, tables_.of(*batch.ring), batch);
 }
 

@@ -18,7 +18,7 @@ inline constexpr unsigned kValues = 1U << kLogValues<kLogN>;
 template <unsigned kLogN>
 using Values = Word[kValues<kLogN>];
 
-/// The block of a kernel that transforms.
+/// A kernel that transforms has blocks of this shape.
 template <unsigned kLogN>
 struct Transforming {
   static constexpr unsigned kThreads = 1U << (kLogN - kLogValues<kLogN>);
@@ -32,13 +32,13 @@ void with_log_degree(const DeviceRing& ring, const Body& body) {
   if constexpr (1U << kLogN < kMaxDegree) with_log_degree<kLogN + 1>(ring, body);
 }
 
-/// Whether a position is part of the polynomial, and not of the padding.
+/// Says whether a position is part of the polynomial, and not of the padding.
 template <unsigned kLogN>
 __device__ __forceinline__ bool within(const DeviceRing& ring, unsigned position) {
   return kLogN > kLeastLogDegree || position >> ring.log_n == 0;
 }
 
-/// Which values a thread holds during a pass: value r is position first() + offset(r).
+/// During a pass, a thread's value r is position first() + offset(r).
 ///
 /// The pass does the levels from kLow up to kHigh, where level b pairs the positions that differ in bit b.
 /// Passes go down from the top bit. The last does levels 1 and 0 on Quads, so that both ends of a transform
@@ -47,7 +47,7 @@ template <unsigned kLogN, unsigned kHigh>
 struct Pass {
   static constexpr bool kLast = kHigh == 2;
   static constexpr unsigned kLow = kLast ? 0 : kHigh < kLogValues<kLogN> + 2 ? 2 : kHigh - kLogValues<kLogN>;
-  /// Whether each warp holds one stretch of adjacent positions.
+  /// This says whether each warp holds one stretch of adjacent positions.
   static constexpr bool kWithinWarp = 1U << kLow <= kWarp;
 
   static __device__ __forceinline__ unsigned first() {
@@ -128,8 +128,9 @@ struct Pass {
     }
   }
 
-  /// The place of position first + offset. Mixing three higher bits into bits 2 to 4 spreads every pass over
-  /// all the banks; padding would do so too, but the largest ring fills the 64 KiB of the oldest cards.
+  /// Returns the place of position first + offset. Mixing three higher bits into bits 2 to 4 spreads every
+  /// pass over all the banks; padding would do so too, but the largest ring fills the 64 KiB of the oldest
+  /// cards.
   static __device__ __forceinline__ Word* shared(unsigned first, unsigned offset) {
     constexpr unsigned kMixed = 0x1c;
     const auto mix = [](unsigned position) { return position ^ (position >> kLogValues<kLogN> & kMixed); };
@@ -138,14 +139,14 @@ struct Pass {
   }
 };
 
-/// How threads hold the coefficients, and the transform form.
+/// Threads hold the coefficients, and the transform form, in these layouts.
 template <unsigned kLogN>
 using Coefficients = Pass<kLogN, kLogN>;
 template <unsigned kLogN>
 using Slots = Pass<kLogN, 2>;
 
-/// From Coefficients below 4p to Slots that are residues, by Harvey's lazy butterflies. The block must not be
-/// reading shared memory still.
+/// Transforms Coefficients below 4p to Slots that are residues, by Harvey's lazy butterflies. The block must
+/// not be reading shared memory still.
 template <unsigned kLogN, unsigned kHigh = kLogN>
 __device__ __forceinline__ void to_slots(Values<kLogN>& x, const Field& field) {
   using This = Pass<kLogN, kHigh>;
@@ -167,7 +168,8 @@ __device__ __forceinline__ void to_slots(Values<kLogN>& x, const Field& field) {
   }
 }
 
-/// From Slots below 2p to Coefficients that are residues. The block must not be reading shared memory still.
+/// Transforms Slots below 2p to Coefficients that are residues. The block must not be reading shared memory
+/// still.
 template <unsigned kLogN, unsigned kHigh = kLogN>
 __device__ __forceinline__ void to_coefficients(Values<kLogN>& x, const Field& field) {
   using This = Pass<kLogN, kHigh>;

@@ -4,7 +4,7 @@
 
 namespace latcrypt {
 
-/// A ring on a back end: where a scheme's polynomials come from. Cheap to copy.
+/// An Algebra makes a scheme's polynomials, in one ring on one back end. It is cheap to copy.
 class Algebra {
  public:
   Algebra(Backend& backend, const Ring& ring) : backend_(&backend), ring_(&ring) {}
@@ -20,12 +20,12 @@ class Algebra {
   /// Element i reads stream.at(i). The residues are taken as the transform form.
   [[nodiscard]] Ntt uniform(const Stream& stream, std::size_t count) const;
   [[nodiscard]] Coeffs noise(const Noise& noise, const Stream& stream, std::size_t count) const;
-  /// `count` elements whose first values.size() / count coefficients are these.
+  /// Makes `count` elements whose first values.size() / count coefficients are these.
   [[nodiscard]] Coeffs embed(std::span<const std::int64_t> values, std::size_t count) const;
   /// Coefficient i is floor(q / 2) times bit i of the message, lowest bit of each byte first. Each of the
   /// `count` elements takes an equal share of the bytes.
   [[nodiscard]] Coeffs encode(ByteView message, std::size_t count = 1) const;
-  /// The row G, k wide.
+  /// Returns the row G, which has k elements.
   [[nodiscard]] Ntt gadget_row(const Gadget& gadget) const;
 
   /// Throws Cause::damaged unless `bytes` are whole, valid elements.
@@ -47,7 +47,7 @@ class Algebra {
   const Ring* ring_;
 };
 
-// The ways from a back end to the host.
+// The functions below bring elements from a back end to the host.
 
 template <Form F>
 void pack(ByteSpan out, View<F> in, const Packing& packing) {
@@ -60,7 +60,7 @@ void pack(ByteSpan out, View<F> in) {
   pack(out, in, Packing(in.ring()));
 }
 
-/// Whole elements, packed into wiped host memory.
+/// Packs whole elements into host memory that is wiped after use.
 template <Form F>
 Buffer packed(View<F> in) {
   Buffer out = in.backend().allocate_host(Packing(in.ring()).bytes(in.size()));
@@ -68,7 +68,7 @@ Buffer packed(View<F> in) {
   return out;
 }
 
-/// Each element's n residues for each prime in turn.
+/// Returns each element's n residues for each prime in turn.
 template <Form F>
 Secret<std::uint32_t> residues(View<F> in) {
   Secret<std::uint32_t> words(in.size() * in.ring().words());
@@ -76,14 +76,14 @@ Secret<std::uint32_t> residues(View<F> in) {
   return words;
 }
 
-/// Each element's n coefficients, in (-q/2, q/2). Needs a narrow ring.
+/// Returns each element's n coefficients, in (-q/2, q/2). Needs a narrow ring.
 Secret<std::int64_t> lift(CoeffsView in);
 
-/// Whether the root mean square of all the coefficients is at most `width`, in constant time. Needs a narrow
-/// ring.
+/// Says whether the root mean square of all the coefficients is at most `width`, in constant time. Needs a
+/// narrow ring.
 [[nodiscard]] bool within_width(CoeffsView in, double width);
 
-/// floor(K x / q + 1/2) mod K, for the first `length` coefficients x of each element.
+/// Returns floor(K x / q + 1/2) mod K, for the first `length` coefficients x of each element.
 Secret<std::uint64_t> round_to(std::uint64_t plaintext_modulus, CoeffsView in, std::size_t length);
 
 /// Undoes Algebra::encode under noise below q / 4.

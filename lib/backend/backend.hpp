@@ -16,7 +16,7 @@
 
 namespace latcrypt {
 
-/// `count` adjacent ring elements in a back end's memory, which the host may be unable to read.
+/// A Batch is `count` adjacent ring elements in a back end's memory, which the host may be unable to read.
 /// Between operations every word is a residue below its prime, in the order that Prime defines.
 struct Batch {
   const Ring* ring = nullptr;
@@ -26,13 +26,14 @@ struct Batch {
   [[nodiscard]] Batch slice(std::size_t first, std::size_t size) const {
     return {ring, words + first * ring->words(), size};
   }
-  /// The n residues of one element modulo one prime.
+  /// Returns the n residues of one element modulo one prime.
   [[nodiscard]] std::uint32_t* residues(std::size_t element, std::size_t prime) const {
     return words + element * ring->words() + prime * ring->n();
   }
 };
 
-/// The product of a (rows x inner) matrix and an (inner x columns) one, both row-major and in transform form.
+/// A Product multiplies a (rows x inner) matrix by an (inner x columns) one. Both are row-major and in
+/// transform form.
 struct Product {
   Batch left;
   Batch right;
@@ -42,15 +43,16 @@ struct Product {
   [[nodiscard]] std::size_t columns() const { return right.count / inner; }
 };
 
-/// One product in a batch of sums. Each factor is one element, which may lie in any batch of the same ring.
+/// This is one product in a batch of sums. Each factor is one element, which may lie in any batch of the same
+/// ring.
 struct GatheredProduct {
-  std::size_t sum;  ///< The number of the sum that it belongs to.
+  std::size_t sum;  ///< It belongs to the sum of this number.
   const std::uint32_t* left;
   const std::uint32_t* right;
 };
 
-/// Chains of gadget products, by Horner's rule, all in transform form. For each group, and each column on its
-/// own:
+/// A Horner describes chains of gadget products, all in transform form. Each column of each group follows
+/// Horner's rule on its own:
 ///
 ///     h = terms[steps]; trace = 0
 ///     for t from steps - 1 down to 0:
@@ -69,7 +71,8 @@ struct Horner {
   Batch traces;  ///< rows x columns; the final trace is added to it
 };
 
-/// All the arithmetic that the schemes use, on whole batches. Every back end gives the same bits.
+/// A Backend does all the arithmetic that the schemes use, on whole batches. Every back end gives the same
+/// bits.
 ///
 /// Schemes call it through Polys and Algebra, which check the shapes. No output overlaps an input, and no
 /// batch is empty. Operations take effect in the order of the calls; a device may run them later, but has
@@ -81,21 +84,21 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// "reference", "cpu" or "cuda".
+  /// The name is "reference", "cpu" or "cuda".
   [[nodiscard]] virtual std::string_view name() const = 0;
-  /// The instruction set or the card.
+  /// Names the instruction set or the card.
   [[nodiscard]] virtual std::string hardware() const = 0;
-  /// A good size for the batches of a job that can be cut into slices: it fits the caches, or fills the
-  /// device.
+  /// A long job is cut into slices of this size, which fits the caches or fills the device.
   [[nodiscard]] virtual std::size_t slice_bytes() const = 0;
-  /// How many threads should share slice_bytes(), each with a slice of its own.
+  /// This many threads should share slice_bytes(), each with a slice of its own.
   [[nodiscard]] virtual unsigned slices_at_once() const = 0;
-  /// For the host's own loops.
+  /// The host's own loops run on these threads.
   virtual ThreadPool& threads() = 0;
 
-  /// Zeroed memory for batches. It is wiped when given back, and must not outlive the back end.
+  /// Returns zeroed memory for batches. It is wiped when given back, and must not outlive the back end.
   virtual Buffer allocate(std::size_t bytes) = 0;
-  /// Zeroed host memory, likewise. Any host memory may be passed below, but this moves fastest.
+  /// Returns zeroed host memory on the same terms. Any host memory may be passed below, but this moves
+  /// fastest.
   virtual Buffer allocate_host(std::size_t bytes) = 0;
   /// Waits for every earlier operation. Only timing needs it.
   virtual void finish() = 0;
@@ -104,13 +107,13 @@ class Backend {
   virtual void download(std::span<std::uint32_t> words, Batch in) = 0;
   virtual void copy(Batch out, Batch in) = 0;
 
-  /// Coefficients to transform form, and back, in place.
+  /// These turn coefficients into transform form, and back, in place.
   virtual void forward(Batch batch) = 0;
   virtual void inverse(Batch batch) = 0;
 
-  /// out += in, or out -= in.
+  /// Adds `in` to `out`, or subtracts it.
   virtual void add(Batch out, Batch in, bool negate) = 0;
-  /// out += the sum of the products. Each has out.count entries, whatever its shape.
+  /// Adds the sum of the products to `out`. Each has out.count entries, whatever its shape.
   virtual void multiply(Batch out, std::span<const Product> products) = 0;
   /// Adds coefficient 0 of left[i] right to that of out[i]. Both factors are in transform form, and `right`
   /// is one element. `out` holds coefficients, and its ring may have another degree over the same primes.

@@ -10,22 +10,22 @@ namespace latcrypt {
 
 void Buffer::GiveBack::operator()(void* data) const noexcept { pool->give_back(data, size); }
 
-std::size_t BufferPool::own_shelf() {
+std::size_t BufferPool::own_free_list() {
   static std::atomic<std::size_t> threads = 0;
-  thread_local const std::size_t own = threads++ % kShelves;
+  thread_local const std::size_t own = threads++ % kFreeLists;
   return own;
 }
 
 Buffer BufferPool::take(std::size_t size) {
   if (size == 0) return {};
-  for (std::size_t i = 0, own = own_shelf(); i < kShelves; ++i) {
-    Shelf& shelf = shelves_[(own + i) % kShelves];
-    const std::lock_guard lock(shelf.mutex);
+  for (std::size_t i = 0, own = own_free_list(); i < kFreeLists; ++i) {
+    FreeList& list = free_lists_[(own + i) % kFreeLists];
+    const std::lock_guard lock(list.mutex);
     // The newest is the likeliest to be in a cache still.
-    const auto block = std::ranges::find(shelf.idle.rbegin(), shelf.idle.rend(), size, &Block::size);
-    if (block == shelf.idle.rend()) continue;
+    const auto block = std::ranges::find(list.idle.rbegin(), list.idle.rend(), size, &Block::size);
+    if (block == list.idle.rend()) continue;
     void* data = block->data;
-    shelf.idle.erase(std::next(block).base());
+    list.idle.erase(std::next(block).base());
     idle_bytes_ -= size;
     return {*this, data, size};
   }
@@ -44,10 +44,10 @@ void BufferPool::give_back(void* data, std::size_t size) noexcept {
   memory_->clear(data, size);
   if (size > idle_limit_) return memory_->release(data);
   if (idle_bytes_ + size > idle_limit_) release_idle();
-  Shelf& shelf = shelves_[own_shelf()];
-  const std::lock_guard lock(shelf.mutex);
+  FreeList& list = free_lists_[own_free_list()];
+  const std::lock_guard lock(list.mutex);
   try {
-    shelf.idle.push_back({data, size});
+    list.idle.push_back({data, size});
     idle_bytes_ += size;
   } catch (const std::bad_alloc&) {
     memory_->release(data);
@@ -55,13 +55,13 @@ void BufferPool::give_back(void* data, std::size_t size) noexcept {
 }
 
 void BufferPool::release_idle() noexcept {
-  for (Shelf& shelf : shelves_) {
-    const std::lock_guard lock(shelf.mutex);
-    for (const Block& block : shelf.idle) {
+  for (FreeList& list : free_lists_) {
+    const std::lock_guard lock(list.mutex);
+    for (const Block& block : list.idle) {
       memory_->release(block.data);
       idle_bytes_ -= block.size;
     }
-    shelf.idle.clear();
+    list.idle.clear();
   }
 }
 

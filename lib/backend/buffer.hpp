@@ -24,7 +24,7 @@ class Buffer {
     return static_cast<T*>(data_.get());
   }
   [[nodiscard]] std::size_t size() const { return data_ ? data_.get_deleter().size : 0; }
-  /// For host memory only.
+  /// The buffer must be in host memory.
   [[nodiscard]] ByteSpan bytes() const { return {as<std::uint8_t>(), size()}; }
 
  private:
@@ -37,12 +37,12 @@ class Buffer {
   std::unique_ptr<void, GiveBack> data_;
 };
 
-/// One kind of memory: the host's, pinned, or a device's.
+/// A Memory allocates one kind of memory: the host's, pinned, or a device's.
 class Memory {
  public:
   virtual ~Memory() = default;
 
-  /// A block aligned to 64 bytes, or null if there is no room.
+  /// Returns a block aligned to 64 bytes, or null if there is no room.
   virtual void* obtain(std::size_t size) = 0;
   virtual void clear(void* data, std::size_t size) noexcept = 0;
   virtual void release(void* data) noexcept = 0;
@@ -66,22 +66,22 @@ class BufferPool {
     void* data;
     std::size_t size;
   };
-  /// A thread gives back to a shelf of its own, and looks there first. So it seldom waits for a lock, or
-  /// takes a block out of another core's cache.
-  struct alignas(kCacheLineBytes) Shelf {
+  /// A thread returns blocks to a free list of its own, and looks there first. So it seldom waits for a lock,
+  /// or takes a block out of another core's cache.
+  struct alignas(kCacheLineBytes) FreeList {
     std::mutex mutex;
     std::vector<Block> idle;
   };
-  static constexpr std::size_t kShelves = 16;
+  static constexpr std::size_t kFreeLists = 16;
 
-  static std::size_t own_shelf();
+  static std::size_t own_free_list();
   void give_back(void* data, std::size_t size) noexcept;
   void release_idle() noexcept;
 
   std::unique_ptr<Memory> memory_;
   std::size_t idle_limit_;
   std::atomic<std::size_t> idle_bytes_ = 0;
-  std::vector<Shelf> shelves_{kShelves};
+  std::vector<FreeList> free_lists_{kFreeLists};
 };
 
 }  // namespace latcrypt

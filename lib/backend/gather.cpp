@@ -17,7 +17,7 @@ Buffer concatenated(Backend& backend, std::span<const ByteView> parts, std::size
   Buffer all = backend.allocate_host(parts.size() * bytes_each);
   for_each_item(backend, parts.size(), bytes_each, [&](std::size_t i) {
     require_shape(parts[i].size() == bytes_each);
-    std::ranges::copy(parts[i], all.as<std::uint8_t>() + i * bytes_each);
+    std::copy_n(parts[i].data(), bytes_each, all.as<std::uint8_t>() + i * bytes_each);
   });
   return all;
 }

@@ -4,20 +4,21 @@
 
 namespace latcrypt {
 
-/// The width of ordinary errors and of trapdoors. Every width in this library is a standard deviation.
+/// Ordinary errors and trapdoors have this width. Every width in this library is a standard deviation.
 inline constexpr double kSigma = 3.19;
 
-/// A distribution on the integers with centre 0. Decryption repeats these samples, so their bits are part of
-/// the file format: see formats/spec/lattice.md.
+/// A Noise is a distribution on the integers with centre 0. Decryption repeats these samples, so their bits
+/// are part of the file format: see formats/spec/lattice.md.
 struct Noise {
   enum class Kind : std::uint8_t { binomial, gaussian };
 
-  /// The centred binomial of variance 10.5, just above kSigma^2: the cheap choice for ordinary errors.
+  /// The centred binomial has variance 10.5, just above kSigma^2, and is the cheap choice for ordinary
+  /// errors.
   static Noise binomial() { return {Kind::binomial, 0, 1, 0}; }
-  /// A rounded Gaussian of at least this width, from 1 to 2^120. Past 2^20 it is a sum of several.
+  /// Returns a rounded Gaussian of at least this width, from 1 to 2^120. Past 2^20 it is a sum of several.
   static Noise gaussian(double width);
 
-  /// The standard deviation that the samples really have.
+  /// Returns the standard deviation that the samples really have.
   [[nodiscard]] double width() const;
 
   Kind kind;

@@ -9,14 +9,14 @@
 
 namespace latcrypt {
 
-/// Scalar C++. `threads` counts the caller; 0 means one for each core.
+/// Opens the back end of scalar C++. `threads` counts the caller; 0 means one for each core.
 std::unique_ptr<Backend> open_reference(unsigned threads = 1);
 
-/// Highway, on the named instruction set or else the machine's best. Throws Cause::unavailable for one it
-/// lacks.
+/// Opens the Highway back end, on the named instruction set or else the machine's best. Throws
+/// Cause::unavailable for one it lacks.
 std::unique_ptr<Backend> open_cpu(unsigned threads, std::string_view instruction_set = {});
 
-/// What open_cpu can use on this machine, best first. The last is "scalar".
+/// Lists what open_cpu can use on this machine, best first. The last is "scalar".
 std::vector<std::string> instruction_sets();
 
 }  // namespace latcrypt

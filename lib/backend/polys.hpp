@@ -19,7 +19,8 @@ inline void require_shape(bool holds) {
   if (!holds) throw std::logic_error("the shapes of an operation's operands do not match");
 }
 
-/// Some adjacent elements of R_q on a back end: a vector, or a matrix by rows. It owns and changes nothing.
+/// A View names some adjacent elements of R_q on a back end: a vector, or a matrix by rows. It owns and
+/// changes nothing.
 template <Form F>
 class View {
  public:
@@ -37,7 +38,7 @@ class View {
   }
   View operator[](std::size_t i) const { return slice(i, 1); }
 
-  /// Whether the two can meet in one operation.
+  /// Says whether the two have the same back end and ring.
   template <Form G>
   [[nodiscard]] bool matches(View<G> other) const {
     return backend_ == &other.backend() && batch_.ring == &other.ring();
@@ -48,7 +49,7 @@ class View {
   Batch batch_;
 };
 
-/// One term of a sum of matrix products: (rows x inner) times (inner x columns).
+/// Factors make one term of a sum of matrix products: (rows x inner) times (inner x columns).
 struct Factors {
   View<Form::ntt> left;
   View<Form::ntt> right;
@@ -57,15 +58,16 @@ struct Factors {
   [[nodiscard]] std::size_t entries() const { return left.size() / inner * (right.size() / inner); }
 };
 
-/// A View that owns its elements, and wipes them when it goes. It must not outlive its back end.
+/// Polys is a View that owns its elements, and wipes them when it is destroyed. It must not outlive its back
+/// end.
 template <Form F>
 class Polys : public View<F> {
  public:
   Polys() = default;
-  /// Zeros.
+  /// Makes `count` zero elements.
   Polys(Backend& backend, const Ring& ring, std::size_t count)
       : Polys(backend, ring, count, backend.allocate(count * ring.element_bytes())) {}
-  /// A copy.
+  /// Copies the elements.
   explicit Polys(View<F> other) : Polys(other.backend(), other.ring(), other.size()) { assign(0, other); }
   explicit Polys(const Polys& other) : Polys(static_cast<View<F>>(other)) {}
 
@@ -150,7 +152,7 @@ using Coeffs = Polys<Form::coeff>;
 using NttView = View<Form::ntt>;
 using CoeffsView = View<Form::coeff>;
 
-/// In place: the argument is used up.
+/// These transform in place, so the argument is used up.
 Ntt to_ntt(Coeffs&& polys);
 Coeffs to_coeff(Ntt&& polys);
 
@@ -164,14 +166,14 @@ Polys<F> operator-(Polys<F>&& left, View<F> right) {
   return std::move(left -= right);
 }
 
-/// A sum of matrix products.
+/// Returns a sum of matrix products.
 Ntt sum_of_products(std::span<const Factors> terms);
 inline Ntt sum_of_products(std::initializer_list<Factors> terms) {
   return sum_of_products({terms.begin(), terms.size()});
 }
 
-/// Every element of `left` times every element of `right`, by rows. With one element, that scales the other
-/// side.
+/// Multiplies every element of `left` by every element of `right`, by rows. With one element, that scales the
+/// other side.
 inline Ntt operator*(NttView left, NttView right) { return sum_of_products({{left, right}}); }
 
 inline Ntt dot(NttView left, NttView right) {
@@ -179,7 +181,7 @@ inline Ntt dot(NttView left, NttView right) {
   return sum_of_products({{left, right, left.size()}});
 }
 
-/// A public integer matrix with in.size() columns, times `in`. Positions from `length` on are zero.
+/// Multiplies a public integer matrix of in.size() columns by `in`. Positions from `length` on are zero.
 template <Form F>
 Polys<F> combine(std::span<const std::int64_t> scalars, View<F> in, std::size_t length) {
   Polys<F> out(in.backend(), in.ring(), scalars.size() / in.size());
@@ -191,14 +193,15 @@ Polys<F> combine(std::span<const std::int64_t> scalars, View<F> in) {
   return combine(scalars, in, in.ring().n());
 }
 
-/// The constant coefficient of each element of `left` times the one element `right`, without a transform. The
-/// results are constants of `ring`, which has the same primes and may be far smaller.
+/// Returns the constant coefficient of each element of `left` times the one element `right`, without a
+/// transform. The results are constants of `ring`, which has the same primes and may be far smaller.
 Coeffs constant_terms(NttView left, NttView right, const Ring& ring);
 
-/// matrix G^-1(in), transposed: each element of `in` gives one result for each of the matrix's rows of k.
+/// Returns matrix G^-1(in), transposed: each element of `in` gives one result for each of the matrix's rows
+/// of k.
 Ntt gadget_product(NttView matrix, CoeffsView in, const Gadget& gadget);
 
-/// The parts, one after the other.
+/// Concatenates the parts.
 template <Form F>
 Polys<F> join(std::initializer_list<View<F>> parts) {
   std::size_t count = 0;

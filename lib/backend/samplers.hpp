@@ -4,9 +4,9 @@
 
 #include "ring/modular.hpp"
 
-// How key-stream words become samples. This is file format (formats/spec/lattice.md): no bit may ever change.
-// Everything is integer arithmetic, with no branch, table or division. "Qn" is a fixed-point number of n
-// fractional bits.
+// These functions turn key-stream words into samples. They are part of the file format
+// (formats/spec/lattice.md): no bit may ever change. Everything is integer arithmetic, with no branch, table
+// or division. "Qn" is a fixed-point number of n fractional bits.
 namespace latcrypt::samplers {
 
 using Word = std::uint64_t;
@@ -16,7 +16,7 @@ LATCRYPT_PORTABLE std::uint32_t uniform(Word word, std::uint32_t p) {
   return static_cast<std::uint32_t>(((word >> 32U) * p + (((word & 0xffffffffU) * p) >> 32U)) >> 32U);
 }
 
-/// Two residues from one word, which count only if `rest` is at least 2^64 mod (p_0 p_1).
+/// A Candidate holds two residues from one word, which count only if `rest` is at least 2^64 mod (p_0 p_1).
 struct Candidate {
   std::uint32_t first;
   std::uint32_t second;
@@ -28,9 +28,6 @@ struct Candidate {
 LATCRYPT_PORTABLE Candidate candidate(Word word, std::uint32_t p0, std::uint32_t p1) {
   return {uniform(word, p0), uniform(word * p0, p1), word * p0 * p1};
 }
-
-/// Returns 2^64 mod q, the least rest of a Candidate that is accepted.
-inline Word least_rest(Word q) { return (0 - q) % q; }
 
 LATCRYPT_PORTABLE std::uint32_t ones(Word x) {
 #ifdef __CUDA_ARCH__
@@ -67,7 +64,8 @@ LATCRYPT_PORTABLE Pair binomial(std::uint32_t a, std::uint32_t b, std::uint32_t 
       static_cast<std::int32_t>(ones(Word{(shared >> 16U) & kBinomialExtra} << 32U | b)) - kBinomialBits / 2};
 }
 
-/// a b / 2^64, less at most 3: the three partial products that SIMD lanes of 32 x 32 bits can afford.
+/// Returns a b / 2^64, less at most 3, from the three partial products that SIMD lanes of 32 x 32 bits can
+/// afford.
 LATCRYPT_PORTABLE Word high(Word a, Word b) {
   return (a >> 32U) * (b >> 32U) + (((a >> 32U) * (b & 0xffffffffU)) >> 32U) +
          (((a & 0xffffffffU) * (b >> 32U)) >> 32U);
@@ -79,38 +77,38 @@ inline constexpr int kDegree = 6;
 inline constexpr unsigned kLogSteps = 5;
 inline constexpr Word kRootBias = 12;
 
-/// Q52: ln(1 + 2^-j).
+/// Returns ln(1 + 2^-j) in Q52.
 LATCRYPT_PORTABLE constexpr Word log_step(unsigned j) {
   constexpr Word kValues[] = {0xb17217f7d1cf8, 0x67cc8fb2fe613, 0x391fef8f35344,
                               0x1e27076e2af2e, 0xf85186008b15,  0x7e0a6c39e0cc};
   return kValues[j];
 }
-/// Q52: -ln(1 - x/32) / x.
+/// These Q52 terms fit -ln(1 - x/32) / x.
 LATCRYPT_PORTABLE constexpr Word log_term(int i) {
   constexpr Word kValues[] = {0x800000000000, 0x1fffffffffa, 0xaaaaaab07, 0x3ffffdc7,
                               0x199a01f,      0xaa0e4,       0x5056};
   return kValues[i];
 }
-/// Q52: cos(x pi/4), in powers of -x^2.
+/// These Q52 terms fit cos(x pi/4), in powers of -x^2.
 LATCRYPT_PORTABLE constexpr Word cosine_term(int i) {
   constexpr Word kValues[] = {0x10000000000000, 0x4ef4f326f9163, 0x40f07c206c1e, 0x155d3c7dbfd,
                               0x3c3e9f6c0,      0x69b2707,       0x7cf6f};
   return kValues[i];
 }
-/// Q52: sin(x pi/4) / x, in powers of -x^2.
+/// These Q52 terms fit sin(x pi/4) / x, in powers of -x^2.
 LATCRYPT_PORTABLE constexpr Word sine_term(int i) {
   constexpr Word kValues[] = {0xc90fdaa22168c, 0x14abbce625be4, 0xa335e33bac4, 0x265a599c5d,
                               0x541e0bf7,      0x78c01c,        0x78fd};
   return kValues[i];
 }
-/// Q29: x^(-1/2) on [1/4, 1) within 0.8%, in powers of -x.
+/// These Q29 terms fit x^(-1/2) on [1/4, 1) within 0.8%, in powers of -x.
 LATCRYPT_PORTABLE constexpr Word root_term(int i) {
   constexpr Word kValues[] = {0x639891ca, 0xbd2620f8, 0xc75bb068, 0x4e07ce8e};
   return kValues[i];
 }
 
-/// Q52: -ln u for a uniform u, which takes its exponent from the word's trailing zeros and the rest as its
-/// mantissa.
+/// Returns -ln u in Q52 for a uniform u, which takes its exponent from the word's trailing zeros and the rest
+/// as its mantissa.
 LATCRYPT_PORTABLE Word exponential(Word word) {
   Word sum = ones(~word & (word - 1)) * log_step(0);
   Word mantissa = (Word{1} << 62U) + (word >> 2U);  // Q63, in [1/2, 1)
@@ -126,7 +124,7 @@ LATCRYPT_PORTABLE Word exponential(Word word) {
   return sum + high(series, x);
 }
 
-/// Q63: the square root of a Q64 number in [1/4, 1).
+/// Returns in Q63 the square root of a Q64 number in [1/4, 1).
 LATCRYPT_PORTABLE Word square_root(Word x) {
   const auto times = [](Word a, Word b) { return (a & 0xffffffffU) * (b & 0xffffffffU); };
   const Word top = x >> 32U;
@@ -135,7 +133,7 @@ LATCRYPT_PORTABLE Word square_root(Word x) {
   for (int newton = 0; newton < 2; ++newton) {
     inverse = times(inverse, (Word{3} << 29U) - (times(times(top, inverse) >> 32U, inverse) >> 29U)) >> 30U;
   }
-  // Q31. The bias keeps the estimate below the root, so the remainder is in [0, 2^40).
+  // The estimate is in Q31. The bias keeps it below the root, so the remainder is in [0, 2^40).
   const Word estimate = (times(top, inverse) >> 30U) - kRootBias;
   const Word remainder = (x >> 2U) - times(estimate, estimate);
   return (estimate << 32U) + (times(remainder >> 8U, inverse) >> 21U);
@@ -171,3 +169,10 @@ LATCRYPT_PORTABLE Pair gaussian(Word radius_word, Word angle_word, std::uint32_t
 }
 
 }  // namespace latcrypt::samplers
+
+namespace latcrypt {
+
+/// Returns 2^64 mod q, the least rest of a Candidate that is accepted. It divides, so no kernel calls it.
+inline std::uint64_t least_rest(std::uint64_t q) { return (0 - q) % q; }
+
+}  // namespace latcrypt

@@ -10,8 +10,8 @@
 
 namespace latcrypt {
 
-/// A job of many independent items, cut into slices that suit a back end. On a CPU each thread takes whole
-/// slices, which stay in its own cache through all the steps. A device takes one after the other.
+/// Slices cuts a job of many independent items into pieces that suit a back end. On a CPU each thread takes
+/// whole slices, which stay in its own cache through all the steps. A device takes one after the other.
 class Slices {
  public:
   /// Each item occupies `bytes_each` on the back end. A slice has `least` items or more, but for the last.
@@ -38,11 +38,11 @@ class Slices {
     for (std::size_t turn = 0; turn < count; ++turn) take_next(turn);
   }
 
-  /// `size` elements, to which add(sum, first, count) has added each slice's share.
+  /// Returns `size` elements, to which add(sum, first, count) has added each slice's share.
   template <Form F, class Add>
   [[nodiscard]] Polys<F> sum(const Ring& ring, std::size_t size, const Add& add) const {
     std::mutex mutex;
-    std::list<Polys<F>> idle;  // One partial sum for each thread that was at work at the same time.
+    std::list<Polys<F>> idle;  // Each thread at work has a partial sum of its own.
     for_each([&](std::size_t first, std::size_t count) {
       std::list<Polys<F>> own;
       std::unique_lock lock(mutex);
@@ -58,7 +58,8 @@ class Slices {
     return std::move(idle.front());
   }
 
-  /// Whether holds(first, count) is true of every slice. All are tried, and nothing branches on a result.
+  /// Says whether holds(first, count) is true of every slice. All are tried, and nothing branches on a
+  /// result.
   template <class Holds>
   [[nodiscard]] bool all(const Holds& holds) const {
     std::atomic<std::size_t> failures = 0;

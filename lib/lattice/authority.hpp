@@ -4,20 +4,21 @@
 
 #include "lattice/trapdoor.hpp"
 
-// The key pair of a scheme that rests on the trapdoor.
+// Every scheme that rests on the trapdoor has this kind of key pair.
 namespace latcrypt::lattice {
 
 struct Authority {
-  /// A seed, which expands to `a` and to the scheme's other uniform elements, and then the packed tail of A.
+  /// A seed comes first, which expands to `a` and to the scheme's other uniform elements. The packed tail of
+  /// A follows.
   Bytes lattice_key;
-  Seed trapdoor_seed;  ///< The master secret.
+  Seed trapdoor_seed;  ///< This is the master secret.
 };
 
 std::size_t lattice_key_bytes(const Gadget& gadget);
 
 Authority make_authority(Backend& backend, const Gadget& gadget, const Widths& widths, const Seed& coins);
 
-/// A = (1, a, tail) on one back end.
+/// Holds A = (1, a, tail) on one back end.
 class PublicRow {
  public:
   /// Throws Cause::damaged if the tail is out of range.

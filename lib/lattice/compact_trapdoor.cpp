@@ -78,8 +78,11 @@ Secret<std::int64_t> CompactTrapdoor::near_preimage(NttView target, Secret<std::
 
   const std::int64_t modulus = algebra_.ring().primes()[1].p;
   const double to_centre = -1 / static_cast<double>(modulus);
-  Draws draws(integers_, algebra_, coins.stream("gadget"), 0, nullptr);
-  for (std::int64_t& each : z) each += modulus * draws.round(static_cast<double>(each) * to_centre);
+  Secret<double> centres(n);
+  for (std::size_t i = 0; i < n; ++i) centres[i] = static_cast<double>(z[i]) * to_centre;
+  const Secret<std::int64_t> steps =
+      Draws(integers_, algebra_, coins.stream("gadget"), 0, nullptr).round(centres);
+  for (std::size_t i = 0; i < n; ++i) z[i] += modulus * steps[i];
   tally::shifted_samples += n;
 
   const Secret<std::int64_t> tz = lift(to_coeff(t_ * to_ntt(algebra_.embed(z, 1))));

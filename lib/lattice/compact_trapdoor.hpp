@@ -7,22 +7,22 @@
 #include "backend/algebra.hpp"
 #include "lattice/perturbation_sampler.hpp"
 
-// The trapdoor of Yu, Jia and Wang, "Compact Lattice Gadget and Its Applications to Hash-and-Sign
+// This is the trapdoor of Yu, Jia and Wang, "Compact Lattice Gadget and Its Applications to Hash-and-Sign
 // Signatures". The modulus is q = p Q, for the ring's two primes in that order, and the gadget is the one
 // number p.
 namespace latcrypt::lattice {
 
 /// The widths depend on the ring alone, since one that came from the actual trapdoor would leak it.
 struct CompactWidths {
-  double gadget;  ///< The width of z.
-  double bound;   ///< The bound on the largest singular value of (e; r).
-  double narrow;  ///< The width of a preimage's last polynomial.
-  double wide;    ///< The width of its first two.
+  double gadget;  ///< This is the width of z.
+  double bound;   ///< This bounds the largest singular value of (e; r).
+  double narrow;  ///< A preimage's last polynomial has this width.
+  double wide;    ///< Its first two have this width.
 
   static CompactWidths of(const Ring& ring);
 };
 
-/// A short pair (e, r), which a' = p - (a r + e) hides. Any thread may call it.
+/// The trapdoor is a short pair (e, r), which a' = p - (a r + e) hides. Any thread may call it.
 class CompactTrapdoor {
  public:
   /// Returns a seed whose (e; r) is within the bound. A master key stores nothing else.
@@ -50,7 +50,7 @@ class CompactTrapdoor {
 
   Algebra algebra_;
   Secret<std::int64_t> coefficients_;  ///< e, then r
-  Ntt t_;                              ///< The same two, transformed.
+  Ntt t_;                              ///< e and r, transformed
   Ntt row_;                            ///< a and a'
   IntegerSampler integers_;
   mutable std::mutex mutex_;

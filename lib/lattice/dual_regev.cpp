@@ -12,7 +12,8 @@ Packing seed_packing(const Ring& ring) { return {ring, 8 * Seed::kSize}; }
 
 }  // namespace
 
-// Two digits for each prime: the fewest elements at which q / 4 still clears the noise of a 1,024-bit schema.
+// Two digits for each prime make the fewest elements at which q / 4 still clears the noise of a 1,024-bit
+// schema.
 const Gadget& standard_gadget() {
   static const Gadget gadget(Ring::get(2048, {1032193, 995329}), 10);
   return gadget;

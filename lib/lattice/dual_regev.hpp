@@ -6,32 +6,34 @@
 #include "backend/algebra.hpp"
 #include "base/hash.hpp"
 
-// Dual-Regev encapsulation of a seed (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices and
-// New Cryptographic Constructions", section 7.1). For a public row A and a target u, a slot holds C = A s + e
-// in transform form, then the first coefficients of c = u s + e' + floor(q/2) seed. A short y with A y = u
-// opens it.
+// Dual-Regev encryption encapsulates a seed (Gentry, Peikert and Vaikuntanathan, "Trapdoors for Hard Lattices
+// and New Cryptographic Constructions", section 7.1). For a public row A and a target u, a slot holds C = A s
+// + e in transform form, then the first coefficients of c = u s + e' + floor(q/2) seed. A short y with A y =
+// u opens it.
 namespace latcrypt::lattice::dual_regev {
 
-/// The ring and the gadget of identity-based and ciphertext-policy encryption.
+/// Identity-based and ciphertext-policy encryption use this ring and gadget.
 const Gadget& standard_gadget();
 
-/// Of a slot whose C has so many elements.
+/// Returns the size of a slot whose C has so many elements.
 std::size_t slot_bytes(const Ring& ring, std::size_t elements);
-/// The width of the noise that a key of so many elements leaves on the seed, and q / 4 over that width.
+/// These return the width of the noise that a key of so many elements leaves on the seed, and q / 4 over that
+/// width.
 double noise_width(const Gadget& gadget, std::size_t key_elements);
 double margin(const Gadget& gadget, std::size_t key_elements);
 
-/// Whom a slot is for. One s under two addresses would give s away, so all of this enters the coins.
+/// An Address says whom a slot is for. One s under two addresses would give s away, so all of this enters the
+/// coins.
 struct Address {
   std::string_view scheme;
   Digest authority;
   std::size_t slot;
-  ByteView reader;  ///< An identity, a clause or wire values.
+  ByteView reader;  ///< This is an identity, a clause or wire values.
 
   [[nodiscard]] Coins coins(const Seed& seed) const;
 };
 
-/// The one slot that a seed and an address determine, so that decryption can repeat it.
+/// Writes the one slot that a seed and an address determine, so that decryption can repeat it.
 class Encryptor {
  public:
   Encryptor(const Algebra& algebra, const Address& address, const Seed& seed);
@@ -49,8 +51,8 @@ class Encryptor {
   Ntt s_;
 };
 
-/// c - y C: the encoded seed and noise. `masked` holds the packed elements of C that the key y meets.
-/// Throws Cause::damaged if a part is out of range.
+/// Returns c - y C, which is the encoded seed plus noise. `masked` holds the packed elements of C that the
+/// key y meets. Throws Cause::damaged if a part is out of range.
 Coeffs phase(NttView key, ByteView masked, ByteView slot);
 
 /// `valid` depends on the secret key: combine it with the caller's own checks without a branch, and report
@@ -60,7 +62,7 @@ struct Decapsulated {
   bool valid = false;
 };
 
-/// Fujisaki and Okamoto's check: decodes the seed, calls encrypt(seed, bytes) and compares exactly.
+/// Fujisaki and Okamoto's check decodes the seed, calls encrypt(seed, bytes) and compares exactly.
 template <class Encrypt>
 Decapsulated decapsulate(CoeffsView phase, ByteView slot, const Encrypt& encrypt) {
   Decapsulated result;

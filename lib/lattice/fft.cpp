@@ -7,7 +7,7 @@
 namespace latcrypt::lattice {
 namespace {
 
-// Of a point on the unit circle, by whichever half-angle formula does not cancel.
+// Takes a point on the unit circle, and uses whichever half-angle formula does not cancel.
 Complex square_root(Complex z) {
   if (z.re >= 0) {
     const double re = std::sqrt((1 + z.re) / 2);

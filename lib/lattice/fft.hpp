@@ -24,7 +24,8 @@ struct Complex {
   [[nodiscard]] double squared_magnitude() const { return re * re + im * im; }
 };
 
-/// Real polynomials modulo x^n + 1 as n / 2 slots: their values at one root of each conjugate pair.
+/// An Fft holds real polynomials modulo x^n + 1 as n / 2 slots: their values at one root of each conjugate
+/// pair.
 ///
 /// For any degree up to n, with h slots, slots 2j and 2j + 1 lie at roots(h)[j] and at its negative. The
 /// square of both is where slot j lies at half that degree; the one slot of degree 2 lies at i.
@@ -36,7 +37,8 @@ class Fft {
 
   void to_slots(std::span<const std::int64_t> coefficients, std::span<Complex> slots) const;
 
-  /// From the slots of f(x) = even(x^2) + x odd(x^2) to those of `even` and then those of `odd`, and back.
+  /// These go from the slots of f(x) = even(x^2) + x odd(x^2) to those of `even` and then those of `odd`, and
+  /// back.
   void split(std::span<const Complex> whole, Complex* halves) const;
   void merge(const Complex* halves, std::span<Complex> whole) const;
 

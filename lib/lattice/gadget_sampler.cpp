@@ -15,7 +15,7 @@ std::int64_t plain_digit(const Gadget& gadget, std::uint32_t value, std::size_t 
   return (value >> (place * gadget.base_bits())) & (gadget.base() - 1);
 }
 
-// b e_i - e_(i+1), and last the digits of the prime.
+// The basis is b e_i - e_(i+1), and last the digits of the prime.
 std::vector<std::int64_t> basis_vector(const Gadget& gadget, std::size_t prime, std::size_t i) {
   std::vector<std::int64_t> vector(gadget.places(prime));
   if (i + 1 < vector.size()) {

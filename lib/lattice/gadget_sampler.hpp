@@ -6,20 +6,20 @@
 
 namespace latcrypt::lattice {
 
-/// Spherical z of gadget_width with G z = u: Klein's randomised nearest plane on each prime's gadget lattice,
-/// in the basis of Micciancio and Peikert ("Trapdoors for Lattices", section 4.2).
+/// Samples a spherical z of gadget_width with G z = u, by Klein's randomised nearest plane on each prime's
+/// gadget lattice, in the basis of Micciancio and Peikert ("Trapdoors for Lattices", section 4.2).
 class GadgetSampler {
  public:
   GadgetSampler(const Algebra& algebra, const Gadget& gadget, double smoothing);
 
-  /// The coefficients of k polynomials, for the one element u.
+  /// Returns the coefficients of k polynomials, for the one element u.
   [[nodiscard]] Secret<std::int64_t> sample(CoeffsView u, const Coins& coins, Trace* trace = nullptr) const;
 
  private:
-  /// One vector of a basis.
+  /// A Plane belongs to one vector of a basis.
   struct Plane {
     std::vector<std::int64_t> step;
-    std::vector<double> normal;  ///< Its Gram-Schmidt vector, over that vector's squared length.
+    std::vector<double> normal;  ///< This is its Gram-Schmidt vector over its squared length.
     IntegerSampler::Width width;
   };
 
@@ -30,7 +30,7 @@ class GadgetSampler {
   Algebra algebra_;
   Gadget gadget_;
   IntegerSampler integers_;
-  std::vector<std::vector<Plane>> planes_;  ///< For each prime
+  std::vector<std::vector<Plane>> planes_;  ///< Each prime has its own.
 };
 
 }  // namespace latcrypt::lattice

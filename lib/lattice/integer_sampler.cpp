@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "base/tally.hpp"
 
@@ -18,6 +19,7 @@ constexpr double kTableScale = 0x1p72;
 
 constexpr std::size_t kBufferWords = 1024;
 constexpr std::size_t kWordsPerBlock = 8;
+constexpr std::size_t kTailGroup = 8;
 
 constexpr auto kInverseFactorials = [] {
   std::array<double, 14> terms{};
@@ -26,8 +28,8 @@ constexpr auto kInverseFactorials = [] {
   return terms;
 }();
 
-// exp(-x) for x in [0, 7], within 2^-46: Taylor's series at x / 16, squared four times.
-double exp_minus(double x) {
+// Returns exp(-x) for x in [0, 7], within 2^-46. It is Taylor's series at x / 16, squared four times.
+[[gnu::always_inline]] inline double exp_minus(double x) {
   const double y = x * 0.0625;
   const double square = y * y;
   double even = kInverseFactorials[12];
@@ -41,6 +43,12 @@ double exp_minus(double x) {
 #pragma GCC unroll 4
   for (int squaring = 0; squaring < 4; ++squaring) power *= power;
   return power;
+}
+
+// Unlike std::floor, this neither branches nor calls the library.
+std::int64_t floor_of(double x) {
+  const auto truncated = static_cast<std::int64_t>(x);
+  return truncated - static_cast<std::int64_t>(x < static_cast<double>(truncated));
 }
 
 std::vector<Uint128> half_gaussian_tails(double curvature) {
@@ -76,7 +84,15 @@ IntegerSampler::IntegerSampler(double smoothing, double widest)
       wide_(Noise::gaussian(std::max(widest, 0x1p20))),
       wide_width_(wide_.width()) {
   require_shape(smoothing >= 1.75 && smoothing <= 4);
-  tails_ = half_gaussian_tails(curvature_);
+  for (const Uint128 tail : half_gaussian_tails(curvature_)) {
+    if (tail >> 64U != 0) {
+      tails_.push_back(tail);
+    } else {
+      short_tails_.push_back(static_cast<std::uint64_t>(tail));
+    }
+  }
+  // No variate is below zero, so zeros may fill the last group.
+  short_tails_.resize((short_tails_.size() + kTailGroup - 1) / kTailGroup * kTailGroup);
 }
 
 IntegerSampler::Width IntegerSampler::width(double variance) const {
@@ -106,40 +122,59 @@ const std::uint64_t* Draws::trial_words() {
   return &words_[std::exchange(words_used_, words_used_ + 2)];
 }
 
+[[gnu::always_inline]] inline Draws::Trial Draws::trial(std::int64_t floor, double fraction) {
+  const std::uint64_t* const words = trial_words();
+  const Uint128 variate = Uint128{words[0]} << kLowBits | (words[1] & ((1U << kLowBits) - 1));
+  std::int64_t steps = 0;
+  for (const Uint128 tail : sampler_->tails_) steps += static_cast<std::int64_t>((variate - tail) >> 127U);
+  // A variate that does not fit one word is below no short tail, and neither is a word of all ones.
+  const std::uint64_t saturated =
+      static_cast<std::uint64_t>(variate) | (0 - ((0 - static_cast<std::uint64_t>(variate >> 64U)) >> 63U));
+  for (std::size_t first = 0; first < sampler_->short_tails_.size(); first += kTailGroup) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kTailGroup; ++i)
+      steps += static_cast<std::int64_t>(saturated < sampler_->short_tails_[first + i]);
+  }
+
+  // The candidate is `steps` beyond the integer next to the centre on one side, which is `gap` away from it.
+  const auto above = static_cast<std::int64_t>((words[1] >> kLowBits) & 1U);
+  const double gap = static_cast<double>(above) + static_cast<double>(1 - 2 * above) * fraction;
+  const double chance = exp_minus(gap * (static_cast<double>(2 * steps) + gap) * sampler_->curvature_);
+  return {
+      floor + above + (2 * above - 1) * steps, chance,
+      static_cast<std::int64_t>(words[1] >> kChanceShift) < static_cast<std::int64_t>(chance * kChanceScale)};
+}
+
 std::int64_t Draws::next(double centre, const IntegerSampler::Width& width) {
   const double moved = centre + width.stretch * static_cast<double>(wide_.at(wide_used_++));
-  double chance = 0;
-  const std::int64_t result = round(moved, chance);
-  if (trace_ != nullptr) trace_->insert(trace_->end(), {centre, width.value, chance});
-  return result;
-}
-
-std::int64_t Draws::round(double centre) {
-  double chance = 0;
-  return round(centre, chance);
-}
-
-inline std::int64_t Draws::round(double centre, double& chance) {
-  auto floor = static_cast<std::int64_t>(centre);
-  floor -= static_cast<std::int64_t>(centre < static_cast<double>(floor));
-  const double fraction = centre - static_cast<double>(floor);
-
+  const std::int64_t floor = floor_of(moved);
+  const double fraction = moved - static_cast<double>(floor);
   for (;;) {
-    const std::uint64_t* const words = trial_words();
-    const Uint128 variate = Uint128{words[0]} << kLowBits | (words[1] & ((1U << kLowBits) - 1));
-    std::int64_t steps = 0;
-    for (const Uint128 tail : sampler_->tails_) steps += static_cast<std::int64_t>((variate - tail) >> 127U);
-
-    // The candidate is `steps` beyond the integer next to the centre on one side, which is `gap` away from
-    // it.
-    const auto above = static_cast<std::int64_t>((words[1] >> kLowBits) & 1U);
-    const double gap = static_cast<double>(above) + static_cast<double>(1 - 2 * above) * fraction;
-    chance = exp_minus(gap * (static_cast<double>(2 * steps) + gap) * sampler_->curvature_);
-    if (static_cast<std::int64_t>(words[1] >> kChanceShift) <
-        static_cast<std::int64_t>(chance * kChanceScale)) {
-      return floor + above + (2 * above - 1) * steps;
-    }
+    const Trial proposed = trial(floor, fraction);
+    if (!proposed.accepted) continue;
+    if (trace_ != nullptr) trace_->insert(trace_->end(), {centre, width.value, proposed.chance});
+    return proposed.value;
   }
+}
+
+// Each pass tries once for every centre that is left. No trial waits for another, so the processor overlaps
+// them.
+Secret<std::int64_t> Draws::round(std::span<const double> centres) {
+  Secret<std::int64_t> results(centres.size());
+  std::vector<std::size_t> left(centres.size());
+  std::iota(left.begin(), left.end(), 0);
+  while (!left.empty()) {
+    std::size_t rejected = 0;
+    for (const std::size_t i : left) {
+      const std::int64_t floor = floor_of(centres[i]);
+      const Trial proposed = trial(floor, centres[i] - static_cast<double>(floor));
+      results[i] = proposed.value;
+      left[rejected] = i;
+      rejected += std::size_t{!proposed.accepted};
+    }
+    left.resize(rejected);
+  }
+  return results;
 }
 
 }  // namespace latcrypt::lattice

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "backend/algebra.hpp"
@@ -9,15 +10,16 @@
 
 namespace latcrypt::lattice {
 
-/// The coefficients that Algebra::noise gives, as integers, even where they would not fit modulo q.
+/// Returns the coefficients that Algebra::noise gives, as integers, even where they would not fit modulo q.
 Secret<std::int64_t> noise_integers(const Algebra& algebra, const Noise& noise, const Stream& stream,
                                     std::size_t count);
 
-/// The doubles that a run of the sampler used: for each integer its centre, its width and the chance with
-/// which it was accepted.
+/// A Trace records the doubles that a run of the sampler used: for each integer its centre, its width and the
+/// chance with which it was accepted.
 using Trace = Secret<double>;
 
-/// Discrete Gaussians on the integers, around any centre and of any width from `smoothing` to `widest`.
+/// Samples discrete Gaussians on the integers, around any centre and of any width from `smoothing` to
+/// `widest`.
 ///
 /// A wide centred sample, scaled, moves the centre (Micciancio and Walter, "Gaussian Sampling over the
 /// Integers: Efficient, Generic, Constant-Time"). The moved centre is then rounded at the one width
@@ -32,7 +34,7 @@ class IntegerSampler {
  public:
   struct Width {
     double value;
-    double stretch;  ///< What the wide sample is multiplied by.
+    double stretch;  ///< The wide sample is multiplied by this.
   };
 
   /// Needs a smoothing width from 1.75 to 4.
@@ -48,10 +50,13 @@ class IntegerSampler {
   double curvature_;  ///< 1 / (2 smoothing^2)
   Noise wide_;
   double wide_width_;
-  std::vector<Uint128> tails_;  ///< Entry z is 2^72 times the chance that the half-Gaussian exceeds z.
+  /// Entry z is 2^72 times the chance that the half-Gaussian exceeds z. The entries that fit one word go on
+  /// in `short_tails_`, where they take half the instructions.
+  std::vector<Uint128> tails_;
+  std::vector<std::uint64_t> short_tails_;
 };
 
-/// One run of an IntegerSampler, good for `count` polynomials' worth of integers.
+/// Draws is one run of an IntegerSampler, good for `count` polynomials' worth of integers.
 class Draws {
  public:
   /// Wide samples come from stream.at(1) on, and the rounding's words from `stream` itself. `trace` may be
@@ -60,14 +65,21 @@ class Draws {
         Trace* trace);
 
   std::int64_t next(double centre, const IntegerSampler::Width& width);
-  /// Samples at the smoothing width itself. That takes no wide sample, so `count` does not limit it.
-  std::int64_t round(double centre);
+  /// Samples around each centre, at the smoothing width itself. That takes no wide sample, so `count` does
+  /// not limit it.
+  Secret<std::int64_t> round(std::span<const double> centres);
 
  private:
-  /// The two words of one trial.
+  struct Trial {
+    std::int64_t value;
+    double chance;  ///< It is accepted with this probability.
+    bool accepted;
+  };
+
+  /// Returns the two words of one trial.
   const std::uint64_t* trial_words();
-  /// Rounds at random, and reports the chance with which the result was accepted.
-  std::int64_t round(double centre, double& chance);
+  /// Proposes an integer for the centre floor + fraction.
+  Trial trial(std::int64_t floor, double fraction);
 
   const IntegerSampler* sampler_;
   Trace* trace_;

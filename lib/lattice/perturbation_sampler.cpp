@@ -7,14 +7,15 @@
 
 namespace latcrypt::lattice {
 
-/// One pass over the tree. Both steps replace the slots of a centre by those of the sample's deviation from
-/// it.
+/// A Walk is one pass over the tree. Both steps replace the slots of a centre by those of the sample's
+/// deviation from it.
 class PerturbationSampler::Walk {
  public:
   Walk(const PerturbationSampler& tree, Draws& draws)
       : fft_(&tree.t_.fft()), draws_(&draws), slope_(tree.slopes_.data()), leaf_(tree.leaves_.data()) {}
 
-  /// Two polynomials of `size` slots each, the second first. Coefficient i of each goes to out[i stride].
+  /// Samples two polynomials of `size` slots each, the second first. Coefficient i of each goes to out[i
+  /// stride].
   void pair(Complex* centres, std::size_t size, Complex* scratch, std::int64_t* first_out,
             std::int64_t* second_out, std::size_t stride) {
     const Complex* const slope = std::exchange(slope_, slope_ + size);

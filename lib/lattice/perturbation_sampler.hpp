@@ -25,7 +25,7 @@ class PerturbationSampler {
   PerturbationSampler(const Algebra& algebra, std::size_t k, double g, ShortMatrix t, const Widths& widths,
                       double elongation);
 
-  /// The coefficients of one vector.
+  /// Returns the coefficients of one vector.
   [[nodiscard]] Secret<std::int64_t> sample(const Coins& coins, Trace* trace = nullptr) const;
 
  private:
@@ -41,8 +41,9 @@ class PerturbationSampler {
   IntegerSampler integers_;
   double pull_ = 0;  ///< The centre of the first two is this times T times the last k.
 
-  // The tree, in the order of a walk. Each inner node has a slope for each slot of one half: how far the
-  // other half's deviation from its centre moves this half's centre. Each leaf has the width of two integers.
+  // The tree is stored in the order of a walk. Each inner node has a slope for each slot of one half: how far
+  // the other half's deviation from its centre moves this half's centre. Each leaf has the width of two
+  // integers.
   Secret<Complex> slopes_;
   Secret<IntegerSampler::Width> leaves_;
 };

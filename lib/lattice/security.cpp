@@ -12,7 +12,8 @@ struct Row {
   std::array<unsigned, kLevels.size()> largest_log_q;
 };
 
-// The lattice estimator under its default cost model. A larger degree is at least as hard as the last row.
+// The figures are the lattice estimator's, under its default cost model. A larger degree is at least as hard
+// as the last row.
 constexpr std::array kTable{Row{1024, {28, 20, 15}}, Row{2048, {55, 38, 30}}, Row{4096, {108, 75, 58}},
                             Row{8192, {216, 149, 116}}};
 

@@ -7,26 +7,26 @@
 
 namespace latcrypt::lattice {
 
-/// The trapdoor T = (e; r), two rows of k real polynomials, as slots.
+/// Holds the trapdoor T = (e; r), two rows of k real polynomials, as slots.
 class ShortMatrix {
  public:
-  /// One slot of T T*.
+  /// A Gram is one slot of T T*.
   struct Gram {
     double ee = 0;
     double rr = 0;
     Complex er;
   };
 
-  /// The coefficients of e, then those of r.
+  /// Takes the coefficients of e, then those of r.
   ShortMatrix(const Algebra& algebra, std::span<const std::int64_t> coefficients);
 
   [[nodiscard]] const Fft& fft() const { return fft_; }
   [[nodiscard]] const Secret<Gram>& gram() const { return gram_; }
 
-  /// Whether every singular value is below `bound`.
+  /// Says whether every singular value is below `bound`.
   [[nodiscard]] bool within(double bound) const;
 
-  /// The slots of e v, then those of r v, for the coefficients of k polynomials v.
+  /// Returns the slots of e v, then those of r v, for the coefficients of k polynomials v.
   [[nodiscard]] Secret<Complex> times(std::span<const std::int64_t> v) const;
 
  private:

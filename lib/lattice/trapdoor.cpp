@@ -10,7 +10,7 @@
 namespace latcrypt::lattice {
 namespace {
 
-// Integers only, so what a stored seed means never depends on floating point.
+// The expansion uses integers only, so what a stored seed means never depends on floating point.
 Secret<std::int64_t> expand(const Algebra& algebra, const Gadget& gadget, const Seed& seed) {
   return noise_integers(algebra, Noise::gaussian(kSigma), Coins(seed).stream("trapdoor"), 2 * gadget.k());
 }

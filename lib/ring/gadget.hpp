@@ -8,17 +8,17 @@
 
 namespace latcrypt {
 
-/// One entry of the gadget row G: 2^shift modulo one prime and 0 modulo the others. It also says how to cut
-/// that prime's residue into the matching digit of G^-1.
+/// A Digit is one entry of the gadget row G: 2^shift modulo one prime and 0 modulo the others. It also says
+/// how to cut that prime's residue into the matching digit of G^-1.
 ///
 /// The residue is centred, its sign is taken off, its magnitude is written in digits in [-b/2, b/2) with the
 /// rest in the top one, and the sign is put back. So digits have mean zero; a bias would add up along a chain
 /// of products.
 struct Digit {
-  std::uint32_t prime;  ///< Which of the ring's primes.
+  std::uint32_t prime;  ///< This is the prime's number in the ring.
   std::uint32_t p;
-  std::uint32_t
-      carry;  ///< b/2 at every place but the top: adding it first makes the digits independent fields.
+  std::uint32_t carry;  ///< This has b/2 at every place but the top. Adding it first makes the digits
+                        ///< independent fields.
   std::uint32_t shift;
   std::uint32_t mask;  ///< b - 1, or all ones for the top digit.
   std::uint32_t half;  ///< b/2, or 0 for the top digit.
@@ -31,7 +31,7 @@ struct Digit {
   }
 };
 
-/// A gadget in base b = 2^base_bits for each prime in turn, low digits first.
+/// A Gadget has digits in base b = 2^base_bits for each prime in turn, low digits first.
 class Gadget {
  public:
   /// Throws Cause::request unless 2 <= b < every prime.
@@ -42,9 +42,9 @@ class Gadget {
   [[nodiscard]] std::uint32_t base() const { return 1U << base_bits_; }
   [[nodiscard]] std::size_t k() const { return digits_.size(); }
   [[nodiscard]] const std::vector<Digit>& digits() const { return digits_; }
-  /// How many digits the given prime has.
+  /// Counts the digits of the given prime.
   [[nodiscard]] unsigned places(std::size_t prime) const;
-  /// The sum of the variances of the k digits of a uniform coefficient.
+  /// Returns the sum of the variances of the k digits of a uniform coefficient.
   [[nodiscard]] double digit_energy() const;
 
  private:

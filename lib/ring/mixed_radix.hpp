@@ -8,7 +8,7 @@
 namespace latcrypt {
 
 /// Rounds a coefficient x in [0, q) to floor(K x / q + 1/2) mod K: exactly, in constant time, for any number
-/// of primes. Plain data, so that a CUDA kernel can take it as an argument.
+/// of primes. It is plain data, so that a CUDA kernel can take it as an argument.
 struct Rounder {
   static constexpr unsigned kMaxModulusBits = 62;
 
@@ -22,7 +22,7 @@ struct Rounder {
     return (*this)(residues, stride, digits);
   }
 
-  /// The same, with the caller's room for one digit for each prime.
+  /// The caller may supply the room for one digit for each prime.
   [[nodiscard]] LATCRYPT_PORTABLE std::uint64_t operator()(const std::uint32_t* residues, std::size_t stride,
                                                            std::uint32_t* digits) const {
     // With x = d_0 + p_0 (d_1 + p_1 (...)), dividing by one prime at a time gives floor(2K x / q).

@@ -13,13 +13,13 @@ namespace latcrypt {
 
 __extension__ using Uint128 = unsigned __int128;
 
-/// x - bound if that is not negative, else x. Needs x < 2 bound <= 2^32.
+/// Returns x - bound if that is not negative, else x. Needs x < 2 bound <= 2^32.
 LATCRYPT_PORTABLE std::uint32_t fold(std::uint32_t x, std::uint32_t bound) {
   const std::uint32_t less = x - bound;
   return less + (bound & (0U - (less >> 31U)));
 }
 
-/// Arithmetic modulo a prime below 2^30, with no branch or division on its operands.
+/// A Modulus computes modulo a prime below 2^30, with no branch or division on its operands.
 struct Modulus {
   std::uint32_t p = 0;
   std::uint64_t reciprocal = 0;  ///< floor(2^64 / p)
@@ -55,7 +55,7 @@ struct Modulus {
     return reduce(std::uint64_t{a} * b);
   }
 
-  /// Shoup's companion of a residue w: floor(2^32 w / p).
+  /// Returns Shoup's companion of a residue w: floor(2^32 w / p).
   [[nodiscard]] LATCRYPT_PORTABLE std::uint32_t companion(std::uint32_t w) const {
     return static_cast<std::uint32_t>(divide(std::uint64_t{w} << 32U).quotient);
   }

@@ -4,7 +4,7 @@
 
 namespace latcrypt {
 
-/// As few transform primes as can have so many bits in all, of nearly equal sizes.
+/// Returns as few transform primes as can have so many bits in all, of nearly equal sizes.
 inline std::vector<std::uint32_t> modulus_primes(std::size_t n, unsigned bits) {
   const unsigned count = (bits + kMaxPrimeBits - 1) / kMaxPrimeBits;
   std::vector<std::uint32_t> primes = transform_primes(n, bits / count + 1, bits % count);

@@ -42,7 +42,7 @@ mpz_class product(const std::vector<std::uint32_t>& primes) {
 const Ring& Ring::get(std::size_t n, const std::vector<std::uint32_t>& primes) {
   using Rings = std::map<std::pair<std::size_t, std::vector<std::uint32_t>>, std::unique_ptr<const Ring>>;
   static std::mutex mutex;
-  static Rings& rings = *new Rings;  // Never destroyed, since a caller's static objects may hold keys.
+  static Rings& rings = *new Rings;  // It is never destroyed, since static objects may hold keys.
   const std::lock_guard lock(mutex);
   if (const auto known = rings.find({n, primes}); known != rings.end()) return *known->second;
   check_parameters(n, primes);

@@ -13,15 +13,15 @@ inline constexpr std::size_t kMinDegree = 8;
 inline constexpr std::size_t kMaxDegree = 16384;
 inline constexpr std::size_t kMaxPrimes = 16;
 
-/// An integer modulo q, as its residue modulo each prime.
+/// An integer modulo q is held as its residue modulo each prime.
 using Residues = std::vector<std::uint32_t>;
 
 /// R_q = Z_q[x] / (x^n + 1), where q is a product of primes. An element is n words for each prime in turn.
 class Ring {
  public:
-  /// The one Ring with these parameters, which lives as long as the process: compare rings by address.
-  /// Throws Cause::request unless n is a power of two within the limits and the primes are distinct and suit
-  /// it.
+  /// Returns the one Ring with these parameters, which lives as long as the process: compare rings by
+  /// address. Throws Cause::request unless n is a power of two within the limits and the primes are distinct
+  /// and suit it.
   static const Ring& get(std::size_t n, const std::vector<std::uint32_t>& primes);
 
   Ring(const Ring&) = delete;
@@ -30,25 +30,25 @@ class Ring {
   [[nodiscard]] std::size_t n() const { return primes_.front().n; }
   [[nodiscard]] const std::vector<Prime>& primes() const { return primes_; }
   [[nodiscard]] std::vector<std::uint32_t> prime_values() const;
-  /// Words in one element.
+  /// Counts the words in one element.
   [[nodiscard]] std::size_t words() const { return n() * primes_.size(); }
   [[nodiscard]] std::size_t element_bytes() const { return words() * sizeof(std::uint32_t); }
-  /// The bit length of q.
+  /// Returns the bit length of q.
   [[nodiscard]] unsigned log_q() const { return log_q_; }
-  /// q to a double's precision, for noise bounds.
+  /// Returns q to a double's precision, for noise bounds.
   [[nodiscard]] double q() const;
-  /// Whether q is a product of at most two primes, so that a coefficient fits one 64-bit word.
+  /// Says whether q is a product of at most two primes, so that a coefficient fits one 64-bit word.
   [[nodiscard]] bool narrow() const { return primes_.size() <= 2; }
-  /// q itself. Needs narrow().
+  /// Returns q exactly. Needs narrow().
   [[nodiscard]] std::uint64_t narrow_q() const;
 
-  /// p_i^-1 modulo p_j, for i < j: the constants of Garner's mixed-radix conversion.
+  /// Returns p_i^-1 modulo p_j, for i < j: the constants of Garner's mixed-radix conversion.
   [[nodiscard]] std::uint32_t garner(std::size_t i, std::size_t j) const {
     return garner_[j * kMaxPrimes + i];
   }
-  /// floor(q / divisor): the scale of a plaintext modulo `divisor`.
+  /// Returns floor(q / divisor), the scale of a plaintext modulo `divisor`.
   [[nodiscard]] Residues q_over(std::uint64_t divisor) const;
-  /// The coefficients of one element, in (-q/2, q/2), in constant time. Needs narrow().
+  /// Writes the coefficients of one element, in (-q/2, q/2), in constant time. Needs narrow().
   void lift(std::span<const std::uint32_t> element, std::span<std::int64_t> out) const;
 
  private:

@@ -9,7 +9,7 @@ latcrypt_unify(latcrypt_emulated)
 
 # The conformance suite and the workloads, on whichever card a program is linked with.
 add_library(latcrypt_card_tests OBJECT workloads_test.cpp)
-target_link_libraries(latcrypt_card_tests PUBLIC latcrypt_test_main latcrypt_bgg_math)
+target_link_libraries(latcrypt_card_tests PUBLIC latcrypt_test_main latcrypt_bgg_math latcrypt_compact_math)
 
 function(latcrypt_card_program name)
   add_executable(${name} ${ARGN})

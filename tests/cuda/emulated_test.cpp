@@ -1,4 +1,4 @@
-// What only an emulated card can show: barriers taken out, failures put in, and counts of waits.
+// These tests do what only an emulated card allows: barriers taken out, failures put in, and counts of waits.
 #include <catch2/catch.hpp>
 
 #include "backend/algebra.hpp"

@@ -1,11 +1,15 @@
-// Work of the sizes at which a card cuts it into slices, tiles and shares, against the reference back end.
+// These tests compare a card with the reference back end, on work so large that it is cut into slices, tiles
+// and shares.
+#include <array>
 #include <catch2/catch.hpp>
 
+#include "backend/gather.hpp"
 #include "backend/open.hpp"
 #include "bgg_math/decrypt.hpp"
 #include "conformance/suite/subjects.hpp"
 #include "support/checks.hpp"
 #include "support/diagrams.hpp"
+#include "unit/compact/fixtures.hpp"
 
 using namespace latcrypt;
 
@@ -33,7 +37,8 @@ std::vector<std::int64_t> integers(std::size_t count) {
   return values;
 }
 
-/// How many items of this size overflow the window for transfers, which is at most a quarter of a slice.
+/// Returns a number of items of this size that overflows the window for transfers, which is at most a quarter
+/// of a slice.
 std::size_t past_the_window(std::size_t bytes_each) { return card().slice_bytes() / 4 / bytes_each + 3; }
 
 }  // namespace
@@ -113,6 +118,42 @@ TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens
     CHECK(opened.valid);
     CHECK(opened.seed.bytes == seed.bytes);
     return std::vector{hash, sha256(packed(key.alpha).bytes()), sha256(small.body.bytes())};
+  };
+  CHECK(round_trip(card()) == round_trip(reference()));
+}
+
+TEST_CASE("gathered operands larger than the window go through in slices") {
+  const Ring* ring = test::ring_of(32, 30, 2);
+  CHECK(agree(ring, [&](const Algebra& algebra) {
+    const Ntt factors = random(algebra, 1, 7);
+    Sums<Form::ntt> sums(algebra);
+    for (std::size_t i = 0, count = past_the_window(sizeof(GatheredProduct)); i < count; ++i)
+      sums.add(i % 3, factors[i % 5], factors[i % 7]);
+    return residues(sums.first(3));
+  }));
+  CHECK(agree(test::ring_of(4096, 30, 2), [&](const Algebra& algebra) {
+    Bytes fields(algebra.ring().n() / 8 * 59 + past_the_window(algebra.ring().n() / 8 * 59));
+    Stream{test::seed(2)}.fill(fields);
+    std::vector<ByteView> elements;
+    for (std::size_t i = 0; i < past_the_window(algebra.ring().n() / 8 * 59); ++i)
+      elements.push_back(ByteView(fields).subspan(i, algebra.ring().n() / 8 * 59));
+    return residues(unpack_signed(algebra, elements, 59));
+  }));
+}
+
+TEST_CASE("compact KP-ABE makes the reference back end's keys and ciphertexts, and opens them in a batch") {
+  const std::size_t path = GENERATE(as<std::size_t>(), 64, 1088);
+  const auto round_trip = [&](Backend& backend) {
+    const test::CompactAuthority authority(path, backend, 1U << 20U);
+    const test::CompactReader reader(authority, test::graph_of(0, {{{}, test::exactly({5})}}));
+    const test::CompactFile first(authority.key, test::seed(3), test::list_of({5, 1}));
+    const test::CompactFile second(authority.key, test::seed(4), test::list_of({5}, {test::tag("x")}, {1}));
+    const auto opened = reader.decryptor.decrypt(std::array{first.view(), second.view()});
+    CHECK((opened[0].valid && opened[0].seed.bytes == test::seed(3).bytes));
+    CHECK((opened[1].valid && opened[1].seed.bytes == test::seed(4).bytes));
+    CHECK(compact::decrypt(authority.master, second.view()).valid);
+    return std::vector{authority.key.authority(), sha256(reader.edges), sha256(second.head),
+                       sha256(second.wires)};
   };
   CHECK(round_trip(card()) == round_trip(reference()));
 }

@@ -1,4 +1,5 @@
-// The integer samplers: their precision against long doubles, their distributions, and their frozen bits.
+// These tests check the integer samplers: their precision against long doubles, their distributions, and
+// their frozen bits.
 #include <catch2/catch.hpp>
 #include <cmath>
 #include <numbers>
@@ -24,7 +25,7 @@ Samples draw(const Noise& noise) {
   return lift(algebra().noise(noise, Coins(test::seed(1)).stream("e"), 128));
 }
 
-/// Pearson's statistic, scaled to be near N(0, 1).
+/// Returns Pearson's statistic, scaled to be near N(0, 1).
 double score(const std::vector<double>& counts, const std::vector<double>& shares, std::size_t total) {
   double chi2 = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -35,7 +36,7 @@ double score(const std::vector<double>& counts, const std::vector<double>& share
   return (chi2 - freedom) / std::sqrt(2 * freedom);
 }
 
-/// Against a rounded Gaussian, in bins out to about four widths and the two tails beyond.
+/// Scores the samples against a rounded Gaussian, in bins out to about four widths and the two tails beyond.
 double shape_score(const Samples& samples, double width) {
   const auto step = static_cast<std::int64_t>(std::ceil(width / 8));
   const auto side = static_cast<std::int64_t>(4 * width) / step;
@@ -53,7 +54,7 @@ double shape_score(const Samples& samples, double width) {
   return score(counts, shares, samples.size());
 }
 
-/// Against uniformity of the six bits from `shift` on.
+/// Scores the uniformity of the six bits from `shift` on.
 double bits_score(const Samples& samples, unsigned shift) {
   std::vector<double> counts(64);
   for (const std::int64_t x : samples) ++counts[static_cast<std::size_t>((x >> shift) & 63)];

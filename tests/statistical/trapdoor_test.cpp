@@ -45,7 +45,8 @@ struct Fixture {
 const Ring& toy_ring() { return Ring::get(8, {7681, 12289}); }
 const Ring& ibe_ring() { return Ring::get(2048, {1032193, 995329}); }
 
-/// Pearson's statistic against the discrete Gaussian, as a normal score. Cells are `cell` integers wide.
+/// Returns Pearson's statistic against the discrete Gaussian, as a normal score. Cells are `cell` integers
+/// wide.
 double misfit(const std::vector<std::int64_t>& samples, double centre, double width, std::int64_t cell) {
   const auto first = static_cast<std::int64_t>(centre - 3.5 * width);
   const auto cells = static_cast<std::size_t>(7 * width) / static_cast<std::size_t>(cell);
@@ -85,6 +86,21 @@ TEST_CASE("the integer sampler follows the discrete Gaussian") {
   CHECK(misfit(samples, centre, width, cell) < 4.5);
   CHECK(misfit(samples, centre + 0.03 * width, width, cell) > 10);
   CHECK(misfit(samples, centre, 1.02 * width, cell) > 10);
+}
+
+TEST_CASE("rounding many centres at once follows the discrete Gaussian around each") {
+  const auto backend = open_cpu(1);
+  const IntegerSampler sampler(kSmoothing, kSmoothing);
+  std::vector<double> centres(600000, -0.3);
+  for (std::size_t i = 1; i < centres.size(); i += 2) centres[i] = 0.45;
+  const Integers all =
+      Draws(sampler, {*backend, ibe_ring()}, coins_for("many").stream("draws"), 0, nullptr).round(centres);
+  for (const std::size_t first : {0U, 1U}) {
+    std::vector<std::int64_t> samples;
+    for (std::size_t i = first; i < all.size(); i += 2) samples.push_back(all[i]);
+    CHECK(misfit(samples, centres[first], kSmoothing, 1) < 4.5);
+    CHECK(misfit(samples, centres[first] + 0.07, kSmoothing, 1) > 10);
+  }
 }
 
 TEST_CASE("the covariance scores accept the sampler and reject broken ones") {

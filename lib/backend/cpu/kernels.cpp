@@ -16,7 +16,7 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
-/// A loop that is always unrolled, so that the arrays that it indexes stay in registers.
+/// This loop is always unrolled, so that the arrays that it indexes stay in registers.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared.
 #define LATCRYPT_EACH(i, count) _Pragma("GCC unroll 16") for (std::size_t i = 0; i < (count); ++i)
 
@@ -25,7 +25,7 @@
 #define LATCRYPT_VECTORS (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128)
 
 #if LATCRYPT_VECTORS
-// In the order of their dependence.
+// Each file needs those above it.
 #include "backend/cpu/lanes-inl.hpp"
 //
 #include "backend/cpu/packing-inl.hpp"
@@ -39,8 +39,8 @@ namespace latcrypt::cpu::HWY_NAMESPACE {
 void add_kernels(std::vector<host::Kernels>& tables) {
 #if LATCRYPT_VECTORS
   tables.push_back({HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), forward<false>,
-                    forward_loosely, inverse, dot, inner_product, scaled_sum, cut_digit, uniform, binomial,
-                    gaussian, candidates, pack, unpack, pack_rounded, unpack_halves});
+                    forward_loosely, inverse, dot, inner_product, scaled_sum, add_words, cut_digit, uniform,
+                    binomial, gaussian, candidates, pack, unpack, pack_rounded, unpack_halves});
 #else
   static_cast<void>(tables);
 #endif
@@ -55,8 +55,8 @@ namespace {
 
 using AddKernels = void (*)(std::vector<host::Kernels>&);
 
-// The features that Highway compiles each target for. Its own detection is in libhwy, whose mere loading
-// calibrates a timer for 4 ms: longer than most commands take.
+// These are the features that Highway compiles each target for. Its own detection is in libhwy, whose mere
+// loading calibrates a timer for 4 ms: longer than most commands take.
 std::vector<AddKernels> supported_targets() {
   std::vector<AddKernels> targets{&HWY_STATIC_DISPATCH(add_kernels)};
 #if HWY_ARCH_X86

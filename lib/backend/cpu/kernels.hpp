@@ -6,7 +6,7 @@
 
 namespace latcrypt::cpu {
 
-/// One table for each instruction set that this machine has, best first. The last is the reference's.
+/// Returns one table for each instruction set that this machine has, best first. The last is the reference's.
 const std::vector<host::Kernels>& supported_kernels();
 
 }  // namespace latcrypt::cpu

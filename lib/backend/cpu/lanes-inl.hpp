@@ -1,5 +1,5 @@
-// Modular arithmetic on registers of 32-bit lanes.
-// A part of kernels.cpp, included once for each instruction set.
+// This file does modular arithmetic on registers of 32-bit lanes.
+// kernels.cpp includes it once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
@@ -42,10 +42,10 @@ HWY_INLINE void load_pairs(const std::uint32_t* from, Vec& even, Vec& odd) {
   odd = hn::ConcatOdd(Tag(), load(from + kLanes), load(from));
 }
 
-/// The odd lanes, moved to the even places where MulEven reads.
+/// Moves the odd lanes to the even places where MulEven reads.
 HWY_INLINE Vec odds(Vec x) { return hn::Shuffle2301(x); }
 
-/// The high halves of the products of the even and of the odd lanes, back in their lanes.
+/// Puts the high halves of the even and of the odd lanes' products back in their lanes.
 HWY_INLINE Vec high_halves(Wide even, Wide odd) { return hn::OddEven(narrow(odd), odds(narrow(even))); }
 
 /// Makes the compiler compute x once. g++ would otherwise repeat its load or its last subtraction for each
@@ -57,10 +57,10 @@ HWY_INLINE Vec computed(Vec x) {
   return x;
 }
 
-/// From [0, 2 bound) to [0, bound).
+/// Reduces from [0, 2 bound) to [0, bound).
 HWY_INLINE Vec fold(Vec x, Vec bound) { return hn::Min(x, hn::Sub(x, bound)); }
 
-/// Residues to multiply by, with Shoup's companions for the even and for the odd lanes.
+/// A Multiplier holds residues to multiply by, with Shoup's companions for the even and for the odd lanes.
 struct Multiplier {
   Vec value;
   Vec even_companion;

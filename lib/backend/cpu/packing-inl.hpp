@@ -1,5 +1,5 @@
-// Bit fields to and from bytes, a register at a time.
-// A part of kernels.cpp, included once for each instruction set.
+// This file packs and unpacks bit fields, a register at a time.
+// kernels.cpp includes it once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
@@ -10,20 +10,20 @@ inline constexpr std::size_t kRegisterBytes = kLanes * sizeof(std::uint32_t);
 
 using LaneTable = std::array<std::uint32_t, kLanes>;
 
-/// The fields of one register, whose even and odd lanes may differ in width: a pair then is one wide field.
+/// The even and odd lanes of a register may hold fields of different widths: a pair then is one wide field.
 struct FieldLayout {
   unsigned even_bits;
   unsigned odd_bits;
 
   /// A register must fill whole bytes, and no word may touch more than three fields.
-  [[nodiscard]] bool suits() const { return even_bits + odd_bits >= 31 && start(kLanes) % 8 == 0; }
+  [[nodiscard]] bool suits() const { return odd_bits >= 16 && start(kLanes) % 8 == 0; }
   [[nodiscard]] std::size_t bytes() const { return start(kLanes) / 8; }
   [[nodiscard]] std::uint32_t start(std::size_t lane) const {
     return static_cast<std::uint32_t>(lane / 2 * (even_bits + odd_bits) + lane % 2 * even_bits);
   }
 };
 
-/// One part of each lane of a result: another lane, shifted and masked.
+/// A Piece is one part of each lane of a result: another lane, shifted and masked.
 struct Piece {
   LaneTable lanes{};
   LaneTable shifts{};
@@ -112,12 +112,12 @@ class FieldReader {
   std::array<Piece, 2> pieces_;
 };
 
-/// Whether no lane has its top bit set.
+/// Says whether no lane has its top bit set.
 HWY_INLINE bool none_borrowed(Vec excess) {
   return hn::GetLane(hn::SumOfLanes(Tag(), hn::ShiftRight<31>(excess))) == 0;
 }
 
-/// How many fields of a run go through registers. The reference takes the rest.
+/// Counts the fields of a run that go through registers. The reference takes the rest.
 HWY_INLINE std::size_t whole_groups(FieldLayout layout, std::size_t count) {
   return layout.suits() ? count - count % kFieldGroup : 0;
 }
@@ -154,10 +154,30 @@ HWY_INLINE FieldLayout halves_of(unsigned bits) {
   return {host::low_field_bits(bits), bits - host::low_field_bits(bits)};
 }
 
+/// Works as pack_rounded does, with one field in each lane.
+HWY_INLINE void pack_rounded_words(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high,
+                                   const Packing& packing) {
+  const Vec p = splat(packing.ring().primes()[0].p);
+  const Wide dropped = splat_wide(packing.dropped_bits());
+  const Wide half = splat_wide(packing.half_step());
+  FieldWriter writer(run, {packing.field_bits(0), packing.field_bits(0)});
+  for (std::size_t i = 0, count = packing.length(); i < count; i += kLanes) {
+    const Vec lows = computed(load(low + i));
+    const Vec highs = computed(load(high + i));
+    const Wide even = hn::Add(hn::MulEven(highs, p), wide(hn::OddEven(splat(0), lows)));
+    const Wide odd = hn::Add(hn::MulEven(odds(highs), p), hn::ShiftRight<32>(wide(lows)));
+    writer.write(hn::OddEven(odds(narrow(hn::Shr(hn::Add(odd, half), dropped))),
+                             narrow(hn::Shr(hn::Add(even, half), dropped))));
+  }
+}
+
 inline void pack_rounded(ByteSpan run, const std::uint32_t* low, const std::uint32_t* high,
                          const Packing& packing) {
-  const FieldLayout layout = halves_of(packing.field_bits(0));
+  const unsigned bits = packing.field_bits(0);
   const std::size_t count = packing.length();
+  if (bits <= host::kWordFieldBits && whole_groups({bits, bits}, count) == count)
+    return pack_rounded_words(run, low, high, packing);
+  const FieldLayout layout = halves_of(bits);
   if (whole_groups(layout, count) != count) return reference::kernels().pack_rounded(run, low, high, packing);
   const hn::Rebind<std::uint32_t, WideTag> narrow_tag;
   const Wide p = splat_wide(packing.ring().primes()[0].p);

@@ -1,26 +1,26 @@
-// The samplers of backend/samplers.hpp, bit for bit, on 64-bit lanes.
-// A part of kernels.cpp, included once for each instruction set.
+// This file repeats the samplers of backend/samplers.hpp, bit for bit, on 64-bit lanes.
+// kernels.cpp includes it once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
 
 HWY_INLINE Wide top(Wide x) { return hn::ShiftRight<32>(x); }
-/// The product of the low halves.
+/// Multiplies the low halves.
 HWY_INLINE Wide times(Wide a, Wide b) { return hn::MulEven(narrow(a), narrow(b)); }
 HWY_INLINE Wide high(Wide a, Wide b) {
   return hn::Add(times(top(a), top(b)), hn::Add(top(times(top(a), b)), top(times(a, top(b)))));
 }
-/// samplers::high(a, b) for a <= bound: below 2^32, two of its three products vanish.
+/// Returns samplers::high(a, b) for a <= bound. Below 2^32, two of its three products vanish.
 HWY_INLINE Wide high(Wide a, Wide b, std::uint64_t bound) {
   return bound >> 32U == 0 ? top(times(a, top(b))) : high(a, b);
 }
 HWY_INLINE auto as_signed(Wide x) { return hn::BitCast(hn::RebindToSigned<WideTag>(), x); }
-/// `set` where x has its top bit, and `clear` elsewhere.
+/// Returns `set` where x has its top bit, and `clear` elsewhere.
 HWY_INLINE Wide by_sign(Wide x, Wide set, Wide clear) {
   return hn::BitCast(WideTag(), hn::IfNegativeThenElse(as_signed(x), as_signed(set), as_signed(clear)));
 }
-/// For x in [1, 2^63), from the exponent of a double. Without its second bit, x cannot round up to a power of
-/// two.
+/// Takes x in [1, 2^63), and reads the exponent of a double. Without its second bit, x cannot round up to a
+/// power of two.
 HWY_INLINE Wide leading_zeros(Wide x) {
   const auto real =
       hn::ConvertTo(hn::Rebind<double, WideTag>(), as_signed(hn::AndNot(hn::ShiftRight<1>(x), x)));
@@ -48,11 +48,11 @@ HWY_INLINE Wide take_digit(Wide& x, Wide p) {
 }
 
 inline bool candidates(const Ring& ring, std::uint32_t* HWY_RESTRICT out,
-                       const std::uint64_t* HWY_RESTRICT random) {
+                       const std::uint64_t* HWY_RESTRICT random, std::uint64_t least_rest) {
   const std::size_t n = ring.n();
-  if (n < kLanes) return reference::kernels().candidates(ring, out, random);
+  if (n < kLanes) return reference::kernels().candidates(ring, out, random, least_rest);
   const std::array<Wide, 2> primes{splat_wide(ring.primes()[0].p), splat_wide(ring.primes()[1].p)};
-  const Wide least = splat_wide(samplers::least_rest(ring.narrow_q()));
+  const Wide least = splat_wide(least_rest);
   Wide borrows = splat_wide(0);
   for (std::size_t i = 0; i < n; i += kLanes) {
     std::array<Wide, 2> rests{hn::LoadU(WideTag(), random + i),
@@ -85,7 +85,7 @@ inline void binomial(std::uint32_t* HWY_RESTRICT out, const std::uint64_t* HWY_R
   }
 }
 
-/// One group of Gaussians as several registers. Each step below runs across all of them before the next,
+/// One group of Gaussians takes several registers. Each step below runs across all of them before the next,
 /// because a single register's chain of dependent products is far longer than the processor can look ahead.
 inline constexpr std::size_t kWays = 4;
 static_assert(host::kSampleGroup % (kWays * kLanes) == 0);
@@ -165,7 +165,7 @@ HWY_INLINE Ways radius(const Ways& words, Wide scale) {
   return root;
 }
 
-/// The cosine and the sine of each angle within its octant, in Q63.
+/// Returns the cosine and the sine of each angle within its octant, in Q63.
 HWY_INLINE std::array<Ways, 2> directions(const Ways& angle_words) {
   Ways x;
   Ways square;
@@ -193,7 +193,7 @@ HWY_INLINE std::array<Ways, 2> directions(const Ways& angle_words) {
   return {cosine, sine};
 }
 
-/// The two samples of each lane, side by side in it.
+/// Returns the two samples of each lane, side by side in it.
 HWY_INLINE Vec turn(Wide radius, Wide cosine, Wide sine, Wide angle_word) {
   const Wide half = splat_wide(std::uint64_t{1} << 34U);
   const Wide along = hn::Add(high(radius, cosine), half);

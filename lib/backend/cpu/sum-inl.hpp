@@ -1,10 +1,10 @@
-// Sums of products, and gadget digits.
-// A part of kernels.cpp, included once for each instruction set.
+// This file computes sums of products, and gadget digits.
+// kernels.cpp includes it once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
 
-/// Sums of 64-bit products for each lane, reduced once at the end.
+/// A Sum adds up 64-bit products for each lane, and is reduced once at the end.
 struct Sum {
   Wide even;
   Wide odd;
@@ -14,8 +14,8 @@ struct Sum {
     odd = hn::Add(odd, hn::MulEven(odds(left), right_odd));
   }
 
-  /// Montgomery's reduction: returns sum / 2^32, in (0, 3p) for sums below 2^33 p, and in a word for any
-  /// below 2^63.
+  /// Montgomery's reduction returns sum / 2^32, in (0, 3p) for sums below 2^33 p, and in a word for any below
+  /// 2^63.
   [[nodiscard]] HWY_INLINE Vec reduce(Vec p, Vec word_inverse) const {
     const Wide even_rest = hn::Sub(even, hn::MulEven(narrow(hn::MulEven(narrow(even), word_inverse)), p));
     const Wide odd_rest = hn::Sub(odd, hn::MulEven(narrow(hn::MulEven(narrow(odd), word_inverse)), p));
@@ -41,7 +41,7 @@ class Reducer {
   }
 
  private:
-  // For sums that fit a word once bits - 1 low bits are cut off. That cut, the reciprocal's and the
+  // The sums must fit a word once bits - 1 low bits are cut off. That cut, the reciprocal's and the
   // quotient's each take less than 1 off the quotient, so the result is below 3p.
   [[nodiscard]] HWY_INLINE Vec barrett(const Sum& sum) const {
     const Vec quotient = high_halves(hn::MulEven(narrow(hn::Shr(sum.even, shift_)), reciprocal_),
@@ -146,6 +146,29 @@ inline void scaled_sum(const Prime& prime, std::uint32_t* HWY_RESTRICT out,
       const Vec total = hn::Add(sums[v].reduce(p, word_inverse), load(out + i + v * kLanes));
       store(out + i + v * kLanes, fold(fold(total, twice_p), p));
     }
+  }
+}
+
+inline void add_words(const Prime& prime, std::uint32_t* HWY_RESTRICT out,
+                      const std::uint32_t* HWY_RESTRICT words, std::uint32_t least, std::uint32_t largest,
+                      std::uint32_t offset, std::size_t length) {
+  const std::size_t whole = length - length % kLanes;
+  reference::kernels().add_words(prime, out + whole, words + whole, least, largest, offset, length - whole);
+  const Vec p = splat(prime.p);
+  const Vec twice_p = hn::Add(p, p);
+  if (largest - least < prime.p) {
+    const Vec shift = splat(prime.reduce(std::uint64_t{least} + offset) - least);
+    for (std::size_t i = 0; i < whole; i += kLanes)
+      store(out + i, fold(fold(hn::Add(hn::Add(load(words + i), shift), load(out + i)), twice_p), p));
+    return;
+  }
+  const Vec reciprocal = splat(prime.companion(1));
+  const Vec shift = splat(offset);
+  for (std::size_t i = 0; i < whole; i += kLanes) {
+    const Vec x = computed(load(words + i));
+    const Vec quotient = high_halves(hn::MulEven(x, reciprocal), hn::MulEven(odds(x), reciprocal));
+    const Vec below_twice_p = hn::Sub(x, hn::Mul(quotient, p));
+    store(out + i, fold(fold(hn::Add(hn::Add(below_twice_p, shift), load(out + i)), twice_p), p));
   }
 }
 

@@ -1,5 +1,5 @@
-// The negacyclic transform, with Harvey's lazy butterflies and four levels in each pass over memory.
-// A part of kernels.cpp, included once for each instruction set.
+// This file computes the negacyclic transform, with Harvey's lazy butterflies and four levels in each pass
+// over memory. kernels.cpp includes it once for each instruction set.
 
 HWY_BEFORE_NAMESPACE();
 namespace latcrypt::cpu::HWY_NAMESPACE {
@@ -35,7 +35,7 @@ HWY_INLINE void exchange(Vec& a, Vec& b) {
   }
 }
 
-/// One direction's twiddles and butterflies, held in registers. p < 2^30 keeps 4p inside 32 bits.
+/// Holds one direction's twiddles and constants in registers. p < 2^30 keeps 4p inside 32 bits.
 ///
 /// Each forward level adds 2p to the bound on its values. A prime of kLooseBits leaves room to fold only at
 /// every fourth.
@@ -56,7 +56,8 @@ class Butterflies {
     return multiplier(values_[index], companions_[index]);
   }
 
-  /// For the pair of registers that starts at coefficient `at`, once it has been exchanged down to kStride.
+  /// Returns the twiddles of the pair of registers that starts at coefficient `at`, once it has been
+  /// exchanged down to kStride.
   template <std::size_t kStride>
   [[nodiscard]] HWY_INLINE Multiplier twiddles(std::size_t at) const {
     const std::size_t index = std::countr_zero(kStride) * half_n_ + at / 2;
@@ -80,14 +81,14 @@ class Butterflies {
     b = shoup(difference, w, p_);
   }
 
-  /// The inverse's top level, with the division by n merged into it. Returns residues.
+  /// Does the inverse's top level, with the division by n merged into it. Returns residues.
   HWY_INLINE void inverse_last(Vec& a, Vec& b, const Multiplier& scale, const Multiplier& scaled_w) const {
     const Vec difference = hn::Sub(hn::Add(a, twice_p_), b);
     a = fold(shoup(hn::Add(a, b), scale, p_), p_);
     b = fold(shoup(difference, scaled_w, p_), p_);
   }
 
-  /// From [0, 4p) to residues. Loose values stay as they are.
+  /// Reduces from [0, 4p) to residues. Loose values stay as they are.
   [[nodiscard]] HWY_INLINE Vec settle(Vec x) const { return kLoose ? x : fold(fold(x, twice_p_), p_); }
 
  private:
@@ -116,7 +117,7 @@ HWY_INLINE void store_strided(std::uint32_t* to, std::size_t stride, const Regis
   LATCRYPT_EACH (i, kCount) store(to + i * stride, x[i]);
 }
 
-/// The levels between the registers of one group, from the one that splits it into kParts on.
+/// Does the levels between the registers of one group, from the one that splits it into kParts on.
 template <std::size_t kCount, std::size_t kParts = 1>
 HWY_INLINE void forward_between(const auto& butterflies, Registers<kCount>& x, std::size_t group) {
   constexpr std::size_t kHalf = kCount / kParts / 2;
@@ -140,7 +141,7 @@ HWY_INLINE void inverse_between(const auto& butterflies, Registers<kCount>& x, s
   }
 }
 
-/// The levels inside the registers. After the last, each pair holds its even and its odd coefficients.
+/// Does the levels inside the registers. After the last, each pair holds its even and its odd coefficients.
 template <std::size_t kStride>
 HWY_INLINE void forward_within(const auto& butterflies, Registers<kRegisters>& x, std::size_t at) {
   LATCRYPT_EACH (i, kRegisters / 2) exchange<kStride>(x[2 * i], x[2 * i + 1]);
@@ -160,7 +161,7 @@ HWY_INLINE void inverse_within(const auto& butterflies, Registers<kRegisters>& x
   if constexpr (kStride < kLanes / 2) inverse_within<2 * kStride>(butterflies, x, at);
 }
 
-/// One pass over memory, from the level that has so many groups on.
+/// Makes one pass over memory, from the level that has so many groups on.
 template <std::size_t kCount, bool kForward>
 HWY_INLINE void pass(const auto& butterflies, std::uint32_t* a, std::size_t n, std::size_t groups) {
   const std::size_t stride = n / groups / kCount;

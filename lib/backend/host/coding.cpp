@@ -6,7 +6,7 @@
 namespace latcrypt::host {
 namespace {
 
-/// 64-bit integers, held as two planes of 32-bit words that the kernels can reduce.
+/// Holds 64-bit integers as two planes of 32-bit words that the kernels can reduce.
 class WideValues {
  public:
   /// A value is low + 2^low_bits high.
@@ -70,8 +70,23 @@ void pack_rounded(const Kernels& kernels, BufferPool& pool, ByteSpan out, Batch 
   kernels.pack_rounded(out, low, high, packing);
 }
 
+bool unpack_rounded_words(const Kernels& kernels, BufferPool& pool, Batch element, ByteView in,
+                          const Packing& packing) {
+  const Buffer fields = pool.take(packing.length() * sizeof(std::uint32_t));
+  auto* words = fields.as<std::uint32_t>();
+  const bool valid =
+      kernels.unpack(words, in, packing.length(), static_cast<std::uint32_t>(packing.largest(0)));
+  for (std::size_t j = 0; const Prime& prime : packing.ring().primes()) {
+    const ScaledTerm term{words, prime.reduce(std::uint64_t{1} << packing.dropped_bits())};
+    kernels.scaled_sum(prime, element.residues(0, j++), {&term, 1}, 0, packing.length());
+  }
+  return valid;
+}
+
 bool unpack_rounded(const Kernels& kernels, BufferPool& pool, Batch element, ByteView in,
                     const Packing& packing) {
+  if (packing.field_bits(0) <= kWordFieldBits)
+    return unpack_rounded_words(kernels, pool, element, in, packing);
   const WideValues values(pool, packing.length(), low_field_bits(packing.field_bits(0)));
   const bool valid =
       kernels.unpack_halves(values.low(), values.high(), in, packing.length(), packing.largest(0));
@@ -156,12 +171,13 @@ void HostBackend::unpack_signed(Batch out, ByteView in, unsigned bits) {
   for_each(out.count, out, [&](std::size_t i) {
     const ByteView run = in.subspan(i * size, size);
     const auto unbias = [middle](const Prime& prime) { return prime.subtract(0, prime.reduce(middle)); };
-    if (bits < 32) {
+    if (bits <= kWordFieldBits) {
       const Buffer fields = pool_.take(n * sizeof(std::uint32_t));
-      kernels_.unpack(fields.as<std::uint32_t>(), run, n, static_cast<std::uint32_t>(2 * middle - 1));
-      const ScaledTerm term{fields.as<std::uint32_t>(), 1};
+      const auto largest = static_cast<std::uint32_t>(2 * middle - 1);
+      auto* words = fields.as<std::uint32_t>();
+      kernels_.unpack(words, run, n, largest);
       for (std::size_t j = 0; const Prime& prime : out.ring->primes())
-        kernels_.scaled_sum(prime, out.residues(i, j++), {&term, 1}, unbias(prime), n);
+        kernels_.add_words(prime, out.residues(i, j++), words, 0, largest, unbias(prime), n);
       return;
     }
     const WideValues fields(pool_, n, low_field_bits(bits));

@@ -41,8 +41,8 @@ class RebasedMatrix {
   Batch batch_;
 };
 
-/// The fused gadget product of one element. Its digits are cut, transformed and used while they are in the
-/// cache.
+/// Computes the fused gadget product of one element. Its digits are cut, transformed and used while they are
+/// in the cache.
 class ColumnProduct {
  public:
   ColumnProduct(const Kernels& kernels, const Gadget& gadget, BufferPool& pool)

@@ -11,7 +11,8 @@ inline constexpr std::size_t kShortLength = 16;
 /// Hashes a stream to one element in host memory. `random` is room for n words, which the caller wipes.
 void hash_to_element(const Kernels& kernels, Batch element, const Stream& stream, const Buffer& random);
 
-/// A Backend in host memory. It spreads a batch over threads, and leaves each polynomial to its kernels.
+/// A HostBackend works in host memory. It spreads a batch over threads, and leaves each polynomial to its
+/// kernels.
 class HostBackend final : public Backend {
  public:
   HostBackend(std::string_view name, const Kernels& kernels, unsigned threads);
@@ -66,7 +67,7 @@ class HostBackend final : public Backend {
              [&](std::size_t i) { body(i / primes.size(), i % primes.size(), primes[i % primes.size()]); });
   }
 
-  /// A loop whose work grows with `batch`. Handing a small one to other threads would cost more than it
+  /// Runs a loop whose work grows with `batch`. Handing a small one to other threads would cost more than it
   /// saves.
   template <class Body>
   void for_each(std::size_t count, Batch batch, const Body& body) {

@@ -15,7 +15,7 @@ namespace latcrypt::host {
 inline constexpr std::size_t kMaxTerms = 8;
 /// The samplers make whole groups of this many values.
 inline constexpr std::size_t kSampleGroup = 64;
-/// Added to each sample, so that it is a positive word.
+/// This is added to each sample, so that it is a positive word.
 inline constexpr std::uint32_t kSampleBias = 1U << 24U;
 
 struct Term {
@@ -28,17 +28,22 @@ struct ScaledTerm {
   std::uint32_t scalar;  ///< A residue.
 };
 
-/// A field can be wider than a word, so it is unpacked in halves. The lower half has this many bits.
+/// A field of up to so many bits takes one lane, and leaves the top bit for its range check.
+inline constexpr unsigned kWordFieldBits = 31;
+
+/// A wider field is unpacked in halves. The lower half has this many bits.
 inline unsigned low_field_bits(unsigned field_bits) { return (field_bits + 1) / 2; }
 
-/// The loops over one polynomial modulo one prime p: all that differs between the reference and the cpu back
-/// end. Unless a line says otherwise, they take and leave n residues in [0, p). No pointer needs alignment.
+/// Kernels are the loops over one polynomial modulo one prime p, and are all that differs between the
+/// reference and the cpu back end. Unless a line says otherwise, they take and leave n residues in [0, p). No
+/// pointer needs alignment.
 struct Kernels {
   const char* instruction_set;
 
   /// Takes values in [0, 2p).
   void (*forward)(const Prime& prime, std::uint32_t* a);
-  /// The same, but it may leave words that are only congruent to the slots. Times p, they are below 2^60.
+  /// Works as `forward` does, but may leave words that are only congruent to the slots. Times p, they are
+  /// below 2^60.
   void (*forward_loosely)(const Prime& prime, std::uint32_t* a);
   void (*inverse)(const Prime& prime, std::uint32_t* a);
 
@@ -46,12 +51,16 @@ struct Kernels {
   /// If `loose`, the left factors may come from forward_loosely.
   void (*dot)(const Prime& prime, std::uint32_t* out, const std::uint32_t* start, std::span<const Term> terms,
               bool loose);
-  /// The sum of left * right over all n positions.
+  /// Returns the sum of left * right over all n positions.
   std::uint32_t (*inner_product)(const Prime& prime, Term term);
   /// out += offset + the sum of scalar * words, at `length` positions: for at most kMaxTerms terms whose
   /// words are below 2^30, or two terms of any words.
   void (*scaled_sum)(const Prime& prime, std::uint32_t* out, std::span<const ScaledTerm> terms,
                      std::uint32_t offset, std::size_t length);
+  /// Adds words + offset to `length` residues. The words lie from `least` to `largest`: a range below p needs
+  /// no product.
+  void (*add_words)(const Prime& prime, std::uint32_t* out, const std::uint32_t* words, std::uint32_t least,
+                    std::uint32_t largest, std::uint32_t offset, std::size_t length);
   /// out = bias + the digit of each residue, or of its negative.
   void (*cut_digit)(const Digit& digit, std::uint32_t* out, const std::uint32_t* in, std::uint32_t bias,
                     bool negate, std::size_t n);
@@ -62,9 +71,11 @@ struct Kernels {
   void (*gaussian)(std::uint32_t* out, const std::uint64_t* random, std::uint32_t scale, std::size_t count);
   /// Makes one element of a ring of two primes from n words, each a samplers::candidate. Returns whether all
   /// are accepted.
-  bool (*candidates)(const Ring& ring, std::uint32_t* out, const std::uint64_t* random);
+  bool (*candidates)(const Ring& ring, std::uint32_t* out, const std::uint64_t* random,
+                     std::uint64_t least_rest);
 
-  /// One run of a Packing. Unpacking returns whether no field is too large and the padding is zero.
+  /// These write and read one run of a Packing. Unpacking returns whether no field is too large and the
+  /// padding is zero.
   void (*pack)(ByteSpan run, const std::uint32_t* residues, std::size_t count, unsigned bits);
   bool (*unpack)(std::uint32_t* residues, ByteView run, std::size_t count, std::uint32_t largest);
   /// Packs the run of a rounded element, whose coefficients are low + p_0 high.

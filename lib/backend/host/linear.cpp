@@ -51,7 +51,7 @@ void combine_tile(const Kernels& kernels, Batch out, std::span<const std::int64_
   }
 }
 
-// The same for a few positions, each of which is one long sum of integers, reduced once.
+// Does the same for a few positions, each of which is one long sum of integers, reduced once.
 void combine_short(Batch out, std::span<const std::int64_t> scalars, Batch in, std::size_t j,
                    std::size_t length) {
   __extension__ using Int128 = __int128;

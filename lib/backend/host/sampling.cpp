@@ -11,16 +11,17 @@ namespace {
 constexpr std::size_t kChunk = 2048;
 constexpr std::size_t kBlockBytes = 64;
 
-/// Up to kChunk samples and the key stream that they came from: small enough for the first-level cache.
+/// A Chunk holds up to kChunk samples and the key stream that they came from, and fits the first-level cache.
 class Chunk {
  public:
-  /// Samples `first` to `first + count`, where `first` is a multiple of kChunk.
+  /// Prepares the samples from `first` to `first + count`, where `first` is a multiple of kChunk.
   Chunk(const Stream& stream, std::size_t part, std::size_t first, std::size_t count, std::size_t bytes_each)
       : count_(whole_groups(count)) {
     stream.fill(random_bytes(count_ * bytes_each), static_cast<std::uint32_t>(part),
                 static_cast<std::uint32_t>(first * bytes_each / kBlockBytes));
   }
-  /// The first few samples of each of some adjacent streams. Samples come in pairs, so `count` is even.
+  /// This asks for the first few samples of each of some adjacent streams. Samples come in pairs, so `count`
+  /// is even.
   struct Starts {
     std::size_t streams;
     std::size_t count;
@@ -65,7 +66,7 @@ class Chunk {
 
 std::size_t bytes_each(const Noise& noise) { return noise.kind == Noise::Kind::binomial ? 6 : 8; }
 
-/// What one level's samples are multiplied by, and the offset that takes their bias off.
+/// One level's samples are multiplied by `scalar`, and `unbias` then takes their bias off.
 struct Weight {
   Weight(const Prime& prime, const Noise& noise, std::size_t level)
       : scalar(prime.power(2, level * noise.shift)),
@@ -104,11 +105,11 @@ void hash_to_element(const Kernels& kernels, Batch element, const Stream& stream
   constexpr std::size_t kBlockWords = kBlockBytes / sizeof(std::uint64_t);
   const Ring& ring = *element.ring;
   const auto* words = random.as<std::uint64_t>();
-  stream.fill(random.bytes());
-  if (kernels.candidates(ring, element.words, words)) return;
-
   const std::uint64_t q = ring.narrow_q();
-  const std::uint64_t least = samplers::least_rest(q);
+  const std::uint64_t least = least_rest(q);
+  stream.fill(random.bytes());
+  if (kernels.candidates(ring, element.words, words, least)) return;
+
   std::array<std::uint64_t, kBlockWords> block{};
   for (std::size_t i = 0; i < ring.n(); ++i) {
     std::uint64_t rest = words[i] * q;
@@ -156,6 +157,7 @@ void HostBackend::add_noise(Batch out, const Noise& noise, const Stream& stream,
     });
   }
   const std::vector<Prime>& primes = out.ring->primes();
+  const std::uint32_t reach = noise.kind == Noise::Kind::binomial ? samplers::kBinomialBits / 2 : kSampleBias;
   const std::size_t chunks = (length + kChunk - 1) / kChunk;
   for_each(out.count * chunks, out, [&](std::size_t task) {
     const std::size_t i = task / chunks;
@@ -166,8 +168,14 @@ void HostBackend::add_noise(Batch out, const Noise& noise, const Stream& stream,
       const std::uint32_t* samples = chunk.noise(kernels_, noise);
       for (std::size_t j = 0; j < primes.size(); ++j) {
         const Weight weight(primes[j], noise, level);
-        const ScaledTerm term{samples, weight.scalar};
-        kernels_.scaled_sum(primes[j], out.residues(i, j) + first, {&term, 1}, weight.unbias, count);
+        std::uint32_t* sums = out.residues(i, j) + first;
+        if (level == 0) {
+          kernels_.add_words(primes[j], sums, samples, kSampleBias - reach, kSampleBias + reach,
+                             weight.unbias, count);
+        } else {
+          const ScaledTerm term{samples, weight.scalar};
+          kernels_.scaled_sum(primes[j], sums, {&term, 1}, weight.unbias, count);
+        }
       }
     }
   });

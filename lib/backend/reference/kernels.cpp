@@ -10,7 +10,7 @@
 namespace latcrypt::reference {
 namespace {
 
-// Cooley and Tukey's butterflies, with the twist by psi merged into the twiddles.
+// This uses Cooley and Tukey's butterflies, with the twist by psi merged into the twiddles.
 void forward(const Prime& prime, std::uint32_t* a) {
   for (std::size_t i = 0; i < prime.n; ++i) a[i] = fold(a[i], prime.p);
   for (std::size_t groups = 1, stride = prime.n / 2; stride != 0; groups *= 2, stride /= 2) {
@@ -25,7 +25,7 @@ void forward(const Prime& prime, std::uint32_t* a) {
   }
 }
 
-// Gentleman and Sande's butterflies.
+// This uses Gentleman and Sande's butterflies.
 void inverse(const Prime& prime, std::uint32_t* a) {
   for (std::size_t groups = prime.n / 2, stride = 1; groups != 0; groups /= 2, stride *= 2) {
     for (std::size_t group = 0; group < groups; ++group) {
@@ -65,6 +65,11 @@ void scaled_sum(const Prime& prime, std::uint32_t* out, std::span<const host::Sc
   }
 }
 
+void add_words(const Prime& prime, std::uint32_t* out, const std::uint32_t* words, std::uint32_t /*least*/,
+               std::uint32_t /*largest*/, std::uint32_t offset, std::size_t length) {
+  for (std::size_t i = 0; i < length; ++i) out[i] = prime.reduce(std::uint64_t{words[i]} + out[i] + offset);
+}
+
 void cut_digit(const Digit& digit, std::uint32_t* out, const std::uint32_t* in, std::uint32_t bias,
                bool negate, std::size_t n) {
   for (std::size_t i = 0; i < n; ++i) {
@@ -94,8 +99,7 @@ void gaussian(std::uint32_t* out, const std::uint64_t* random, std::uint32_t sca
     store(out + i, samplers::gaussian(random[i], random[i + 1], scale));
 }
 
-bool candidates(const Ring& ring, std::uint32_t* out, const std::uint64_t* random) {
-  const std::uint64_t least = samplers::least_rest(ring.narrow_q());
+bool candidates(const Ring& ring, std::uint32_t* out, const std::uint64_t* random, std::uint64_t least) {
   bool accepted = true;
   for (std::size_t i = 0, n = ring.n(); i < n; ++i) {
     const samplers::Candidate each = samplers::candidate(random[i], ring.primes()[0].p, ring.primes()[1].p);
@@ -138,7 +142,7 @@ bool unpack_halves(std::uint32_t* low, std::uint32_t* high, ByteView run, std::s
 
 const host::Kernels& kernels() {
   static constexpr host::Kernels kTable{
-      "scalar", forward,  forward,  inverse,    dot,  inner_product, scaled_sum,   cut_digit,
+      "scalar", forward,  forward,  inverse,    dot,  inner_product, scaled_sum,   add_words,    cut_digit,
       uniform,  binomial, gaussian, candidates, pack, unpack,        pack_rounded, unpack_halves};
   return kTable;
 }

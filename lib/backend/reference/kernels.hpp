@@ -4,7 +4,7 @@
 
 namespace latcrypt::reference {
 
-/// Plain scalar C++: the statement of what every other back end must compute.
+/// These kernels, in plain scalar C++, state what every other back end must compute.
 const host::Kernels& kernels();
 
 }  // namespace latcrypt::reference

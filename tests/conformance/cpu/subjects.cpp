@@ -4,9 +4,9 @@
 
 namespace latcrypt::test {
 
-// Every instruction set of the machine; every degree, since each splits into passes in its own way; and
-// primes from the toy size to the largest. Sums are reduced in another way at 28, 29 and 30 bits, and 65537
-// has the largest reciprocal.
+// The subjects are every instruction set of the machine; every degree, since each splits into passes in its
+// own way; and primes from the toy size to the largest. Sums are reduced in another way at 28, 29 and 30
+// bits, and 65537 has the largest reciprocal.
 const Subjects& subjects() {
   static const Subjects all = [] {
     Subjects made;

@@ -1,10 +1,12 @@
 // Every operation of every back end gives the reference back end's bits.
 #include <algorithm>
+#include <array>
 #include <catch2/catch.hpp>
 #include <functional>
 #include <limits>
 
 #include "backend/algebra.hpp"
+#include "backend/gather.hpp"
 #include "backend/open.hpp"
 #include "conformance/suite/subjects.hpp"
 #include "support/checks.hpp"
@@ -13,7 +15,7 @@ using namespace latcrypt;
 
 namespace {
 
-/// Everything that a job produced, hashed.
+/// Hashes everything that a job produced.
 class Results {
  public:
   template <Form F>
@@ -49,7 +51,8 @@ void check_same_bits(const std::function<void(const Algebra&, Results&)>& job) {
 
 Stream stream(std::string_view label) { return Coins(test::seed(7)).stream(label); }
 
-/// Random residues. The first element starts with the edge cases, and the last holds p - 1 everywhere.
+/// Returns random residues. The first element starts with the edge cases, and the last holds p - 1
+/// everywhere.
 template <Form F>
 Polys<F> input(const Algebra& algebra, std::string_view label, std::size_t count) {
   const Ring& ring = algebra.ring();
@@ -103,7 +106,7 @@ TEST_CASE("matrix products") {
     results.add(dot(a, b));
     results.add(
         sum_of_products({{a.slice(0, 4), b.slice(0, 6), 2}, {a.slice(4, 6), b[7]}, {a[18], b.slice(1, 6)}}));
-    // The largest sum that lazy reduction meets, and more products than one launch may carry.
+    // This is the largest sum that lazy reduction meets, with more products than one launch may carry.
     Ntt sum = slots(algebra, "c", 1);
     results.add(sum.add_products(std::vector<Factors>(algebra.ring().n() > 2048 ? 9 : 150, {a[18], b[18]})));
   });
@@ -277,6 +280,138 @@ TEST_CASE("unpacking finds a field that is too large at any place of a long run"
         CHECK(refused(place, packing.largest(0) + 1));
         CHECK(refused(place, std::uint64_t{0xffffff} << (bits - 24)));
       }
+    }
+  }
+}
+
+namespace {
+
+/// These are the rings of kpabe-compact, whose primes differ widely in size.
+const Ring& lopsided_ring(std::size_t set) {
+  const std::vector<std::uint32_t> primes[] = {{858898433, 40961}, {1073692673, 65537}, {1041166337, 270337}};
+  return Ring::get(2048, primes[set]);
+}
+
+std::vector<Stream> unrelated_streams() {
+  return {stream("a").at(0xffffffff), stream("b"), stream("a").at(1ULL << 40U)};
+}
+
+}  // namespace
+
+TEST_CASE("hashing to the ring follows its definition, also where words are rejected") {
+  // With the first primes, one word in 26 is rejected, and a few slots need a third.
+  const Ring& ring =
+      *GENERATE(&Ring::get(2048, {858898433, 1041166337}), &lopsided_ring(2), &Ring::get(8, {7681, 12289}));
+  const std::vector<Stream> streams = unrelated_streams();
+  const Uint128 q = ring.narrow_q();
+  Secret<std::uint32_t> expected(streams.size() * ring.words());
+  std::uint32_t last_part = 0;
+  for (std::size_t slot = 0; slot < streams.size() * ring.n(); ++slot) {
+    const std::size_t i = slot % ring.n();
+    for (std::uint32_t part = 0;; last_part = std::max(last_part, ++part)) {
+      std::array<std::uint64_t, 8> block{};
+      streams[slot / ring.n()].fill({reinterpret_cast<std::uint8_t*>(block.data()), sizeof block}, part,
+                                    static_cast<std::uint32_t>(i / 8));
+      const Uint128 scaled = block[i % 8] * q;
+      if (static_cast<std::uint64_t>(scaled) < (Uint128{1} << 64U) % q) continue;
+      expected[2 * slot - i] = static_cast<std::uint32_t>((scaled >> 64U) / ring.primes()[1].p);
+      expected[2 * slot - i + ring.n()] = static_cast<std::uint32_t>((scaled >> 64U) % ring.primes()[1].p);
+      break;
+    }
+  }
+  if (ring.log_q() == 60) CHECK(last_part >= 2);
+  for (const auto& backend : test::subjects().backends) {
+    const Algebra algebra(*backend, ring);
+    CHECK((residues(hash_to_ring(algebra, streams)) == expected));
+    const Ntt by_default = algebra.zeros<Form::ntt>(streams.size());
+    backend->Backend::hash_to_ring(by_default.batch(), streams);
+    CHECK((residues(by_default) == expected));
+  }
+}
+
+TEST_CASE("noise from a stream for each element is that of one element at a time") {
+  check_same_bits([](const Algebra& algebra, Results& results) {
+    if (algebra.ring().n() > 2048) return;
+    for (const Noise noise : {Noise::binomial(), Noise::gaussian(0x1p33)}) {
+      const std::size_t length = algebra.ring().n() / 2 + 3;
+      const Coeffs together = with_noise(coeffs(algebra, "a", 3), noise, unrelated_streams(), length);
+      const Coeffs apart = coeffs(algebra, "a", 3);
+      algebra.backend().Backend::add_noise_each(apart.batch(), noise, unrelated_streams(), length);
+      CHECK((residues(together) == residues(apart)));
+      results.add(together);
+    }
+  });
+}
+
+TEST_CASE("gathered sums are those of adjacent elements") {
+  check_same_bits([](const Algebra& algebra, Results& results) {
+    if (algebra.ring().n() > 2048) return;
+    const Ntt a = slots(algebra, "a", 11);
+    const Ntt b = slots(algebra, "b", 11);
+    const Ntt start = slots(algebra, "c", 5);
+    Sums<Form::ntt> sums(algebra);
+    for (std::size_t i = 0; i < a.size(); ++i) sums.add(3, a[i], b[i]);
+    sums.add(1, a[10], a[10]);
+    sums.add(1, b[10]);
+    Ntt gathered(start);
+    sums.add_to(gathered);
+    const Ntt plain = join<Form::ntt>(
+        {start[0], a[10] * a[10] + b[10] + start[1], start[2], dot(a, b) + start[3], start[4]});
+    CHECK((residues(gathered) == residues(plain)));
+    results.add(gathered);
+
+    const Ntt by_default = algebra.zeros<Form::ntt>(2);
+    const GatheredProduct product{1, a[2].batch().words, b[3].batch().words};
+    algebra.backend().Backend::multiply_gathered(by_default.batch(), {&product, 1});
+    CHECK((residues(by_default[1]) == residues(a[2] * b[3])));
+  });
+}
+
+TEST_CASE("signed fields of every width unpack to their values") {
+  const Ring& ring = Ring::get(64, {858898433, 40961});
+  for (unsigned bits = 2; bits <= 60; ++bits) {
+    CAPTURE(bits);
+    Bytes bytes(2 * ring.n() / 8 * bits);
+    stream("fields").at(bits).fill(bytes);
+    std::fill_n(bytes.begin(), 8, 0);
+    std::fill_n(bytes.rbegin(), 8, 0xff);
+    std::vector<std::int64_t> values(2 * ring.n(), -(std::int64_t{1} << (bits - 1)));
+    for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit)
+      values[bit / bits] += std::int64_t{(bytes[bit / 8] >> (bit % 8)) & 1} << (bit % bits);
+    const std::array halves{ByteView(bytes).first(bytes.size() / 2), ByteView(bytes).last(bytes.size() / 2)};
+    for (const auto& backend : test::subjects().backends) {
+      const Algebra algebra(*backend, ring);
+      const auto expected = residues(algebra.embed(values, 2));
+      CHECK((residues(unpack_signed(algebra, halves, bits)) == expected));
+      const Coeffs by_default = algebra.zeros<Form::coeff>(2);
+      backend->Backend::unpack_signed(by_default.batch(), bytes, bits);
+      CHECK((residues(by_default) == expected));
+    }
+  }
+}
+
+TEST_CASE("rounding to every width gives the nearest multiple, and any bytes unpack alike") {
+  const auto reference = open_reference();
+  const Ring& ring = Ring::get(64, lopsided_ring(GENERATE(0U, 2U)).prime_values());
+  const auto q = static_cast<std::int64_t>(ring.narrow_q());
+  for (unsigned dropped = 0; dropped < 34; ++dropped) {
+    CAPTURE(dropped);
+    const Packing packing = Packing::rounded(ring, ring.n(), dropped);
+    Secret<std::int64_t> nearest = lift(coeffs({*reference, ring}, "a", 2));
+    for (std::int64_t& c : nearest)
+      c = ((c + q) % q + (std::int64_t{1} << dropped >> 1)) >> dropped << dropped;
+    Bytes expected(packing.bytes(2));
+    pack(expected, coeffs({*reference, ring}, "a", 2), packing);
+    const Bytes too_large(packing.bytes(), 0xff);
+    const std::array wild{ByteView(too_large)};
+    for (const auto& backend : test::subjects().backends) {
+      const Algebra algebra(*backend, ring);
+      Bytes bytes(expected.size());
+      pack(bytes, coeffs(algebra, "a", 2), packing);
+      CHECK(same_bytes(bytes, expected));
+      CHECK((residues(algebra.unpack<Form::coeff>(bytes, packing)) == residues(algebra.embed(nearest, 2))));
+      const std::vector all_ones(ring.n(), ((std::int64_t{1} << packing.field_bits(0)) - 1) << dropped);
+      CHECK((residues(unpack_unchecked(algebra, wild, packing)) == residues(algebra.embed(all_ones, 1))));
     }
   }
 }

@@ -7,7 +7,7 @@
 
 namespace latcrypt::test {
 
-/// What a conformance program tests. Each program defines it once.
+/// Each conformance program defines once which back ends and rings it tests.
 struct Subjects {
   std::vector<std::unique_ptr<Backend>> backends;
   std::vector<const Ring*> rings;
@@ -15,7 +15,7 @@ struct Subjects {
 
 const Subjects& subjects();
 
-/// A ring of the `count` largest suitable primes below 2^bits.
+/// Returns a ring of the `count` largest suitable primes below 2^bits.
 inline const Ring* ring_of(std::size_t n, unsigned bits, std::size_t count) {
   return &Ring::get(n, transform_primes(n, bits, count));
 }

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <optional>
 
-// A CUDA card for tests, with the limits of the oldest real ones and little memory. It runs no work until the
-// host waits, so a missing wait shows; it fills fresh memory with rubbish; and it fails, as a real card does
-// after a fault, if memory is overrun or is freed unwiped.
+// The emulator is a CUDA card for tests, with the limits of the oldest real ones and little memory. It runs
+// no work until the host waits, so a missing wait shows; it fills fresh memory with rubbish; and it fails, as
+// a real card does after a fault, if memory is overrun or is freed unwiped.
 namespace latcrypt::emulator {
 
 inline constexpr unsigned kMostThreads = 1024;
@@ -15,7 +15,7 @@ inline constexpr std::size_t kMostSharedBytes = std::size_t{64} << 10U;
 
 /// Tests may change these between operations.
 struct Settings {
-  cudaError_t driver = cudaSuccess;  ///< What counting the cards returns.
+  cudaError_t driver = cudaSuccess;  ///< Counting the cards returns this.
   int cards = 2;
   int capability = 75;
   int multiprocessors = 8;
@@ -40,7 +40,7 @@ struct Counts {
 Settings& settings();
 Counts& counts();
 
-/// The bytes that are not zero, in all the cards' and all pinned memory.
+/// Counts the bytes that are not zero, in all the cards' and all pinned memory.
 std::size_t unwiped_bytes();
 
 /// Runs a kernel to its end. Returns false if it broke a rule.

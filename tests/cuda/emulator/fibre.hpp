@@ -8,7 +8,8 @@
 
 namespace latcrypt::emulator {
 
-/// A stack on which a function can pause. Fibres take turns on the calling thread, and can be used again.
+/// A Fibre is a stack on which a function can pause. Fibres take turns on the calling thread, and can be used
+/// again.
 class Fibre {
  public:
   Fibre();
@@ -18,7 +19,7 @@ class Fibre {
   void resume();
   [[nodiscard]] bool ended() const { return body_ == nullptr; }
 
-  /// Called by the running fibre.
+  /// The running fibre calls this.
   static void pause();
 
  private:

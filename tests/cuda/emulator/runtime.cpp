@@ -1,4 +1,4 @@
-// The host's side of the emulated card: memory, streams and the checks on a launch.
+// This file is the host's side of the emulated card: memory, streams and the checks on a launch.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -42,14 +42,14 @@ Runtime& runtime() {
   return the_runtime;
 }
 
-/// One call to the runtime.
+/// Each call to the runtime goes through this.
 template <class Body>
 cudaError_t call(const Body& body) {
   const std::lock_guard lock(runtime().mutex);
   return settings().failing_call == counts().calls++ ? cudaErrorLaunchFailure : body();
 }
 
-/// The kind of memory that holds all of a range.
+/// Returns the kind of memory that holds all of a range.
 cudaMemoryType type_of(const void* data, std::size_t size) {
   const auto* first = static_cast<const std::uint8_t*>(data);
   const auto found = runtime().allocations.lower_bound(first);
@@ -238,7 +238,7 @@ cudaError_t cudaMemsetAsync(void* data, int value, std::size_t size, cudaStream_
   });
 }
 
-// Stricter than CUDA, which would take ordinary host memory too, and quietly wait.
+// This is stricter than CUDA, which would take ordinary host memory too, and quietly wait.
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   return call([&] {

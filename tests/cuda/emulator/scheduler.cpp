@@ -26,7 +26,8 @@ constexpr unsigned kWarp = 32;
 constexpr std::size_t kSharedGuardBytes = sizeof cuda::shared_memory - kMostSharedBytes;
 constexpr std::uint8_t kSharedRubbish = 0xa5;
 
-/// Where a thread has stopped. `divergent` describes a group whose threads wait at different barriers.
+/// This says where a thread has stopped. `divergent` describes a group whose threads wait at different
+/// barriers.
 enum class Stop { warp, block, grid, end, divergent };
 
 struct Thread {

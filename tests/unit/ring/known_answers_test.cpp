@@ -1,4 +1,4 @@
-// The known answers of formats/spec/lattice.md. Stored files depend on them: they must never change.
+// Stored files depend on the known answers of formats/spec/lattice.md, so they must never change.
 #include <catch2/catch.hpp>
 #include <fstream>
 #include <sstream>

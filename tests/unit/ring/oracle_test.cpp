@@ -1,4 +1,4 @@
-// The host back ends against GMP, which shares no code with them.
+// These tests compare the host back ends with GMP, which shares no code with them.
 #include <gmpxx.h>
 
 #include <catch2/catch.hpp>
@@ -21,7 +21,7 @@ mpz_class modulus_of(const Ring& ring) {
 
 mpz_class modulo(const mpz_class& x, const mpz_class& q) { return (x % q + q) % q; }
 
-/// The coefficients in [0, q), by the Chinese remainder theorem.
+/// Returns the coefficients in [0, q), by the Chinese remainder theorem.
 Big coefficients(CoeffsView element) {
   const Ring& ring = element.ring();
   const mpz_class q = modulus_of(ring);
@@ -38,7 +38,7 @@ Big coefficients(CoeffsView element) {
   return values;
 }
 
-/// The product modulo x^n + 1 and q, by Kronecker's substitution.
+/// Returns the product modulo x^n + 1 and q, by Kronecker's substitution.
 Big product(const Big& a, const Big& b, const mpz_class& q) {
   const std::size_t n = a.size();
   const std::size_t limbs = 2 * mpz_size(q.get_mpz_t()) + 1;

@@ -18,7 +18,7 @@ lattice::Authority setup(Backend& backend, const Params& params, const Seed& coi
 /// Names an authority. It hashes no schema, so appending attributes changes no H(wire).
 Digest authority_of(const Params& params, ByteView lattice_key);
 
-/// The public elements on one back end. Any thread may call it, and it must not outlive the back end.
+/// Holds the public elements on one back end. Any thread may call it, and it must not outlive the back end.
 class PublicKey {
  public:
   using Hashed = BatchCache<Wire, Ntt>::Item;
@@ -49,7 +49,7 @@ class PublicKey {
   BatchCache<Wire, Ntt> hashed_;
 };
 
-/// The master secret, beside its public key, which must outlive it. Any thread may call it.
+/// Holds the master secret beside its public key, which must outlive it. Any thread may call it.
 class MasterKey {
  public:
   /// Throws Cause::damaged unless the seed is that of this public key's trapdoor.

@@ -12,7 +12,7 @@ namespace {
 using policy::kFirstNode;
 using policy::NodeId;
 
-/// The part of a diagram that accepted files can visit.
+/// A LiveDiagram is the part of a diagram that accepted files can visit.
 class LiveDiagram {
  public:
   LiveDiagram(const policy::Diagram& diagram, ValueMasks masks)

@@ -12,7 +12,8 @@
 namespace latcrypt::compact {
 namespace {
 
-/// The heads of some files. A field that is out of range needs no check here: it cannot match an encryption.
+/// Unpacks the heads of some files. A field that is out of range needs no check here: it cannot match an
+/// encryption.
 struct Heads {
   Heads(const PublicKey& key, std::span<const Ciphertext> batch) {
     const Params& params = key.params();
@@ -31,7 +32,7 @@ struct Heads {
   Coeffs u_s;
 };
 
-/// The steps of some files' paths, one path after the other.
+/// Lists the steps of some files' paths, one path after the other.
 struct Paths {
   /// Returns whether the file has a path.
   bool add(const Params& params, const Graph& graph, const Ciphertext& ciphertext, std::size_t file) {

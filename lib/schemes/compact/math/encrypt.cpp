@@ -105,7 +105,7 @@ class Encryptor {
 
 void encrypt(const PublicKey& key, std::span<const Encryption> batch) {
   const auto copy = [](std::size_t /*file*/, ByteSpan place, ByteView bytes) {
-    std::ranges::copy(bytes, place.begin());
+    std::copy_n(bytes.data(), bytes.size(), place.data());
   };
   slices_of_files(key, batch).for_each([&](std::size_t first, std::size_t count) {
     Encryptor<ByteSpan, decltype(copy)> encryptor(key, copy);

@@ -8,8 +8,8 @@
 
 namespace latcrypt::compact {
 
-/// One seed to encrypt. `head` has Params::head_bytes, and `wires` has Params::wire_bytes for each wire of
-/// the list.
+/// An Encryption asks for one seed to be encrypted. `head` has Params::head_bytes, and `wires` has
+/// Params::wire_bytes for each wire of the list.
 struct Encryption {
   Seed seed;
   const WireList* list;
@@ -17,8 +17,8 @@ struct Encryption {
   ByteSpan wires;
 };
 
-/// A file's lattice part as a reader gets it. `wires` holds the packed wires that were sent, in the list's
-/// order.
+/// A Ciphertext is a file's lattice part as a reader gets it. `wires` holds the packed wires that were sent,
+/// in the list's order.
 struct Ciphertext {
   const WireList* list;
   Sent sent;

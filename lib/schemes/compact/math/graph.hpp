@@ -25,7 +25,7 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
-/// One edge of a path, by its number in the graph, and the position of its wire in a file's list.
+/// A Step names one edge of a path by its number in the graph, and the position of its wire in a file's list.
 struct Step {
   std::size_t edge;
   std::size_t position;
@@ -39,7 +39,7 @@ struct Step {
 /// or edges with distinct values of one slot that does not hold tags.
 [[nodiscard]] bool check_graph(std::span<const Edge> edges, Serial serial);
 
-/// A graph that has passed check_graph.
+/// Every Graph has passed check_graph.
 class Graph {
  public:
   /// Throws Cause::request if the check fails, or if there are more than kMaxEdges edges.

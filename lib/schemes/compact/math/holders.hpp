@@ -16,8 +16,8 @@ using Serial = std::uint32_t;
 /// Each function here throws Cause::request for a serial that is not below this.
 inline constexpr Serial kSerials = 87376;
 
-/// The holders' wires of a file. Only a list of revoked keys can make them: a file with any others could open
-/// for a revoked key.
+/// Only a list of revoked keys can make a file's holders' wires: a file with any others could open for a
+/// revoked key.
 class HolderWires {
  public:
   /// They are sorted.

@@ -98,11 +98,11 @@ void keygen(const MasterKey& master, const Graph& graph, const Seed& fresh,
   const std::size_t total = graph.edges().size();
   for (std::size_t done = 0; done < total;) {
     const std::size_t count = std::min(total - done, kEdgesForEachThread * backend.threads().size());
-    const Buffer edges = backend.allocate_host(count * params.edge_bytes());
+    SecretBytes edges(count * params.edge_bytes());
     backend.threads().for_each(count, [&](std::size_t i) {
-      sampler.sample(done + i, record(edges.bytes(), params.edge_bytes(), i));
+      sampler.sample(done + i, record(ByteSpan(edges), params.edge_bytes(), i));
     });
-    write(edges.bytes());
+    write(edges);
     done += count;
     ProgressScope::report(done, total);
   }

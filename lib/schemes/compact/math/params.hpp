@@ -7,7 +7,7 @@
 
 namespace latcrypt::compact {
 
-/// One of the three parameter sets. Each is named by the longest path on which it decrypts. Cheap to copy.
+/// Params is one of three sets, each named by the longest path on which it decrypts. It is cheap to copy.
 class Params {
  public:
   static constexpr std::size_t kLongestPath = 1088;

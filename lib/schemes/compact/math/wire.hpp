@@ -17,8 +17,8 @@ struct Slot {
   auto operator<=>(const Slot&) const = default;
 };
 
-/// A slot with one of its values. Wires are ordered by kind, index and value, and are equal exactly if their
-/// encodings are.
+/// A Wire is a slot with one of its values. Wires are ordered by kind, index and value, and are equal exactly
+/// if their encodings are.
 class Wire {
  public:
   /// The schema's wire `index` has a value below 16.

@@ -12,8 +12,8 @@ namespace latcrypt::compact {
 /// Says for each wire of a list whether a file holds its element. After `eval` it holds only some.
 using Sent = std::vector<bool>;
 
-/// All the wires of a file. A list is always valid: it is sorted, repeats nothing, has one value in each slot
-/// that does not hold tags, and has the holders' wires of some list of revoked keys.
+/// A list holds all the wires of a file, and is always valid: it is sorted, repeats nothing, has one value in
+/// each slot that does not hold tags, and has the holders' wires of some list of revoked keys.
 class WireList {
  public:
   /// The attributes' wires may repeat, in any order. Throws Cause::request if they give two values to one

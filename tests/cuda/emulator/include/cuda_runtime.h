@@ -1,6 +1,6 @@
 #pragma once
 
-// The part of CUDA that the back end uses, in plain C++. Its source compiles against this file unchanged.
+// This file is the part of CUDA that the back end uses, in plain C++. Its source compiles against this file unchanged.
 
 #include <cstddef>
 #include <cstdint>
@@ -23,7 +23,7 @@ struct dim3 {
       : x(width), y(height), z(depth) {}
 };
 
-// What kernels call.
+// Kernels call these.
 
 inline dim3 threadIdx, blockIdx, gridDim;
 
@@ -39,7 +39,7 @@ inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>((std::uint64_t{high} << 32U | low) >> shift % 32);
 }
 
-// What the host calls.
+// The host calls these.
 
 enum cudaError_t {
   cudaSuccess,
