@@ -51,7 +51,7 @@ inline compact::Graph graph_of(compact::Serial serial, const std::vector<compact
                               std::vector<std::uint16_t>(compact::Params::kLongestPath, 0xffff));
 }
 
-/// A ciphertext that owns its parts.
+/// This ciphertext owns its parts.
 struct CompactFile {
   CompactFile(const compact::PublicKey& key, const Seed& seed, compact::WireList all)
       : list(std::move(all)),
