@@ -115,8 +115,9 @@ void HostBackend::multiply_gathered(Batch out, std::span<const GatheredProduct> 
       kernels_.dot(prime, out.residues(i, j), out.residues(i, j), terms, /*loose=*/false);
     };
     Gatherer<Term, decltype(flush)> sum(flush);
-    for (const GatheredProduct& product : std::ranges::equal_range(products, i, {}, &GatheredProduct::sum))
-      sum.add({product.left + j * prime.n, product.right + j * prime.n});
+    for (auto product = std::ranges::lower_bound(products, i, {}, &GatheredProduct::sum);
+         product != products.end() && product->sum == i; ++product)
+      sum.add({product->left + j * prime.n, product->right + j * prime.n});
     sum.finish();
   });
 }

@@ -11,9 +11,10 @@
 namespace latcrypt::compact {
 namespace {
 
-/// The edges are sorted.
+/// The edges are sorted. Clang 14 cannot compile ranges::equal_range().
 std::span<const Edge> leaving(std::span<const Edge> edges, NodeNumber node) {
-  return std::ranges::equal_range(edges, node, {}, &Edge::source);
+  return {std::ranges::lower_bound(edges, node, {}, &Edge::source),
+          std::ranges::upper_bound(edges, node, {}, &Edge::source)};
 }
 
 bool check_sorted(std::span<const Edge> edges, Serial serial) {

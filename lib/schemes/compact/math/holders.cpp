@@ -100,9 +100,10 @@ bool are_holder_wires(std::span<const Wire> wires) {
     if (wire.slot().kind != Slot::Kind::holders || !has_children(own)) return false;
     if (own != kRoot && wire.nibble() == kAllChildren) return false;
     for (TreeNode node = own; node != kRoot; node = parent(node)) {
-      const auto above =
-          std::ranges::equal_range(wires, Slot{Slot::Kind::holders, parent(node)}, {}, &Wire::slot);
-      if (!above.empty() && (above.front().nibble() & child_bit(node)) != 0) return false;
+      const Slot slot{Slot::Kind::holders, parent(node)};
+      const auto above = std::ranges::lower_bound(wires, slot, {}, &Wire::slot);
+      if (above != wires.end() && above->slot() == slot && (above->nibble() & child_bit(node)) != 0)
+        return false;
     }
   }
   return true;
