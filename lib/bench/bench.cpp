@@ -21,6 +21,7 @@ struct Suite {
 constexpr Suite kSuites[] = {
     {"ring", ring_suite},
     {"kpabe", kpabe_suite},
+    {"kpabe-compact", compact_suite},
     {"cpabe", cpabe_suite},
     {"ibe", ibe_suite},
     {"gpv", gpv_suite},

@@ -7,6 +7,7 @@ namespace latcrypt::bench {
 
 void ring_suite(Runner& runner);
 void kpabe_suite(Runner& runner);
+void compact_suite(Runner& runner);
 void cpabe_suite(Runner& runner);
 void ibe_suite(Runner& runner);
 void gpv_suite(Runner& runner);

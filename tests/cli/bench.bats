@@ -23,6 +23,11 @@ setup_file() {
     jq -r '[.results[] | select(.scheme == "kpabe" and .case == "attributes=2").op] | join(" ")' all.json
 }
 
+@test "--quick has kpabe-compact at 128 attributes, within its size" {
+  jq -e '[.results[] | select(.scheme == "kpabe-compact" and .case == "attributes=128")]
+    | map(.op) == ["setup", "keygen", "encrypt", "decrypt", "encrypt-batch", "decrypt-batch"] and .[2].bytes < 290000' all.json
+}
+
 @test "--op, --case and --runs select, and CSV quotes the case" {
   latcrypt bench ring --op ntt --case n=2048,primes=2 --runs 3 --threads 1 --csv >one.csv
   [[ $(wc -l <one.csv) == 2 ]]
