@@ -19,8 +19,15 @@ struct Parts {
     for (const file::Value& entry : header["sections"].items()) {
       const std::string& name = entry["name"].text();
       const std::size_t size = entry["size"].number(0, SIZE_MAX);
-      sections[name] =
-          text_of(entry.has("compressed") ? reader.read_compressed(name, size) : reader.read(name, size));
+      Bytes content(size);
+      if (entry.has("compressed")) {
+        content = reader.read_compressed(name, size);
+      } else if (entry.has("sha256")) {
+        reader.read_into(name, content);
+      } else {
+        reader.read_unhashed(name, content);
+      }
+      sections[name] = text_of(content);
     }
     Bytes rest(whole.size());
     payload = text_of(ByteView(rest).first(file::fill(in.bytes(), rest)));
@@ -32,8 +39,10 @@ struct Parts {
       const std::string& name = entry["name"].text();
       if (entry.has("compressed")) {
         writer.add_compressed(name, bytes_of(sections.at(name)));
-      } else {
+      } else if (entry.has("sha256")) {
         writer.add(name, bytes_of(sections.at(name)));
+      } else {
+        writer.add_unhashed(name, bytes_of(sections.at(name)));
       }
     }
     return written_by([&](Sink& out) { writer.write(out); }) + payload;
