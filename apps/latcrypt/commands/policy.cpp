@@ -8,14 +8,14 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kRecords{"--records", "FILE",
-                        "Print this CSV table's header and the rows that the policy admits"};
+                        "Print the header and the admitted rows of this CSV or JSON Lines"};
 constexpr Flag kQuotedRecordLines{"--quoted-lines", "",
                                   "With --records: accept a quoted cell whose lines each read as a row"};
 
 constexpr const char* kDetails = R"(
 A policy joins tests with or, and, not, parentheses and K of (p, q, ...). The tests are:
   urgent    tags has hr    wind > 8    weather != sun    weather in (rain, snow)
-  date between 2013-06-21 and 2013-09-22
+  date between 2013-06-21 and 2013-09-22    mass is missing    mass is not missing
 A name or value that has spaces, or is spelled like a keyword, goes in double quotes.
 )";
 

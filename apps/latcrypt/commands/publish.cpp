@@ -1,3 +1,4 @@
+#include "files/live_output.hpp"
 #include "options/attribute_flags.hpp"
 #include "options/broker_flags.hpp"
 #include "terminal/advice.hpp"
@@ -7,8 +8,11 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kLines{"--lines", "", "One message for each line that is not empty"};
-constexpr Flag kRecords{"--records", "FILE", "One message for each row of a CSV table, under its attributes"};
+constexpr Flag kRecords{"--records", "FILE",
+                        "One message for each row of CSV or JSON Lines, under its attributes"};
 constexpr Flag kSkipInvalid{"--skip-invalid", "", "Pass over rows whose attributes are not valid"};
+constexpr Flag kRejects{"--rejects", "FILE", "Pass over such rows, and keep them in this file"};
+constexpr Flag kQuotedRowLines{"--quoted-lines", "", "Accept a quoted cell whose lines each read as a row"};
 constexpr Flag kEnvelopeSeconds{"--envelope-seconds", "N",
                                 "Reuse an envelope for so long (default 300); 0 makes one for each message"};
 constexpr Flag kSign{"--sign", "KEY", "Sign with this GPV key, for subscribers' --from"};
@@ -27,7 +31,8 @@ latcrypt publish -p org.pub --records memos.csv
 
 pubsub::PublishOptions read_options(Session& session) {
   const Arguments& args = session.args();
-  pubsub::PublishOptions options{.force = args.has(kForce), .skip_invalid = args.has(kSkipInvalid)};
+  pubsub::PublishOptions options{.force = args.has(kForce),
+                                 .skip_invalid = args.has(kSkipInvalid) || args.has(kRejects)};
   if (const auto seconds = args.number(kEnvelopeSeconds, 0, 3600))
     options.envelope_life = std::chrono::seconds(*seconds);
   if (args.has(kSign)) options.signer = session.secret_key(kSign);
@@ -42,11 +47,14 @@ void publish(Session& session, FileSource& in, pubsub::Publisher& publisher) {
     return publisher.flush();
   }
   session.insist_on_warnings();
+  const TableSettings settings = TableSettings().quoted_lines(args.has(kQuotedRowLines));
   if (args.value(kRecords) != kStandardStream && in.size_hint() != 0) {
     FileSource again = session.open_briefly(args.value(kRecords));
-    publisher.check_table(again);
+    publisher.check_table(settings, again);
   }
-  publisher.publish_table(in);
+  if (!args.has(kRejects)) return publisher.publish_table(settings, in);
+  LiveOutput rejects(session, args.value(kRejects));
+  publisher.publish_table(settings, in, rejects);
 }
 
 void run(Session& session) {
@@ -54,7 +62,9 @@ void run(Session& session) {
   args.at_most_one({kRecords, kLines});
   args.at_most_one({kRecords, kAttribute});
   if (args.has(kRecords) && !args.operands().empty()) args.misused("--records names the only input");
-  if (args.has(kSkipInvalid) && !args.has(kRecords)) args.misused("--skip-invalid goes with --records");
+  for (const Flag& flag : {kSkipInvalid, kRejects, kQuotedRowLines}) {
+    if (args.has(flag) && !args.has(kRecords)) args.misused(flag.name() + " goes with --records");
+  }
   const PublicKey key = session.public_key();
   const pubsub::PublishOptions options = read_options(session);
   FileSource& in = args.has(kRecords) ? session.open(kRecords) : session.open_operand();
@@ -77,9 +87,10 @@ Command publish_command() {
           .summary = "Encrypt messages under attributes, and store them in a broker",
           .details = kDetails,
           .operands = {"[FILE]", 1},
-          .flags = with_broker_flags(
-              {kPublicKey, kAttribute, kLines, kRecords, kSkipInvalid, kEnvelopeSeconds,
-               kForce.with_help("Send over 256 MB of envelopes if it takes that"), kSign, kPassphraseFile}),
+          .flags = with_broker_flags({kPublicKey, kAttribute, kLines, kRecords, kSkipInvalid, kRejects,
+                                      kQuotedRowLines, kEnvelopeSeconds,
+                                      kForce.with_help("Send over 256 MB of envelopes if it takes that"),
+                                      kSign, kPassphraseFile}),
           .examples = examples_with_proxy(kExamples),
           .run = run};
 }

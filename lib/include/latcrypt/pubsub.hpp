@@ -114,10 +114,15 @@ class LATCRYPT_API Publisher {
   void publish_lines(std::initializer_list<Attribute> attributes, Source& lines) {
     publish_lines(Attributes(attributes), lines);
   }
-  /// A message for each row of a CSV table, under that row's attributes.
+  /// A message for each row of a CSV or JSON Lines table, under that row's attributes.
   void publish_table(Source& table);
+  void publish_table(const TableSettings& settings, Source& table);
+  /// Also writes each row that `skip_invalid` passes over to `rejects`, the first of them below the table's
+  /// header.
+  void publish_table(const TableSettings& settings, Source& table, Sink& rejects);
   /// Sends nothing, and throws if publish_table() would stop at a row or at the limit on envelopes.
   void check_table(Source& table) const;
+  void check_table(const TableSettings& settings, Source& table) const;
 
   /// Waits up to a minute for a broker that has gone away.
   void flush();

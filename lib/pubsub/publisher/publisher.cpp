@@ -110,23 +110,35 @@ struct Publisher::State {
     writer.add_large(envelope_for(record), message.first(kPieceBytes), rest);
   }
 
-  /// Calls take(record, text) for each valid row.
+  /// Calls take(record, text) for each valid row. `rejects` may be null.
   template <class Take>
-  void for_each_row(Source& table, const std::string& name, bool warns, const Take& take) const {
-    policy::RecordTable records(schema, table, [&](const std::string& warning) {
-      if (warns) engine.log(LogLevel::warning, api::named(name, warning));
-    });
+  void for_each_row(const TableSettings& settings, Source& table, const policy::Warn& warn, Sink* rejects,
+                    const Take& take) const {
+    policy::RecordTable records(schema, table, warn, settings.state());
+    std::string heading = records.is_json_lines() ? "" : records.header().text + "\n";
     for (table::Row row; records.next(row);) {
       keypolicy::Record record;
       try {
         record = records.record(row);
       } catch (const Error& error) {
         if (!options.skip_invalid) throw;
-        if (warns) engine.log(LogLevel::warning, api::named(name, error).what() + std::string("; skipped"));
+        if (rejects != nullptr) rejects->write(bytes_of(std::exchange(heading, {}) + row.text + "\n"));
+        if (warn) warn(error.what() + std::string("; skipped"));
         continue;
       }
       take(record, row.text);
     }
+  }
+
+  void publish_rows(const TableSettings& settings, Source& table, Sink* rejects) {
+    const auto warn = [&](const std::string& warning) {
+      engine.log(LogLevel::warning, api::named(table.name(), warning));
+    };
+    stream(table, [&](Source& in) {
+      for_each_row(
+          settings, in, warn, rejects,
+          [&](const keypolicy::Record& record, const std::string& text) { add(record, bytes_of(text)); });
+    });
   }
 
   /// Calls read(source). What was read before a fault in the input is stored too.
@@ -186,21 +198,27 @@ void Publisher::publish_lines(const std::vector<std::string>& attributes, Source
   });
 }
 
-void Publisher::publish_table(Source& table) {
-  state_->stream(table, [&](Source& in) {
-    state_->for_each_row(in, table.name(), /*warns=*/true, [&](const auto& record, const std::string& text) {
-      state_->add(record, bytes_of(text));
-    });
-  });
+void Publisher::publish_table(Source& table) { publish_table({}, table); }
+
+void Publisher::publish_table(const TableSettings& settings, Source& table) {
+  state_->publish_rows(settings, table, nullptr);
 }
 
-void Publisher::check_table(Source& table) const {
+void Publisher::publish_table(const TableSettings& settings, Source& table, Sink& rejects) {
+  state_->publish_rows(settings, table, &rejects);
+}
+
+void Publisher::check_table(Source& table) const { check_table({}, table); }
+
+void Publisher::check_table(const TableSettings& settings, Source& table) const {
   const PublishOptions& options = state_->options;
   EnvelopeBudget budget(state_->schema, state_->key);
   api::about(table.name(), [&] {
-    state_->for_each_row(table, table.name(), /*warns=*/false, [&](const auto& record, const std::string&) {
-      if (!options.force && (options.envelope_life == 0s || !budget.has_seen(record))) budget.spend(record);
-    });
+    state_->for_each_row(settings, table, /*warn=*/{}, /*rejects=*/nullptr,
+                         [&](const auto& record, const std::string&) {
+                           if (!options.force && (options.envelope_life == 0s || !budget.has_seen(record)))
+                             budget.spend(record);
+                         });
   });
 }
 
