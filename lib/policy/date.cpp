@@ -214,6 +214,29 @@ std::string plain_stamp(std::string text) {
   return text;
 }
 
+/// Rewrites what strptime() reads as a numeric date and time. Its fields may be padded with spaces, as by
+/// `date +%FT%k:%M`, and the hour may follow the day directly.
+std::string plain_moment(std::string_view text) {
+  std::string_view rest = text;
+  std::string plain;
+  for (const std::size_t most : {kYearDigits, std::size_t{2}, std::size_t{2}}) {
+    if (!plain.empty() && !take_prefix(rest, "-") && !take_prefix(rest, "/")) return std::string(text);
+    rest = trim(rest);
+    const std::string_view digits = digits_at(rest, 0).substr(0, most);
+    if (digits.size() < (plain.empty() ? kYearDigits : 1)) return std::string(text);
+    plain.append(plain.empty() ? "" : "-").append(digits);
+    rest.remove_prefix(digits.size());
+  }
+  // A zone or a fraction of a second may follow a date that has no time, as in 2024-05-01+02:00.
+  if (trim(rest).find_first_of("Z+-.") == 0) return plain.append(" 0:00").append(rest);
+  take_prefix(rest, "T");
+  plain += ' ';
+  for (const char c : rest) {
+    if (c != ' ' || plain.back() != ':') plain += c;
+  }
+  return plain;
+}
+
 }  // namespace
 
 std::string_view name_of(DateOrder order) { return order == DateOrder::dmy ? "dmy" : "mdy"; }
@@ -279,13 +302,7 @@ Date read_date(std::string_view text) {
 }
 
 std::chrono::sys_time<std::chrono::nanoseconds> read_moment(std::string_view text) {
-  // A zone may follow a date that has no time, as in 2024-05-01+02:00. Midnight goes between them.
-  std::string_view rest = trim(text);
-  std::string spelled;
-  for (int part = 0; part < 3; ++part)
-    spelled.append(take_run(rest, part == 0 ? "" : "-/")).append(take_run(rest, kDigits));
-  const bool zone_only = spelled.find_first_of("-/") == kYearDigits && trim(rest).find_first_of("Z+-") == 0;
-  const Date date = read_date(spelled.append(zone_only ? " 0:00" : "").append(rest));
+  const Date date = read_date(plain_moment(trim(text)));
   const TimeOfDay time = date.time.value_or(TimeOfDay{.clock = std::chrono::nanoseconds(0)});
   if (date.period != Period::day || !time.clock) refuse_spelling(text);
   // The clock's nanoseconds reach to 2262.

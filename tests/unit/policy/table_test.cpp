@@ -276,6 +276,9 @@ TEST_CASE("a moment is read with its time and zone") {
   CHECK(read_moment("2024/5/1") == day);
   CHECK(read_moment("2024-05-01+02:00") == day - 2h);
   CHECK(read_moment("2024-05-01T12:5:07.25 -0130") == day + 13h + 35min + 7250ms);
+  for (const char* text : {"2024-05-01T 9:00", "2024-05-0109:00", "2024- 5- 1  9: 0: 0", "2024/05/01 9:00Z"})
+    CHECK(read_moment(text) == day + 9h);
+  CHECK(read_moment("2024-05-01.5") == day + 500ms);
   CHECK(read_moment("May 1, 2024 12:30 pm UTC") == day + 12h + 30min);
   for (const char* text : {"2024", "2024-05", "2024-05-01 10:75", "2024-05-01T10:00+", "2300-01-01"})
     CHECK_THROWS_AS(read_moment(text), Error);
