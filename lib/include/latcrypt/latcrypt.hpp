@@ -9,6 +9,7 @@
 #include "latcrypt/file.hpp"
 #include "latcrypt/gpv.hpp"
 #include "latcrypt/ibe.hpp"
+#include "latcrypt/inference.hpp"
 #include "latcrypt/inspect.hpp"
 #include "latcrypt/ipfe.hpp"
 #include "latcrypt/keys.hpp"
