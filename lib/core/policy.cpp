@@ -69,6 +69,14 @@ std::string Schema::json() const { return state().canonical; }
 std::string Schema::pretty_json() const { return state().schema.pretty(); }
 std::size_t Schema::bits() const { return state().schema.bits(); }
 
+std::vector<std::string> Schema::restricted() const {
+  std::vector<std::string> names;
+  for (const policy::Attribute& attribute : state().schema.attributes()) {
+    if (attribute.restricted) names.push_back(attribute.name);
+  }
+  return names;
+}
+
 Policy Policy::parse(const Schema& schema, std::string_view text) {
   return Policy(std::make_shared<api::PolicyState>(
       api::PolicyState{schema, policy::Policy::compile(schema.state().schema, text)}));
@@ -77,6 +85,13 @@ Policy Policy::parse(const Schema& schema, std::string_view text) {
 Policy Policy::load(const Schema& schema, Source& text) {
   return api::about(text.name(),
                     [&] { return parse(schema, api::read_text(text, policy::kMaxPolicyBytes)); });
+}
+
+Policy Policy::granting(const std::vector<std::string>& names) const {
+  auto granted = std::make_shared<api::PolicyState>(state());
+  const policy::Schema& schema = granted->schema.state().schema;
+  for (const std::string& name : names) granted->grants.push_back(policy::restricted_named(schema, name));
+  return Policy(std::move(granted));
 }
 
 std::string Policy::text() const { return state().policy.understood; }
@@ -147,10 +162,10 @@ Schema appended(const Schema& old, const Schema& next) {
   return handle_of(old.state().schema.appended(next.state().schema));
 }
 
-Policy restricted(const Policy& policy, const std::vector<std::string>& grants) {
-  const auto& [schema, compiled] = policy.state();
-  return Policy(
-      std::make_shared<PolicyState>(PolicyState{schema, compiled.restricted(schema.state().schema, grants)}));
+Policy restricted(const Policy& policy) {
+  const auto& [schema, compiled, grants] = policy.state();
+  return Policy(std::make_shared<PolicyState>(
+      PolicyState{schema, compiled.restricted(schema.state().schema, grants), schema.restricted()}));
 }
 
 policy::Record read_record(const Engine& engine, const policy::Schema& schema,

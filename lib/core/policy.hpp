@@ -18,6 +18,8 @@ struct SchemaState {
 struct PolicyState {
   Schema schema;
   policy::Policy policy;
+  /// A key for this policy is not kept from these restricted attributes.
+  std::vector<std::string> grants = {};
 };
 
 /// The section "schema" of a key file.
@@ -31,9 +33,9 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
 /// Cause::request if it is none.
 Schema appended(const Schema& old, const Schema& next);
 
-/// Returns the policy with `and not NAME` for each restricted attribute that is not among the `grants`.
-/// Throws Cause::request if a grant names no restricted attribute, or the result can never hold.
-Policy restricted(const Policy& policy, const std::vector<std::string>& grants);
+/// Returns what a key for this policy holds: the policy with `and not NAME` for each restricted attribute
+/// that it was not granted. A second call adds nothing. Throws Cause::request if the result can never hold.
+Policy restricted(const Policy& policy);
 
 /// Both read attributes as they were typed, and log what may be a mistake. The second refuses a schema with
 /// texts.

@@ -61,7 +61,7 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
                         Reason::policy_always_holds);
   }
   const ProgressScope progress = context.engine().watch("making the key");
-  return part.keygen(context.engine(), policy, std::nullopt);
+  return part.keygen(context.engine(), api::restricted(policy), std::nullopt);
 }
 
 void encrypt(Context& context, const PublicKey& key, const std::vector<std::string>& attributes, Source& in,

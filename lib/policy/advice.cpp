@@ -105,6 +105,10 @@ std::vector<std::string> attribute_notes(const Schema& schema, const Tree& tree)
     if (attribute.optional)
       notes.push_back(attribute.name + " may be missing: then no comparison with it holds, negated or not");
   }
+  for (const Attribute& attribute : schema.attributes()) {
+    if (attribute.restricted && notes.size() < kMaxNotes)
+      notes.push_back(attribute.name + " is restricted: a key opens such records only if it is granted them");
+  }
   return notes;
 }
 

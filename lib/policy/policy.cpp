@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "latcrypt/reason.hpp"
 #include "policy/advice.hpp"
 #include "policy/lexer.hpp"
 #include "policy/syntax.hpp"
@@ -11,14 +12,19 @@
 namespace latcrypt::policy {
 namespace {
 
-/// `cause` says why the tree would never hold, if the caller knows.
-Policy policy_of(const Schema& schema, Tree tree, std::string cause) {
+/// The tree could hold before `and not NAME` was added for each of the `withheld`.
+Policy policy_of(const Schema& schema, Tree tree, const std::vector<std::string>& withheld) {
   std::vector<Branch> branches = compile(schema, tree);
   std::vector<std::string> notes = constant_comparisons(schema, tree);
-  if (branches.empty()) {
-    if (cause.empty()) cause = notes.empty() ? "its parts contradict each other" : notes.front();
-    refuse("the policy can never hold: " + cause);
+  if (branches.empty() && !withheld.empty()) {
+    throw DetailedError(
+        Cause::request,
+        "the policy can never hold without a grant of what is restricted (" + join(withheld, ", ") + ")",
+        Reason::needs_grant);
   }
+  if (branches.empty())
+    refuse("the policy can never hold: " +
+           (notes.empty() ? "its parts contradict each other" : notes.front()));
   for (std::string& note : attribute_notes(schema, tree)) notes.push_back(std::move(note));
   std::vector<std::string> warnings;
   for (const Term& term : tree) {
@@ -45,18 +51,19 @@ bool Policy::admits(const Record& record) const {
 }
 
 Policy Policy::compile(const Schema& schema, std::string_view text) {
-  return policy_of(schema, parse(schema, text), "");
+  return policy_of(schema, parse(schema, text), {});
+}
+
+const std::string& restricted_named(const Schema& schema, std::string_view name) {
+  const Attribute& attribute = schema.attributes()[schema.index_of(trim(name))];
+  if (!attribute.restricted)
+    refuse_attribute(attribute.name, attribute.name + " is not restricted, so it needs no grant");
+  return attribute.name;
 }
 
 Policy Policy::restricted(const Schema& schema, std::span<const std::string> grants) const {
   std::vector<bool> granted(schema.attributes().size());
-  for (const std::string& grant : grants) {
-    const std::size_t index = schema.index_of(trim(grant));
-    const std::string& name = schema.attributes()[index].name;
-    if (!schema.attributes()[index].restricted)
-      refuse_attribute(name, name + " is not restricted, so it needs no grant");
-    granted[index] = true;
-  }
+  for (const std::string& grant : grants) granted[schema.index_of(restricted_named(schema, grant))] = true;
 
   Tree longer = *tree;
   Term whole{Term::Kind::all, {}, {longer.size() - 1}};
@@ -70,8 +77,7 @@ Policy Policy::restricted(const Schema& schema, std::span<const std::string> gra
   }
   if (withheld.empty()) return *this;
   longer.push_back(std::move(whole));
-  return policy_of(schema, std::move(longer),
-                   "it needs a grant of what is restricted (" + join(withheld, ", ") + ")");
+  return policy_of(schema, std::move(longer), withheld);
 }
 
 }  // namespace latcrypt::policy

@@ -42,4 +42,7 @@ struct Policy {
   [[nodiscard]] Policy restricted(const Schema& schema, std::span<const std::string> grants) const;
 };
 
+/// Returns the schema's spelling of a restricted attribute. Throws Cause::request if it has none so named.
+const std::string& restricted_named(const Schema& schema, std::string_view name);
+
 }  // namespace latcrypt::policy

@@ -7,6 +7,7 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kAll{"--all", "", "Allow a policy that always holds: its key opens everything"};
+constexpr Flag kGrant{"--grant", "NAME", "Let the key open what this restricted attribute marks. Repeats", true};
 constexpr Flag kTrustProxy{"--trust-proxy", "",
                            "For evaluated ciphertexts: skip the policy's share of the work.\n"
                            "The key stays safe. The message is protected only if the file\n"
@@ -52,7 +53,8 @@ KeyPair setup(Session& session) {
 }
 
 SecretKey keygen(Session& session, const SecretKey& master) {
-  const Policy policy = read_policy(session, master.public_key().schema());
+  const Policy policy =
+      read_policy(session, master.public_key().schema()).granting(session.args().values(kGrant));
   show_notes(policy);
   return kpabe::keygen(session.context(), master, policy, {.all = session.args().has(kAll)});
 }
@@ -79,7 +81,7 @@ std::vector<Scheme> key_policy_schemes() {
     all.push_back({.name = name,
                    .summary = kpabe::summary(name),
                    .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, once(kSetupExamples), setup},
-                   .keygen = {{kPolicy, kPolicyFile, kAll}, once(kKeygenExamples), keygen},
+                   .keygen = {{kPolicy, kPolicyFile, kAll, kGrant}, once(kKeygenExamples), keygen},
                    .encrypt = {{kAttribute}, once(kEncryptExamples), encryptor},
                    .decrypt = {{kTrustProxy}, once(kDecryptExamples), decryptor}});
   }

@@ -59,6 +59,8 @@ const char* advice_for(Reason reason) {
       return "; if it is one, add --label-column 0";
     case Reason::wider_than_model:
       return "; encrypt with --label-column N, or 0 if none is";
+    case Reason::needs_grant:
+      return "; add --grant NAME";
     case Reason::x_past_bound:
       return ", which setup's --max-x sets";
     case Reason::y_past_bound:

@@ -14,6 +14,7 @@ using api::state_as;
 
 KeyPair setup(Context& context, const Schema& schema) {
   schema.state().schema.require_no_texts();
+  schema.state().schema.require_none_restricted();
   const Params params = Params::for_bits(schema.bits());
   const lattice::Authority made = lattice::make_authority(*context.engine().backend({}), params.gadget,
                                                           lattice::Widths::of(params.gadget), Seed::random());
@@ -24,6 +25,7 @@ KeyPair setup(Context& context, const Schema& schema) {
 KeyPair extend(const SecretKey& master, const Schema& schema) {
   const Public& old = *state_as<Master>(master, kScheme, Kind::master_key).key();
   old.schema().state().schema.check_extension(schema.state().schema);
+  schema.state().schema.require_none_restricted();
   return api::key_pair(
       std::make_shared<Master>(std::make_shared<Public>(old.params(), schema, old.lattice_key())),
       master.state().secret);

@@ -35,6 +35,8 @@ class LATCRYPT_API Schema : public Handle<api::SchemaState> {
   /// The same JSON with a line for each attribute, for people to edit.
   [[nodiscard]] std::string pretty_json() const;
   [[nodiscard]] std::size_t bits() const;
+  /// The names of the restricted attributes.
+  [[nodiscard]] std::vector<std::string> restricted() const;
 };
 
 /// These settings say how a table of records is read. A copy does not change with its original.
@@ -56,6 +58,10 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   static Policy parse(const Schema& schema, std::string_view text);
   static Policy load(const Schema& schema, Source& text);
   static Policy load(const Schema& schema, Source&& text) { return load(schema, text); }
+
+  /// kpabe::keygen() adds `and not NAME` to a policy for each restricted attribute of the schema. This copy
+  /// is spared that for the `names`. Throws Cause::request for a name that is not restricted.
+  [[nodiscard]] Policy granting(const std::vector<std::string>& names) const;
 
   /// How the text was understood, on one line.
   [[nodiscard]] std::string text() const;

@@ -40,6 +40,9 @@ enum class Reason {
   label_read_as_feature = 419,   ///< A column is named like a label, but is needed.
   wider_than_model = 420,        ///< A column may be a label that shifts the features.
 
+  // Schemas and records.
+  needs_grant = 421,  ///< The policy admits only restricted records, which Policy::granting() allows.
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.

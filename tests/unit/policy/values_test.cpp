@@ -253,7 +253,7 @@ TEST_CASE("a restricted attribute is withheld unless it is granted") {
   CHECK_THAT(refusal([&] { static_cast<void>(policy.restricted(schema, Texts{"a"})); }),
              Contains("not restricted"));
   CHECK_THAT(refusal([&] { static_cast<void>(Policy::compile(schema, "geo").restricted(schema, {})); }),
-             Contains("needs a grant"));
+             Contains("without a grant"));
 
   CHECK(open.newly_restricted(schema) == "geo");
   CHECK(schema_of(R"({"name": "t", "type": "text"})").newly_restricted(schema) == "geo");
