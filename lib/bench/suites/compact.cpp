@@ -122,7 +122,7 @@ class CompactCase {
   compact::Graph graph_;
   compact::WireList list_;
   lattice::Authority authority_;
-  compact::PublicKey public_key_;
+  compact::AuthorityElements public_key_;
   compact::MasterKey master_;
   SecretBytes edges_;
 };

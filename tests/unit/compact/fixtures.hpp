@@ -53,7 +53,7 @@ inline compact::Graph graph_of(compact::Serial serial, const std::vector<compact
 
 /// This ciphertext owns its parts.
 struct CompactFile {
-  CompactFile(const compact::PublicKey& key, const Seed& seed, compact::WireList all)
+  CompactFile(const compact::AuthorityElements& key, const Seed& seed, compact::WireList all)
       : list(std::move(all)),
         sent(list.all()),
         head(key.params().head_bytes()),
@@ -91,7 +91,7 @@ struct CompactAuthority {
 
   compact::Params params;
   lattice::Authority stored;
-  compact::PublicKey key;
+  compact::AuthorityElements key;
   compact::MasterKey master;
 };
 

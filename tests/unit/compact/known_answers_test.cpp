@@ -55,7 +55,7 @@ std::string structure_answers() {
 std::string lattice_answers(Backend& backend, std::size_t path) {
   const Params params = Params::named(path);
   const lattice::Authority authority = setup(backend, params, filled_seed(0));
-  const PublicKey key(backend, params, authority.lattice_key);
+  const AuthorityElements key(backend, params, authority.lattice_key);
   const CompactFile file(key, filled_seed(1), known_list());
   const auto hashed = key.hash({file.list.wires().data(), 1});
   const auto slots = residues<Form::ntt>(*hashed[0].block);

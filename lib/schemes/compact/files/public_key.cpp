@@ -133,7 +133,7 @@ std::unique_ptr<keypolicy::Evaluator> Public::evaluator(const Policy& policy) co
   return make_evaluator(params_, checked_program(policy), std::nullopt);
 }
 
-latcrypt::PublicKey Public::with_revocations(std::uint32_t revision, std::span<const Serial> serials) const {
+PublicKey Public::with_revocations(std::uint32_t revision, std::span<const Serial> serials) const {
   const auto key = std::make_shared<Public>(params_, schema_, lattice_key_, revision, serials);
   if (key->holders_.size() > kMaxHolderWires) {
     throw Error(Cause::request, "with these keys revoked, every file would need " +
@@ -141,7 +141,7 @@ latcrypt::PublicKey Public::with_revocations(std::uint32_t revision, std::span<c
                                     " wires for the others, but the limit is " +
                                     std::to_string(kMaxHolderWires) + "; rotate the authority");
   }
-  return latcrypt::PublicKey(key);
+  return PublicKey(key);
 }
 
 TextCoder Public::texts() const { return {authority(), schema_.state().schema}; }
@@ -156,8 +156,9 @@ Program Public::checked_program(const Policy& policy) const {
   return program;
 }
 
-std::shared_ptr<PublicKey> Public::on(const std::shared_ptr<Backend>& backend) const {
-  return expanded_.on(backend, [&] { return PublicKey(*backend, params_, lattice_key_, kCacheBytes); });
+std::shared_ptr<AuthorityElements> Public::on(const std::shared_ptr<Backend>& backend) const {
+  return expanded_.on(backend,
+                      [&] { return AuthorityElements(*backend, params_, lattice_key_, kCacheBytes); });
 }
 
 }  // namespace latcrypt::compact::files

@@ -28,15 +28,15 @@ class Public final : public api::PublicKeyState, public keypolicy::PublicPart {
   Plan plan(api::Engine& engine, const Policy& policy) const override;
   [[nodiscard]] std::unique_ptr<keypolicy::Evaluator> evaluator(const Policy& policy) const override;
   [[nodiscard]] const keypolicy::Revocations* revocations() const override { return &revocations_; }
-  [[nodiscard]] latcrypt::PublicKey with_revocations(std::uint32_t revision,
-                                                     std::span<const Serial> serials) const override;
+  [[nodiscard]] PublicKey with_revocations(std::uint32_t revision,
+                                           std::span<const Serial> serials) const override;
 
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] const Bytes& lattice_key() const { return lattice_key_; }
   [[nodiscard]] const Digest& authority() const { return *label.authority; }
   [[nodiscard]] TextCoder texts() const;
   [[nodiscard]] Program program_of(const policy::Policy& policy) const;
-  [[nodiscard]] std::shared_ptr<PublicKey> on(const std::shared_ptr<Backend>& backend) const;
+  [[nodiscard]] std::shared_ptr<AuthorityElements> on(const std::shared_ptr<Backend>& backend) const;
 
  private:
   [[nodiscard]] Bytes encode_revocations() const;
@@ -48,7 +48,7 @@ class Public final : public api::PublicKeyState, public keypolicy::PublicPart {
   Bytes lattice_key_;
   HolderWires holders_;
   keypolicy::Revocations revocations_;
-  api::Expanded<PublicKey> expanded_;
+  api::Expanded<AuthorityElements> expanded_;
 };
 
 }  // namespace latcrypt::compact::files

@@ -35,7 +35,7 @@ KeyPair key_pair(const Params& params, const Schema& schema, Bytes lattice_key, 
 std::shared_ptr<Master::Expanded> Master::on(const std::shared_ptr<Backend>& backend) const {
   return api::about(origin, [&] {
     return expanded_.on(backend, [&] {
-      const std::shared_ptr<PublicKey> public_key = key()->on(backend);
+      const std::shared_ptr<AuthorityElements> public_key = key()->on(backend);
       return Expanded{public_key, {*public_key, Seed::from(secret)}};
     });
   });
@@ -135,7 +135,7 @@ keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label
   const auto backend = engine.backend({.each = 2 * wires_work(sections.list.size())});
   read_wires(sections, reader, *backend, key()->params());
   const auto expanded = expanded_.on(backend, [&] {
-    const std::shared_ptr<PublicKey> public_key = key()->on(backend);
+    const std::shared_ptr<AuthorityElements> public_key = key()->on(backend);
     return Expanded{public_key, {*public_key, graph_, ByteView(secret), kCacheBytes}};
   });
   const Decapsulated opened = expanded->decryptor.decrypt(sections.lattice());

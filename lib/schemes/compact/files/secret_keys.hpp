@@ -23,7 +23,7 @@ class Master final : public api::MasterOf<Public>, public keypolicy::MasterPart 
 
  private:
   struct Expanded {
-    std::shared_ptr<PublicKey> public_key;
+    std::shared_ptr<AuthorityElements> public_key;
     MasterKey key;
   };
   [[nodiscard]] std::shared_ptr<Expanded> on(const std::shared_ptr<Backend>& backend) const;
@@ -51,7 +51,7 @@ class User final : public keypolicy::UserOf<Public> {
 
  private:
   struct Expanded {
-    std::shared_ptr<PublicKey> public_key;
+    std::shared_ptr<AuthorityElements> public_key;
     Decryptor decryptor;
   };
   /// Throws Cause::denied, and says why, unless the key has a path over these wires.

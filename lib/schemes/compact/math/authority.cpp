@@ -33,7 +33,8 @@ Digest authority_of(const Params& params, ByteView lattice_key) {
   return Transcript("latcrypt compact authority").add_number(params.path()).add(lattice_key).digest();
 }
 
-PublicKey::PublicKey(Backend& backend, const Params& params, ByteView lattice_key, std::size_t cache_bytes)
+AuthorityElements::AuthorityElements(Backend& backend, const Params& params, ByteView lattice_key,
+                                     std::size_t cache_bytes)
     : params_(params),
       algebra_(backend, params.ring()),
       authority_(authority_of(params, lattice_key)),
@@ -45,13 +46,13 @@ PublicKey::PublicKey(Backend& backend, const Params& params, ByteView lattice_ke
   a_prime_ = algebra_.unpack<Form::ntt>(key.a_prime);
 }
 
-Stream PublicKey::stream_of(const Wire& wire) const {
+Stream AuthorityElements::stream_of(const Wire& wire) const {
   Bytes encoded;
   wire.encode(encoded);
   return {Transcript("latcrypt compact wire").add(authority_).add(encoded).seed()};
 }
 
-std::vector<PublicKey::Hashed> PublicKey::hash(std::span<const Wire> wires) const {
+std::vector<AuthorityElements::Hashed> AuthorityElements::hash(std::span<const Wire> wires) const {
   return hashed_.get(wires, [this](std::span<const Wire> missing) {
     std::vector<Stream> streams;
     for (const Wire& wire : missing) streams.push_back(stream_of(wire));
@@ -59,7 +60,7 @@ std::vector<PublicKey::Hashed> PublicKey::hash(std::span<const Wire> wires) cons
   });
 }
 
-MasterKey::MasterKey(const PublicKey& public_key, const Seed& trapdoor_seed)
+MasterKey::MasterKey(const AuthorityElements& public_key, const Seed& trapdoor_seed)
     : public_key_(&public_key),
       seed_(trapdoor_seed),
       trapdoor_(public_key.algebra(), trapdoor_seed, public_key.a()) {

@@ -19,13 +19,14 @@ lattice::Authority setup(Backend& backend, const Params& params, const Seed& coi
 Digest authority_of(const Params& params, ByteView lattice_key);
 
 /// Holds the public elements on one back end. Any thread may call it, and it must not outlive the back end.
-class PublicKey {
+class AuthorityElements {
  public:
   using Hashed = BatchCache<Wire, Ntt>::Item;
 
   /// It keeps up to `cache_bytes` of H(wire), at 16 kB each, which pays from the second file on. Throws
   /// Cause::damaged if the key has the wrong size or is out of range.
-  PublicKey(Backend& backend, const Params& params, ByteView lattice_key, std::size_t cache_bytes = 0);
+  AuthorityElements(Backend& backend, const Params& params, ByteView lattice_key,
+                    std::size_t cache_bytes = 0);
 
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] const Algebra& algebra() const { return algebra_; }
@@ -53,14 +54,14 @@ class PublicKey {
 class MasterKey {
  public:
   /// Throws Cause::damaged unless the seed is that of this public key's trapdoor.
-  MasterKey(const PublicKey& public_key, const Seed& trapdoor_seed);
+  MasterKey(const AuthorityElements& public_key, const Seed& trapdoor_seed);
 
-  [[nodiscard]] const PublicKey& public_key() const { return *public_key_; }
+  [[nodiscard]] const AuthorityElements& public_key() const { return *public_key_; }
   [[nodiscard]] const Seed& seed() const { return seed_; }
   [[nodiscard]] const lattice::CompactTrapdoor& trapdoor() const { return trapdoor_; }
 
  private:
-  const PublicKey* public_key_;
+  const AuthorityElements* public_key_;
   Seed seed_;
   lattice::CompactTrapdoor trapdoor_;
 };

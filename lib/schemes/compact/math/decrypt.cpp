@@ -15,7 +15,7 @@ namespace {
 /// Unpacks the heads of some files. A field that is out of range needs no check here: it cannot match an
 /// encryption.
 struct Heads {
-  Heads(const PublicKey& key, std::span<const Ciphertext> batch) {
+  Heads(const AuthorityElements& key, std::span<const Ciphertext> batch) {
     const Params& params = key.params();
     const auto read = [&](ByteView PackedHead<ByteView>::*part, const Packing& packing) {
       std::vector<ByteView> parts;
@@ -54,7 +54,7 @@ struct Paths {
 };
 
 /// Decodes each file's seed, and checks it by encrypting again.
-void decapsulate(const PublicKey& key, CoeffsView phases, std::span<const Ciphertext> batch,
+void decapsulate(const AuthorityElements& key, CoeffsView phases, std::span<const Ciphertext> batch,
                  std::span<Decapsulated> results) {
   SecretBytes decoded(batch.size() * Seed::kSize);
   decode(decoded, phases);
@@ -67,7 +67,8 @@ void decapsulate(const PublicKey& key, CoeffsView phases, std::span<const Cipher
 
 }  // namespace
 
-Decryptor::Decryptor(const PublicKey& key, const Graph& graph, EdgeSource edges, std::size_t cache_bytes)
+Decryptor::Decryptor(const AuthorityElements& key, const Graph& graph, EdgeSource edges,
+                     std::size_t cache_bytes)
     : key_(&key),
       graph_(&graph),
       packed_(std::move(edges)),
@@ -75,7 +76,8 @@ Decryptor::Decryptor(const PublicKey& key, const Graph& graph, EdgeSource edges,
   check_path(key.params(), graph);
 }
 
-Decryptor::Decryptor(const PublicKey& key, const Graph& graph, ByteView edges, std::size_t cache_bytes)
+Decryptor::Decryptor(const AuthorityElements& key, const Graph& graph, ByteView edges,
+                     std::size_t cache_bytes)
     : Decryptor(
           key, graph,
           [edges, size = key.params().edge_bytes()](std::size_t edge) { return record(edges, size, edge); },
@@ -157,7 +159,7 @@ std::vector<Decapsulated> Decryptor::decrypt(std::span<const Ciphertext> batch) 
 }
 
 Decapsulated decrypt(const MasterKey& master, const Ciphertext& ciphertext) {
-  const PublicKey& key = master.public_key();
+  const AuthorityElements& key = master.public_key();
   check_sizes(key.params(), ciphertext);
   Heads head(key, {&ciphertext, 1});
   const Ntt s = to_ntt(master.trapdoor().invert(head.a_s, head.a_prime_s));

@@ -26,9 +26,9 @@ class Decryptor {
  public:
   /// It reads and transforms only the edges of a file's path, and keeps up to `cache_bytes` of those, at 48
   /// kB each. It calls check_path.
-  Decryptor(const PublicKey& key, const Graph& graph, EdgeSource edges, std::size_t cache_bytes = 0);
+  Decryptor(const AuthorityElements& key, const Graph& graph, EdgeSource edges, std::size_t cache_bytes = 0);
   /// `edges` holds all that keygen wrote, and must outlive it. Throws Cause::damaged if the size is wrong.
-  Decryptor(const PublicKey& key, const Graph& graph, ByteView edges, std::size_t cache_bytes = 0);
+  Decryptor(const AuthorityElements& key, const Graph& graph, ByteView edges, std::size_t cache_bytes = 0);
 
   /// Follows a path to the seed, encrypts again, and compares every byte that the file holds. A file without
   /// a path is not valid: ask Graph::find_path first, to tell the user so. It throws only as check_sizes
@@ -53,7 +53,7 @@ class Decryptor {
   [[nodiscard]] Edges unpack(std::span<const std::size_t> numbers) const;
   [[nodiscard]] Coeffs phases(std::span<const Ciphertext> batch, std::vector<bool>& has_path) const;
 
-  const PublicKey* key_;
+  const AuthorityElements* key_;
   const Graph* graph_;
   EdgeSource packed_;
   BatchCache<std::size_t, Edges> unpacked_;

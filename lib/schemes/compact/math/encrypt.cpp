@@ -20,7 +20,7 @@ enum NoiseIndex : std::uint8_t { kSecret, kErrorOfA, kErrorOfAPrime, kErrorOfU, 
 template <class Span, class Visit>
 class Encryptor {
  public:
-  Encryptor(const PublicKey& key, const Visit& visit) : key_(&key), visit_(&visit) {}
+  Encryptor(const AuthorityElements& key, const Visit& visit) : key_(&key), visit_(&visit) {}
 
   void add(const Seed& seed, const WireList& list, const Sent& sent, Span head, Span wires) {
     const std::size_t wire_bytes = key_->params().wire_bytes();
@@ -77,7 +77,7 @@ class Encryptor {
   }
 
   void write_wires(NttView s, std::size_t first, std::size_t count) const {
-    const std::vector<PublicKey::Hashed> hashed = key_->hash(std::span(wires_).subspan(first, count));
+    const std::vector<AuthorityElements::Hashed> hashed = key_->hash(std::span(wires_).subspan(first, count));
     const std::span<const Place> places = std::span(places_).subspan(first, count);
     Sums<Form::ntt> products(key_->algebra());
     std::vector<Stream> errors;
@@ -90,7 +90,7 @@ class Encryptor {
               [&](std::size_t i, ByteView bytes) { (*visit_)(places[i].file, places[i].bytes, bytes); });
   }
 
-  const PublicKey* key_;
+  const AuthorityElements* key_;
   const Visit* visit_;
   // These have an entry for each file,
   SecretBytes seeds_;
@@ -103,7 +103,7 @@ class Encryptor {
 
 }  // namespace
 
-void encrypt(const PublicKey& key, std::span<const Encryption> batch) {
+void encrypt(const AuthorityElements& key, std::span<const Encryption> batch) {
   const auto copy = [](std::size_t /*file*/, ByteSpan place, ByteView bytes) {
     std::copy_n(bytes.data(), bytes.size(), place.data());
   };
@@ -126,7 +126,7 @@ void check_sizes(const Params& params, const Ciphertext& ciphertext) {
   }
 }
 
-Secret<std::uint8_t> match_encryptions(const PublicKey& key, std::span<const Seed> seeds,
+Secret<std::uint8_t> match_encryptions(const AuthorityElements& key, std::span<const Seed> seeds,
                                        std::span<const Ciphertext> batch) {
   require_shape(seeds.size() == batch.size() && !batch.empty());
   std::vector<std::atomic<std::size_t>> differences(batch.size());

@@ -28,8 +28,8 @@ struct Ciphertext {
 
 /// Writes a s, a' s, u s + floor(q/2) seed, and H(wire) s for each wire, each with its own error. All the
 /// coins follow from the seed, the authority and the whole list, so one s never serves two lists.
-void encrypt(const PublicKey& key, std::span<const Encryption> batch);
-inline void encrypt(const PublicKey& key, const Seed& seed, const WireList& list, ByteSpan head,
+void encrypt(const AuthorityElements& key, std::span<const Encryption> batch);
+inline void encrypt(const AuthorityElements& key, const Seed& seed, const WireList& list, ByteSpan head,
                     ByteSpan wires) {
   const Encryption one{seed, &list, head, wires};
   encrypt(key, {&one, 1});
@@ -40,7 +40,7 @@ void check_sizes(const Params& params, const Ciphertext& ciphertext);
 
 /// Encrypts each seed again, and says in constant time whether that gives every byte that the ciphertext
 /// holds (Fujisaki and Okamoto's check). The ciphertexts have passed check_sizes.
-Secret<std::uint8_t> match_encryptions(const PublicKey& key, std::span<const Seed> seeds,
+Secret<std::uint8_t> match_encryptions(const AuthorityElements& key, std::span<const Seed> seeds,
                                        std::span<const Ciphertext> batch);
 
 }  // namespace latcrypt::compact

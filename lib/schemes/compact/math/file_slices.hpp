@@ -10,7 +10,7 @@ namespace latcrypt::compact {
 
 /// Cuts a batch of encryptions or ciphertexts into groups of files whose elements suit the back end together.
 template <class File>
-Slices slices_of_files(const PublicKey& key, std::span<const File> batch) {
+Slices slices_of_files(const AuthorityElements& key, std::span<const File> batch) {
   constexpr std::size_t kHeadElements = 3;
   constexpr std::size_t kCopies = 3;
   std::size_t wires = 0;

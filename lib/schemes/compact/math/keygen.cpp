@@ -36,7 +36,7 @@ class EdgeSampler {
 
   /// Finds a short y with (1, a, a', H(wire)) y = label(target) - label(source), up to a remainder below p/2.
   void sample(std::size_t number, ByteSpan out) const {
-    const PublicKey& key = master_->public_key();
+    const AuthorityElements& key = master_->public_key();
     const Params& params = key.params();
     const Algebra& algebra = key.algebra();
     const Edge& edge = graph_->edges()[number];
@@ -59,7 +59,7 @@ class EdgeSampler {
 
  private:
   [[nodiscard]] Ntt label(NodeNumber node) const {
-    const PublicKey& key = master_->public_key();
+    const AuthorityElements& key = master_->public_key();
     if (node == kStart) return key.algebra().zeros<Form::ntt>(1);
     if (node == kAccepting) return Ntt(key.u());
     return hash_to_ring(key.algebra(), std::array{labels_.at(node)});
