@@ -7,15 +7,14 @@ namespace latcrypt::cli {
 const std::vector<Scheme>& schemes() {
   static const std::vector<Scheme> all = [] {
     std::vector<Scheme> list = key_policy_schemes();
-    list.insert(list.end(), {cpabe_scheme(), ibe_scheme(), gpv_scheme(), pre_bv_scheme(), pre_gsw_scheme(), ipfe_scheme()});
+    list.insert(list.end(), {cpabe_scheme(), ibe_scheme(), gpv_scheme(), pre_bv_scheme(), pre_gsw_scheme(),
+                             ipfe_scheme()});
     return list;
   }();
   return all;
 }
 
-Transform plain_decryptor(Session& session, const SecretKey& key) {
-  return [&session, key](Source& in, Sink& out) { decrypt(session.context(), key, in, out); };
-}
+DecryptSettings plain_decryptor(const Arguments& /*args*/) { return {}; }
 
 const Scheme& scheme_named(std::string_view name) {
   std::vector<std::string> names;

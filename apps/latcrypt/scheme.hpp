@@ -28,13 +28,13 @@ struct Scheme {
   std::string summary;
   Part<KeyPair(Session&)> setup{};
   Part<SecretKey(Session&, const SecretKey&)> keygen{};
-  /// These two run once for a batch, and return what is done to each input.
+  /// This runs once for a batch, and returns what is done to each input.
   Part<Transform(Session&, const PublicKey&, const EncryptOptions&)> encrypt{};
-  Part<Transform(Session&, const SecretKey&)> decrypt{};
+  Part<DecryptSettings(const Arguments&)> decrypt{};
 };
 
 /// A scheme whose `decrypt` takes no flags uses this as its part.
-Transform plain_decryptor(Session& session, const SecretKey& key);
+DecryptSettings plain_decryptor(const Arguments& args);
 
 // Each is defined in schemes/NAME.cpp, and listed in scheme.cpp.
 std::vector<Scheme> key_policy_schemes();

@@ -42,8 +42,9 @@ ContextOptions Session::context_options() const {
           .log = [](LogLevel /*detail*/, std::string_view line) { console::detail(line); }};
 }
 
-FileSource& Session::open(const Flag& flag) {
-  const std::string& path = args_.value(flag);
+FileSource& Session::open(const Flag& flag) { return open(flag, args_.value(flag)); }
+
+FileSource& Session::open(const Flag& flag, const std::string& path) {
   try {
     return open(path);
   } catch (const Error& error) {
@@ -76,11 +77,11 @@ FileSource Session::open_standard_input() {
   return in;
 }
 
-SecretKey Session::secret_key(const Flag& flag) {
-  FileSource& in = open(flag);
+SecretKey Session::secret_key(FileSource& in) {
   const auto passphrase = [&] {
     opened_protected_key_ = true;
-    if (args_.has(kPassphraseFile)) return read_passphrase(open(kPassphraseFile));
+    if (!passphrase_ && args_.has(kPassphraseFile)) passphrase_ = read_passphrase(open(kPassphraseFile));
+    if (passphrase_) return *passphrase_;
     require_terminal("needs a passphrase", kPassphraseFile);
     return prompt_passphrase("Passphrase for " + in.name());
   };

@@ -29,6 +29,8 @@ class Session {
 
   /// Opens the file that a flag names. No Output will replace it.
   FileSource& open(const Flag& flag);
+  /// Opens one of the files of a flag that repeats.
+  FileSource& open(const Flag& flag, const std::string& path);
   FileSource& open(const std::string& path);
   /// Opens the only operand, or standard input.
   FileSource& open_operand();
@@ -38,7 +40,8 @@ class Session {
 
   PublicKey public_key(const Flag& flag = kPublicKey) { return PublicKey::load(open(flag)); }
   /// A protected key is opened by --passphrase-file, or by a prompt.
-  SecretKey secret_key(const Flag& flag = kKey);
+  SecretKey secret_key(const Flag& flag = kKey) { return secret_key(open(flag)); }
+  SecretKey secret_key(FileSource& in);
   [[nodiscard]] const std::optional<SecretKey>& last_secret_key() const { return last_secret_key_; }
   [[nodiscard]] bool opened_protected_key() const { return opened_protected_key_; }
 
@@ -56,6 +59,8 @@ class Session {
   Context context_;
   std::list<FileSource> inputs_;
   std::optional<SecretKey> last_secret_key_;
+  /// --passphrase-file may name a pipe, so it is read only once.
+  std::optional<SecretBytes> passphrase_;
   bool standard_input_taken_ = false;
   bool opened_protected_key_ = false;
   int exit_code_ = 0;

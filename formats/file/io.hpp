@@ -16,6 +16,7 @@ class Input {
   Input& operator=(const Input&) = delete;
 
   BufferedSource& bytes() { return decoded_ ? *decoded_ : raw_; }
+  [[nodiscard]] bool is_armor() const { return decoded_.has_value(); }
   /// Throws Cause::damaged if the file ends first.
   void read_exactly(ByteSpan out);
   /// Call it before allocating for bytes that the file only says will follow. For over 8 MiB, it throws

@@ -57,6 +57,8 @@ class SecretKeyState : public FileState {
   virtual void expect_decrypting() const { refuse("a key that decrypts"); }
   /// Says whether decrypt() either encrypts a file again and compares it, or refuses it under checked_only.
   [[nodiscard]] virtual bool checks_ciphertexts() const { return false; }
+  /// Throws Cause::denied where decrypt() would. It reads only whom the file is for, and uses no secret.
+  virtual void expect_addressed(const Label& /*ciphertext*/, file::Reader& /*reader*/) const {}
   /// Opens a ciphertext whose header has been read, and whose scheme and authority are this key's.
   virtual void decrypt(Engine& /*engine*/, const Label& /*ciphertext*/, file::Reader& /*reader*/,
                        Sink& /*out*/, const DecryptFields& /*options*/) const {

@@ -1,4 +1,8 @@
+#include <algorithm>
+
 #include "files/batch.hpp"
+#include "latcrypt/keyring.hpp"
+#include "options/keyring.hpp"
 #include "scheme.hpp"
 
 namespace latcrypt::cli {
@@ -28,24 +32,23 @@ class BoundedSink final : public Sink {
   std::uint64_t written_ = 0;
 };
 
-Transform decryptor_for(Session& session, const SecretKey& key) {
-  // Looking up the scheme's part also refuses the flags of other schemes.
-  const auto& scheme_decryptor = part_of(key.scheme(), &Scheme::decrypt, session);
-  if (!session.args().has(kCheckedOnly)) return scheme_decryptor(session, key);
-  return [&session, key](Source& in, Sink& out) {
-    decrypt(session.context(), key, DecryptSettings().checked_only(), in, out);
-  };
+// Looking up a scheme's part refuses the flags of the others, so the scheme with the most flags is asked.
+DecryptSettings settings_for(const Session& session, const Keyring& keyring) {
+  const auto flags_of = [](const SecretKey& key) { return scheme_named(key.scheme()).decrypt.flags.size(); };
+  const std::string scheme = std::ranges::max(keyring.keys(), {}, flags_of).scheme();
+  return part_of(scheme, &Scheme::decrypt, session)(session.args())
+      .checked_only(session.args().has(kCheckedOnly));
 }
 
 void run(Session& session) {
   constexpr std::uint64_t kMostMegabytes = std::uint64_t{1} << 40U;
   const std::uint64_t megabytes = session.args().number(kMaxMb, 1, kMostMegabytes).value_or(kMostMegabytes);
   Batch batch(session, {.remove = kCiphertextSuffix});
-  const SecretKey key = session.secret_key();
-  const Transform decrypt = decryptor_for(session, key);
+  const Keyring keyring(session, Keyring::Use::decrypt);
+  const DecryptSettings settings = settings_for(session, keyring);
   batch.run(Content::plain, [&](Source& in, Sink& out) {
     BoundedSink bounded(out, megabytes);
-    decrypt(in, bounded);
+    decrypt(session.context(), keyring.keys(), settings, in, bounded);
   });
 }
 
@@ -58,10 +61,11 @@ Command decrypt_command() {
        .summary = "Open ciphertexts with a secret key",
        .details =
            "A file is written whole or not at all. A pipe gets each part once it is authenticated, so\n"
-           "check the exit code before you rely on having it all.\n",
+           "check the exit code before you rely on having it all. Of several keys, the first that a file is\n"
+           "for opens it.\n",
        .operands = kInputFiles,
-       .flags = {kKey, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kMaxMb,
-                 kCheckedOnly, kPassphraseFile},
+       .flags = {kKeys, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kSkipDenied,
+                 kMaxMb, kCheckedOnly, kPassphraseFile},
        .run = run});
 }
 

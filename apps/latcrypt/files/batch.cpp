@@ -195,14 +195,24 @@ void Batch::run(Content content, const Stages& stages) {
       });
     }
   }
+  if (denied_ != 0) {
+    console::notice("skipped " + std::to_string(denied_) + " of " + std::to_string(jobs_.size()) +
+                    " files, which no key opens");
+  }
 }
 
 void Batch::attempt(std::size_t job, const std::function<void()>& step) {
-  if (!takes_many()) return step();
-  console::set_progress_prefix("[" + std::to_string(job + 1) + "/" + std::to_string(jobs_.size()) + "] ");
+  if (takes_many())
+    console::set_progress_prefix("[" + std::to_string(job + 1) + "/" + std::to_string(jobs_.size()) + "] ");
   try {
     step();
   } catch (const Error& error) {
+    if (error.cause() == Cause::denied && session_.args().has(kSkipDenied)) {
+      console::detail(error.what());
+      ++denied_;
+      return;
+    }
+    if (!takes_many()) throw;
     const std::string& input = jobs_[job].input;
     const bool is_named = is_about(input, error);
     // With a wrong key, attribute or back end, no other input would fare better.

@@ -31,6 +31,8 @@ struct Naming {
 inline constexpr std::string_view kCiphertextSuffix = ".lc";
 inline constexpr Operands kInputFiles{"[FILE...]", Operands::kMany};
 inline constexpr Flag kInPlace{"--in-place", "", "Replace each input, whole or not at all"};
+inline constexpr Flag kSkipDenied{"--skip-denied", "",
+                                  "Count the files that are for others, and do not fail on them"};
 
 /// The inputs and outputs of a verb that takes -o or --output-dir, and perhaps --in-place.
 class Batch {
@@ -58,6 +60,7 @@ class Batch {
 
   Session& session_;
   std::vector<Job> jobs_;
+  std::size_t denied_ = 0;
 };
 
 /// Creates the folder and its parents, unless they exist.

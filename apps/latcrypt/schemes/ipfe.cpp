@@ -109,10 +109,6 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions
           Source& in, Sink& out) { ipfe::encrypt(session.context(), key, in, out, table, options, label); };
 }
 
-Transform decryptor(Session& session, const SecretKey& key) {
-  return [&session, key](Source& in, Sink& out) { decrypt(session.context(), key, in, out); };
-}
-
 }  // namespace
 
 Scheme ipfe_scheme() {
@@ -121,7 +117,7 @@ Scheme ipfe_scheme() {
           .setup = {{kLength, kMaxX, kMaxY, kStepX, kStepY, kModel}, kSetupExamples, setup},
           .keygen = {{kVectors, kModel, kFormat, kHeader, kLabelColumn}, kKeygenExamples, keygen},
           .encrypt = {{kFormat, kHeader, kLabelColumn}, kEncryptExamples, encryptor},
-          .decrypt = {{}, kDecryptExamples, decryptor}};
+          .decrypt = {{}, kDecryptExamples, plain_decryptor}};
 }
 
 }  // namespace latcrypt::cli

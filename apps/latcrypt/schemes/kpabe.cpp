@@ -48,7 +48,8 @@ KeyPair setup(Session& session) {
   if (!session.args().has(kExtend)) return kpabe::setup_scheme(session.context(), scheme, schema);
   const SecretKey master = session.secret_key(kExtend);
   KeyPair extended = kpabe::extend(master, schema);
-  if (master.scheme() != scheme) refuse(session.args().value(kExtend) + ": this is a key for " + master.scheme() + ", not for " + scheme);
+  if (master.scheme() != scheme)
+    refuse(session.args().value(kExtend) + ": this is a key for " + master.scheme() + ", not for " + scheme);
   return extended;
 }
 
@@ -65,10 +66,8 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions
   };
 }
 
-Transform decryptor(Session& session, const SecretKey& key) {
-  return [&session, key](Source& in, Sink& out) {
-    decrypt(session.context(), key, in, out, {.trust_proxy = session.args().has(kTrustProxy)});
-  };
+DecryptSettings decryptor(const Arguments& args) {
+  return DecryptSettings().trust_proxy(args.has(kTrustProxy));
 }
 
 }  // namespace

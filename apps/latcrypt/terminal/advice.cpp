@@ -20,7 +20,13 @@ const char* advice_for(Reason reason) {
     case Reason::not_reencryption_key:
       return "; keygen --to makes one";
     case Reason::unchecked_ciphertext:
-      return "; --checked-only refuses it, so ask its sender for a fresh one";
+      return "; --checked-only refuses it, so leave that out only if you trust the sender";
+    case Reason::attribute_not_carried:
+      return "; -A NAME=VALUE gives the file a value, and --drop NAME leaves one out";
+    case Reason::policy_not_carried:
+      return "; give the new one with --policy";
+    case Reason::stale_public_key:
+      return "; give -p the newest public key";
     case Reason::stale_master_key:
       return "; give --extend the newest master key";
     case Reason::no_exclusive_create:

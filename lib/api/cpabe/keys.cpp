@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "api/cpabe/clauses.hpp"
 #include "core/lattice.hpp"
@@ -75,22 +76,32 @@ void User::write(file::Writer& writer) const {
   writer.add("attributes", values_);
 }
 
-void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptFields& /*options*/) const {
-  const math::Params& params = key()->params();
-  const std::vector<Clause> clauses = read_clauses(reader, params);
+std::size_t User::slot_among(const std::vector<Clause>& clauses) const {
   const policy::Bits own = bits();
   const auto clause =
       std::ranges::find_if(clauses, [&](const Clause& each) { return policy::admits(each, own); });
   if (clause == clauses.end()) throw Error(Cause::denied, "the key's attributes do not satisfy its policy");
-  const auto index = static_cast<std::size_t>(clause - clauses.begin());
+  return static_cast<std::size_t>(clause - clauses.begin());
+}
+
+void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) const {
+  std::ignore = slot_among(read_clauses(reader, key()->params()));
+}
+
+void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
+                   const DecryptFields& /*options*/) const {
+  const math::Params& params = key()->params();
+  const std::vector<Clause> clauses = read_clauses(reader, params);
+  const std::size_t index = slot_among(clauses);
 
   const auto backend = engine.backend(clauses_work(params, 1));
   const auto public_key = key()->on(backend);
   const auto user = expanded_.on(backend, [&] {
-    return math::UserKey{own, public_key->row().algebra().unpack<Form::ntt>(secret)};
+    return math::UserKey{bits(), public_key->row().algebra().unpack<Form::ntt>(secret)};
   });
-  const auto open = [&](ByteView slot) { return math::decrypt(*public_key, *user, index, *clause, slot); };
+  const auto open = [&](ByteView slot) {
+    return math::decrypt(*public_key, *user, index, clauses[index], slot);
+  };
   decrypt_slots(backend->threads(), readers_of(params, clauses), index, open, reader, out);
 }
 

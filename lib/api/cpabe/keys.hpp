@@ -54,12 +54,16 @@ class User final : public SecretOf<Public> {
   void describe(file::Value& report) const override { report.set("attributes", attributes_); }
   void expect_decrypting() const override {}
   [[nodiscard]] bool checks_ciphertexts() const override { return true; }
+  void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
 
   [[nodiscard]] policy::Bits bits() const;
 
  private:
+  /// Returns the index of the first clause that admits the key. Throws Cause::denied if none does.
+  [[nodiscard]] std::size_t slot_among(const std::vector<policy::Clause>& clauses) const;
+
   policy::WireValues values_;
   file::Value attributes_;
   Expanded<math::UserKey> expanded_;

@@ -1,6 +1,7 @@
 #include "api/ibe/keys.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "api/ibe/identity.hpp"
 #include "base/text.hpp"
@@ -39,16 +40,24 @@ void User::write(file::Writer& writer) const {
   writer.add("identity", bytes_of(identity_));
 }
 
-void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptFields& /*options*/) const {
-  const Recipients recipients = Recipients::read(reader);
-  const std::vector<std::string>& identities = recipients.identities;
+std::size_t User::slot_among(const std::vector<std::string>& identities) const {
   const auto index = static_cast<std::size_t>(std::ranges::find(identities, identity_) - identities.begin());
   if (index == identities.size()) {
     const std::string others = index == 1 ? "" : " and " + std::to_string(index - 1) + " more";
     throw Error(Cause::denied,
                 "it is for " + shown(identities.front()) + others + ", not for " + shown(identity_));
   }
+  return index;
+}
+
+void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) const {
+  std::ignore = slot_among(Recipients::read(reader).identities);
+}
+
+void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
+                   const DecryptFields& /*options*/) const {
+  const Recipients recipients = Recipients::read(reader);
+  const std::size_t index = slot_among(recipients.identities);
 
   const auto backend = engine.backend(slots_work(2));
   const auto public_key = key()->on(backend);

@@ -55,10 +55,14 @@ class User final : public SecretOf<Public> {
   void describe(file::Value& report) const override { report.set("identity", identity_); }
   void expect_decrypting() const override {}
   [[nodiscard]] bool checks_ciphertexts() const override { return true; }
+  void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
 
  private:
+  /// Returns the index of the key's identity. Throws Cause::denied if it is not there.
+  [[nodiscard]] std::size_t slot_among(const std::vector<std::string>& identities) const;
+
   std::string identity_;
   Expanded<Ntt> expanded_;
 };

@@ -51,11 +51,15 @@ CiphertextKeys keys_of(const Seed& seed, const Label& label) {
           kRewritten};
 }
 
+void Private::expect_addressed(const Label& ciphertext, file::Reader& reader) const {
+  expect_file(ciphertext, reader.header());
+  expect_opens(ciphertext);
+}
+
 // A file that has made a hop, or has no mark, is no function of its seed, so the MAC is its only check.
 void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                       const DecryptFields& options) const {
-  expect_file(ciphertext, reader.header());
-  expect_opens(ciphertext);
+  expect_addressed(ciphertext, reader);
   const bool checkable = is_checkable(reader.header(), params());
   if (options.checked_only && !checkable) {
     throw DetailedError(Cause::request,

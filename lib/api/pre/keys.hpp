@@ -37,6 +37,7 @@ class Private final : public SecretOf<Public> {
 
   void expect_decrypting() const override {}
   [[nodiscard]] bool checks_ciphertexts() const override { return true; }
+  void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
 

@@ -12,6 +12,7 @@
 #include "latcrypt/inference.hpp"
 #include "latcrypt/inspect.hpp"
 #include "latcrypt/ipfe.hpp"
+#include "latcrypt/keyring.hpp"
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/policy.hpp"

@@ -45,17 +45,22 @@ keypolicy::Decapsulation Master::decapsulate(api::Engine& engine, const api::Lab
                        received);
 }
 
-keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label& ciphertext,
-                                           file::Reader& reader, const api::DecryptFields& settings) const {
-  const Params& params = key()->params();
+void User::expect_addressed(const api::Label& ciphertext, file::Reader& reader) const {
   const bool evaluated = ciphertext.kind == api::Kind::evaluated_ciphertext;
-  if (!diagram_.walk(read_values(reader.header(), params)).accepted) {
+  if (!diagram_.walk(read_values(reader.header(), key()->params())).accepted) {
     throw Error(Cause::denied, "its attributes do not satisfy the key's policy");
   }
   if (evaluated && reader.header()["policy_id"].digest() != keypolicy::policy_id(diagram_)) {
     throw Error(Cause::denied,
                 "it was evaluated under another policy than the key's; use the whole ciphertext");
   }
+}
+
+keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label& ciphertext,
+                                           file::Reader& reader, const api::DecryptFields& settings) const {
+  const Params& params = key()->params();
+  const bool evaluated = ciphertext.kind == api::Kind::evaluated_ciphertext;
+  expect_addressed(ciphertext, reader);
 
   // A whole ciphertext has met no proxy, so it is always checked in full.
   const bool trusting = evaluated && settings.trust_proxy;

@@ -86,6 +86,7 @@ class User final : public keypolicy::UserOf<Public> {
   keypolicy::Decapsulation decapsulate(api::Engine& engine, const api::Label& ciphertext,
                                        file::Reader& reader,
                                        const api::DecryptFields& settings) const override;
+  void expect_addressed(const api::Label& ciphertext, file::Reader& reader) const override;
   [[nodiscard]] bool admits(const keypolicy::EnvelopeHeader& envelope) const override;
   [[nodiscard]] keypolicy::Registration registration() const override;
 

@@ -126,6 +126,12 @@ void User::expect_path(const WireList& list, const Sent& sent) const {
           (is_older ? ", or the policy reads one that was added later, which resealing gives it" : ""));
 }
 
+void User::expect_addressed(const api::Label& ciphertext, file::Reader& reader) const {
+  const Sections sections =
+      read_up_to_wires(read_list(reader), reader, key()->params(), is_evaluated(ciphertext));
+  expect_path(sections.list, sections.sent);
+}
+
 keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label& ciphertext,
                                            file::Reader& reader,
                                            const api::DecryptFields& /*settings*/) const {

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "latcrypt/keys.hpp"
+#include "latcrypt/stream.hpp"
+
+namespace latcrypt::api {
+
+/// Lets the start of a stream be read several times. It keeps all that it reads until replay() is called.
+class ReplaySource final : public Source {
+ public:
+  explicit ReplaySource(Source& source) : source_(source) {}
+
+  /// Goes back to the start.
+  void rewind() { position_ = 0; }
+  /// Goes back to the start for the last time.
+  void replay() {
+    rewind();
+    keeping_ = false;
+  }
+
+  std::size_t read(ByteSpan buffer) override;
+  [[nodiscard]] std::string name() const override { return source_.name(); }
+  [[nodiscard]] std::uint64_t size_hint() const override { return source_.size_hint(); }
+
+ private:
+  Source& source_;
+  MemorySink kept_;
+  std::size_t position_ = 0;
+  bool keeping_ = true;
+  bool ended_ = false;
+};
+
+/// Does the work of find_key(), and leaves `in` rewound. It also takes master keys, to which every file of
+/// their authority is addressed.
+std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in);
+
+}  // namespace latcrypt::api
