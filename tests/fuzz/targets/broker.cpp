@@ -27,8 +27,14 @@ Message decoded(ByteView bytes) {
 
 void take_request(ByteView bytes) {
   const pubsub::RegisteredPolicy policy(decoded<pubsub::Request>(bytes).registration);
-  for (std::uint8_t value = 0; value < policy::kRadix; ++value)
-    static_cast<void>(policy.admits(policy::WireValues(policy.params.wires(), value)));
+  keypolicy::EnvelopeHeader envelope({}, {}, {});
+  envelope.scheme = policy.scheme;
+  for (std::size_t wires = 1; wires <= 4; ++wires) {
+    for (std::uint8_t value = 0; value < policy::kRadix; ++value) {
+      envelope.wires.assign(wires, value);
+      succeeds([&] { static_cast<void>(policy.admits(envelope)); });
+    }
+  }
 }
 
 void take_batch(ByteView bytes) {

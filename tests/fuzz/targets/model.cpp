@@ -24,7 +24,8 @@ Inputs model_seeds() {
 void run_model(std::string_view input) {
   MemorySource in(bytes_of(input));
   const svm::Model model = svm::Model::read(in);
-  const api::ipfe::Params params = api::ipfe::params_for(api::ipfe::layout_for(model, {}));
+  const api::ipfe::Params params =
+      api::ipfe::params_for(api::ipfe::layout_for(model, 0, api::ipfe::x_grid_for(model, {})));
   const api::ipfe::RoundedModel rounded = api::ipfe::round_model(model, params);
 
   const svm::Model& outline = rounded.classifier.outline;
