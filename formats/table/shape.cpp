@@ -24,6 +24,17 @@ std::vector<std::string> cells_of(const Row& line, char separator) {
 
 /// A search that has failed may have run into a limit. This refuses a row that is too wide, and returns the
 /// end of a message if the search stopped after `most` lines.
+// A log may start with a banner, and would then be refused for what it lacks as CSV.
+void refuse_json_below_text(const Rows& seen) {
+  const auto is_object = [](const Row& row) {
+    return row.text.starts_with("{\"") && row.text.ends_with('}') && row.text.find('\t') == std::string::npos;
+  };
+  const auto object = std::ranges::find_if(seen, is_object);
+  if (object == seen.end()) return;
+  refuse(fmt::format("line {}: the line is not a JSON object, as line {} is; JSON Lines must start with one",
+                     seen.front().line, object->line));
+}
+
 std::string passed_limit(const Rows& seen, std::size_t most) {
   for (const Row& row : seen) {
     for (const char separator : std::string(kSeparators) + kBar + kBlanks) check_cell_limit(row, separator);
@@ -191,6 +202,7 @@ Shape find_shape(CsvReader& reader, const NamedColumns& columns) {
   }
   if (!best) refuse("the table is empty; it needs a header line that names its columns");
   if (auto shape = shape_with_blanks(columns, reader, seen)) return std::move(*shape);
+  refuse_json_below_text(seen);
   columns.refuse_nearest(best->shape.header, passed_limit(seen, kMaxTitleRows + 1));
   return {};
 }
@@ -199,6 +211,7 @@ Shape guess_shape(CsvReader& reader) {
   Rows seen;
   for (Row line; seen.size() < 2 * kMaxTitleRows + 2 && reader.next_text(line);) seen.push_back(line);
   if (seen.empty()) refuse("the table is empty; it needs a header line that names its columns");
+  refuse_json_below_text(seen);
 
   // Titles may be anything, so the last row gives the width. Of the separators, the one whose header has the
   // most rows of its width wins, and a comma only where no other does as well.

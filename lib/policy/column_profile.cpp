@@ -14,6 +14,8 @@ namespace latcrypt::policy {
 namespace {
 
 constexpr std::ptrdiff_t kMaxInferredPlaces = 6;
+/// A column with more words than these among its numbers or dates is meant to hold words.
+constexpr std::size_t kMaxStrays = 8;
 constexpr int kYearsToGrow = 10;
 constexpr std::array<std::string_view, 5> kInferredSteps{"month", "day", "hour", "minute", "second"};
 /// The levels of common loggers rise in this order.
@@ -99,6 +101,29 @@ void ColumnProfile::add(const Cell& cell) {
   has_bool_word_ |= text.size() > 3;
   if (is_number_) add_number(text, cell.kind == Cell::Kind::number);
   if (is_date_) add_date(text);
+  if (strays_ <= kMaxStrays) count_stray(text);
+}
+
+void ColumnProfile::count_stray(std::string_view text) {
+  const std::optional<YearLast> date = is_date_ ? std::nullopt : split_year_last(text);
+  if (date && !date->dotted && date->year.size() == 2 && !short_year_) short_year_ = text;
+  try {
+    if (!is_number_ && !is_date_ && !date && !table::is_number(text)) static_cast<void>(read_date(text));
+    ++scaled_;
+  } catch (const Error&) {
+    if (strays_++ == 0) first_stray_ = text;
+  }
+}
+
+std::optional<std::string> ColumnProfile::warning() const {
+  if (short_year_ && strays_ == 0) {
+    return "is not taken as dates, since " + shown(*short_year_) +
+           R"( has no century; declare it as a date with "min", "max" and "order")";
+  }
+  if (strays_ > 0 && strays_ <= kMaxStrays && scaled_ > strays_)
+    return "is not taken as numbers or dates, since it also has " + shown(first_stray_);
+  if (has_marks_) return "has a word such as NA, which is taken as a value, not as a missing one";
+  return std::nullopt;
 }
 
 void ColumnProfile::add_word(Words& words, std::string_view text) {

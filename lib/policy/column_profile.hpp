@@ -31,8 +31,8 @@ class ColumnProfile {
   [[nodiscard]] std::optional<std::string> obstacle() const;
   /// Returns the attribute's JSON object, with room to grow. Throws Cause::request if a value is ambiguous.
   [[nodiscard]] std::string declaration(bool as_text) const;
-  /// Says whether a word such as NA is among its values.
-  [[nodiscard]] bool has_missing_marks() const { return has_marks_; }
+  /// For a column that is declared to hold words, returns why that may be a mistake.
+  [[nodiscard]] std::optional<std::string> warning() const;
 
  private:
   /// The keys are folded, and the values are their first spellings.
@@ -41,6 +41,7 @@ class ColumnProfile {
   void add_word(Words& words, std::string_view text);
   void add_number(std::string_view text, bool plain);
   void add_date(std::string_view text);
+  void count_stray(std::string_view text);
   [[nodiscard]] std::optional<std::string> number_keys() const;
   [[nodiscard]] std::string date_keys() const;
   [[nodiscard]] std::string word_keys(bool as_text) const;
@@ -81,6 +82,12 @@ class ColumnProfile {
   bool has_fractions_ = false;
   bool has_named_zones_ = false;
   bool has_whole_months_ = false;
+  std::optional<std::string> short_year_;
+
+  /// So many cells are numbers or dates, and so many are strays, which are neither.
+  std::size_t scaled_ = 0;
+  std::size_t strays_ = 0;
+  std::string first_stray_;
 };
 
 }  // namespace latcrypt::policy

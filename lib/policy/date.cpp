@@ -22,7 +22,8 @@ constexpr std::array<std::string_view, 7> kWeekdays{"monday", "tuesday",  "wedne
                                                     "friday", "saturday", "sunday"};
 
 [[noreturn]] void refuse_spelling(std::string_view text) {
-  const bool serial = text.size() == 5 && text.find_first_not_of(kDigits) == std::string_view::npos;
+  const bool serial = text.substr(0, text.find('.')).size() == 5 &&
+                      text.find_first_not_of("0123456789.") == std::string_view::npos;
   refuse(shown(text) + " is not a date such as 2012-01-31" +
          (serial ? "; if it is a spreadsheet's serial number, format its column as dates" : ""));
 }

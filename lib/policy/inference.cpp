@@ -93,6 +93,13 @@ class Survey {
       if (indices.back() && columns_.size() == known)
         refuse(fmt::format("line {}: two columns are named {}", shape.header.line, shown(field)));
     }
+    // One unnamed column is often an index. More may come from a row of group titles above the names.
+    if (needed.empty() && std::ranges::count(table::without_padding(shape.header.fields), "") > 1) {
+      (*warn_)(
+          fmt::format("line {}: the header leaves columns unnamed; if another line has the names, ask "
+                      "for the columns by name",
+                      shape.header.line));
+    }
     table::RowWarnings warnings(indices.size());
     for (table::Row row; reader.next(row);) {
       const auto refuse_width = [&] {
@@ -198,9 +205,9 @@ class Survey {
       for (const AttributeValue& value : std::span(read).subspan(lacked ? 0 : 1))
         different.emplace(value.codes, ascii_lower(join(value.texts, ";")));
       distinct.push_back(different.size());
-      if (column.profile.has_missing_marks() && (attribute.capacity > 0 || attribute.is_text()))
-        (*warn_)("the column " + shown(attribute.name) +
-                 " has a word such as NA, which is taken as a value, not as a missing one");
+      const std::optional<std::string> warning = column.profile.warning();
+      if (warning && (attribute.capacity > 0 || attribute.is_text()))
+        (*warn_)("the column " + shown(attribute.name) + " " + *warning);
     }
     std::set<Record> records;
     for (const Numbers& numbers : distinct_rows_) {

@@ -1,5 +1,6 @@
 #include "policy/json_row.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <utility>
@@ -46,6 +47,9 @@ class MemberReader {
                    const nlohmann::json::exception& /*error*/) {
     if (read > line_.size()) refuse("the JSON object is not closed; JSON Lines has a whole one on each line");
     if (!is_utf8(line_)) refuse("the line is not UTF-8 text; save it as UTF-8");
+    const std::string_view rest = line_.substr(std::max<std::size_t>(read, 1) - 1);
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
+      refuse(fmt::format("JSON has no NaN or Infinity, as at byte {} of the line; write null", read));
     refuse(fmt::format("the line is not valid JSON, at its byte {}", read));
   }
 

@@ -76,12 +76,14 @@ TEST_CASE("a line of JSON that is unclear is refused, and the next is read") {
              {R"({"secret": true, "labels": [["a"]]})", "array of single values"},
              {R"({"secret": true, "msg": "cut)", "not closed"},
              {R"({"secret": true} {"secret": false})", "not valid JSON"},
+             {R"({"secret": true, "run_time": NaN})", "write null"},
              {"Traceback:", "not a JSON object"}}) {
     CHECK_THAT(
         transcript(logs(), join(Texts{good, line, good}, "\n")),
         Contains("\nline 2: ") && Contains(message) && Catch::EndsWith("\nsecret=true labels= run_time=1\n"));
   }
   CHECK_THAT(transcript(logs(), "[\n" + good + "]"), Contains("one JSON array"));
+  CHECK_THAT(transcript(logs(), "Starting up\n" + good), Contains("line 1: the line is not a JSON object"));
   CHECK_THAT(transcript(logs(), R"({"secret": true, "run_time": 1})"),
              Contains("warning: no row has a member 'labels'"));
   CHECK(transcript(Schema::of_bools(Texts{"a"}), "{id},a\n1,yes\n") == "a=true\n");
@@ -179,4 +181,20 @@ TEST_CASE("inference guesses at no ambiguous value") {
                inferred("a,state\n1,x\n", {.columns = {"a", "stat"}});
              }),
              Contains("did you mean 'state'?"));
+}
+
+TEST_CASE("inference warns where a column or a header may not be what was meant") {
+  for (const auto& [table, warning] :
+       Cases{{"mass\n#DIV/0!\n1\n2.5\n",
+              "'mass' is not taken as numbers or dates, since it also has '#DIV/0!'"},
+             {"day\n2024-04-02\nsoon\n2024-04-03\n", "it also has 'soon'"},
+             {"day\n4/2/24\n3/25/24\n", "'4/2/24' has no century"},
+             {"Who,,,What,\nname,age,city,kind,size\nana,3,Rome,x,1\n", "leaves columns unnamed"},
+             {",room,zip\n0,12,02134\n1,lobby,02135\n2,attic,02135\n", ""}}) {
+    std::string warnings;
+    MemorySource source(bytes_of(table));
+    infer(source, {}, [&](const std::string& line) { warnings += line; });
+    CHECK_THAT(warnings, Contains(warning));
+    CHECK(warnings.empty() == std::string(warning).empty());
+  }
 }
