@@ -131,3 +131,10 @@ END
   done
   fails 2 'pay is restricted*only kpabe' latcrypt setup cpabe --schema s.json -o cp
 }
+
+@test "frozen times, ordered enums, missing values and restrictions keep their codes" {
+  frozen=$ROOT/tests/frozen/kpabe
+  cp "$frozen/logs.key" .
+  latcrypt keygen -k logs.key --policy 'status is missing' -o reader.key
+  prints 'Frozen for every later release.' latcrypt decrypt -k reader.key "$frozen/logs.lc"
+}

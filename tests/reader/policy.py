@@ -3,24 +3,32 @@
 import json
 import struct
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
 ACCEPT, REJECT = 0, 1
+SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 
 
-def top_code(attribute: dict[str, Any]) -> int:
+def last_value_code(attribute: dict[str, Any]) -> int:
     if attribute["type"] == "bool":
         return 1
     if attribute["type"] in ("enum", "set"):
         return int(attribute["capacity"] - 1)
     if attribute["type"] == "number":
         return int((attribute["max"] - attribute["min"]) // attribute["step"])
+    if attribute["step"] in SECONDS:
+        start, end = (datetime.fromisoformat(attribute[key].removesuffix("Z")) for key in ("min", "max"))
+        return (end - start) // timedelta(seconds=SECONDS[attribute["step"]])
     first, last = date.fromisoformat(attribute["min"]), date.fromisoformat(attribute["max"])
     years = last.year - first.year
     steps = {"day": (last - first).days, "month": 12 * years + last.month - first.month, "year": years}
     return steps[attribute["step"]]
+
+
+def top_code(attribute: dict[str, Any]) -> int:
+    return last_value_code(attribute) + (1 if attribute.get("optional") else 0)
 
 
 def width_of(is_set: bool, top: int) -> int:

@@ -112,6 +112,10 @@ class Signatures(unittest.TestCase):
 
 
 class FrozenFiles(unittest.TestCase):
+    def test_schema_with_times_and_optional_values(self) -> None:
+        key = written("keygen", "-k", "kpabe/logs.key", "--policy", "status is missing")
+        self.assertEqual(decrypt(key, frozen("kpabe/logs.lc")), FROZEN_TEXT)
+
     def test_pre(self) -> None:
         for name in ("compact", "flooded", "gsw"):
             self.assertEqual(decrypt(frozen(f"pre/{name}.key"), frozen(f"pre/{name}.lc")), FROZEN_TEXT)

@@ -3,6 +3,7 @@
 #include "core/policy.hpp"
 #include "fuzz/targets/target.hpp"
 #include "policy/cover.hpp"
+#include "policy/inference.hpp"
 #include "policy/record.hpp"
 
 namespace latcrypt::fuzz {
@@ -34,8 +35,21 @@ const Schema& with_texts() {
   return schema;
 }
 
+const Schema& logs() {
+  static const Schema schema = Schema::parse(R"({"attributes": [
+  {"name": "seen", "type": "date", "min": "2024-01-01", "max": "2029-12-31", "step": "minute", "round": "down"},
+  {"name": "due", "type": "date", "min": "2024-01-01", "max": "2029-12-31", "order": "dmy", "optional": true},
+  {"name": "severity", "type": "enum", "values": ["info", "warn", "error"], "ordered": true, "optional": true},
+  {"name": "geo", "type": "bool", "restricted": true, "default": false}, {"name": "labels", "type": "tags"}]})");
+  return schema;
+}
+
+/// The seeds for logs() all name its time.
+bool is_about_logs(std::string_view input) { return input.find("seen") != std::string_view::npos; }
+
 Inputs schema_seeds() {
   return {with_texts().json(),
+          logs().pretty_json(),
           std::string(kEveryType),
           every_type().json(),
           test_file("data/weather/schema.json"),
@@ -65,6 +79,7 @@ void run_schema(std::string_view input) {
 Inputs policy_seeds() {
   Inputs seeds{
       "project in (a, \"B c\") and not late or 2 of (labels has x, labels has y, urgent, project = a)",
+      "seen >= 2024-04-02T10:15+02:00 and not severity >= warn or due is missing or due < 01/02/25",
       "not urgent and tags has \"r&d\" or \"serial no\" between 7 and 1e3",
       "2 of (urgent = true, until <= 2025-06-01, weather != Zürich, not (tags has hr))",
       "\xEF\xBB\xBFwind in (1, 2.5)\r\nAND tags has \"or\"\r\n"};
@@ -90,7 +105,19 @@ void run_text_policy(std::string_view input) {
   });
 }
 
+void run_log_policy(std::string_view input) {
+  const policy::Schema& schema = logs().state().schema;
+  const policy::Policy issued = policy::Policy::compile(schema, input).restricted(schema, {});
+  ensure(!issued.admits(policy::read_record(schema, Inputs{"seen=2024-04-02", "geo"})),
+         "a restricted record needs a grant");
+  succeeds([&] {
+    ensure(policy::Policy::compile(schema, issued.understood).branches == issued.branches,
+           "a restricted policy means what it is shown as");
+  });
+}
+
 void run_policy(std::string_view input) {
+  if (is_about_logs(input)) return run_log_policy(input);
   if (input.find("project") != std::string_view::npos || input.find("labels") != std::string_view::npos)
     run_text_policy(input);
   const policy::Schema& schema = every_type().state().schema;
@@ -115,18 +142,29 @@ void run_policy(std::string_view input) {
 Inputs table_seeds() {
   const std::string& weather = test_file("data/weather/seattle-weather.csv");
   const std::string days = weather.substr(0, weather.find('\n', 200) + 1);
-  return {days,
-          "\xEF\xBB\xBF" + test::replaced(days, "\n", "\r\n"),
-          test::replaced(days, ",", "\t"),
-          test::replaced(days, ",", ";"),
-          test::replaced(days, ",", "|"),
-          ("Urgent,weather,tags,precipitation,temp_max,wind,serial no,date,until,note\n"
-           "true,Zürich,hr;legal,1e1,-3,\"2.50\",12,2013-02-28,2021-03-04T10:00:00,\"a \"\"b\"\"\nc\"\n"
-           ",fog,,0,0,0,,2020/01/31,,\n")};
+  return {
+      days,
+      (R"({"seen": "Tue Apr 02 10:15:00 2024", "severity": null, "labels": ["a", 1], "o": {"geo": [1.5e3]}})"
+       "\r\n"
+       R"({"seen": 1712052900123, "due": "1/2/24", "geo": true})"),
+      "seen,due,severity,labels\n4/2/2024 10:15,NA,warn,a;b\n3/25/2024 9:00 pm,1/2/2024,,\n",
+      "\xEF\xBB\xBF" + test::replaced(days, "\n", "\r\n"),
+      test::replaced(days, ",", "\t"),
+      test::replaced(days, ",", ";"),
+      test::replaced(days, ",", "|"),
+      ("Urgent,weather,tags,precipitation,temp_max,wind,serial no,date,until,note\n"
+       "true,Zürich,hr;legal,1e1,-3,\"2.50\",12,2013-02-28,2021-03-04T10:00:00,\"a \"\"b\"\"\nc\"\n"
+       ",fog,,0,0,0,,2020/01/31,,\n")};
 }
 
 void run_table(std::string_view input) {
-  static const Policy policy = Policy::parse(every_type(), "urgent or wind > 3 or tags has legal");
+  static const Policy on_weather = Policy::parse(every_type(), "urgent or wind > 3 or tags has legal");
+  static const Policy on_logs = Policy::parse(logs(), "severity is missing or labels has a");
+  const Policy& policy = is_about_logs(input) ? on_logs : on_weather;
+  succeeds([&] {
+    MemorySource source(bytes_of(input));
+    policy::infer(source, {}, [](const std::string&) {});
+  });
   Trickle table(input);
   const std::string trickled = test::written_by([&](Sink& out) { policy.filter(table, out); });
   std::string whole;
