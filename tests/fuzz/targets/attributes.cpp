@@ -97,8 +97,8 @@ void run_text_policy(std::string_view input) {
                      "wind=0",      "date=2012-01-01", "labels=" + std::string(input)};
   succeeds([&] { record = policy::read_record(schema, given); });
   ensure(succeeds([&] { policy::check_texts(record.texts); }), "a record's texts are read back");
+  const policy::Policy compiled = policy::Policy::compile(schema, input);
   succeeds([&] {
-    const policy::Policy compiled = policy::Policy::compile(schema, input);
     const policy::Policy again = policy::Policy::compile(schema, compiled.understood);
     ensure(again.branches == compiled.branches && again.admits(record) == compiled.admits(record),
            "a policy on texts means what it is shown as");
@@ -119,7 +119,7 @@ void run_log_policy(std::string_view input) {
 void run_policy(std::string_view input) {
   if (is_about_logs(input)) return run_log_policy(input);
   if (input.find("project") != std::string_view::npos || input.find("labels") != std::string_view::npos)
-    run_text_policy(input);
+    return run_text_policy(input);
   const policy::Schema& schema = every_type().state().schema;
   succeeds([&] { policy::Diagram::decode(bytes_of(input), schema.wires()); });
   succeeds([&] { policy::encode_attributes(schema, Inputs{std::string(input)}); });

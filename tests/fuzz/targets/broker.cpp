@@ -27,8 +27,7 @@ Message decoded(ByteView bytes) {
 
 void take_request(ByteView bytes) {
   const pubsub::RegisteredPolicy policy(decoded<pubsub::Request>(bytes).registration);
-  keypolicy::EnvelopeHeader envelope({}, {}, {});
-  envelope.scheme = policy.scheme;
+  keypolicy::EnvelopeHeader envelope({.scheme = policy.scheme, .params = {}, .authority = Digest{}}, {}, {});
   for (std::size_t wires = 1; wires <= 4; ++wires) {
     for (std::uint8_t value = 0; value < policy::kRadix; ++value) {
       envelope.wires.assign(wires, value);
