@@ -47,7 +47,7 @@ std::string describe_values(const Attribute& attribute, Pattern pattern) {
 }
 
 std::string describe_codes(const Attribute& attribute, Pattern pattern) {
-  const std::string missing = attribute.name + " is missing";
+  std::string missing = attribute.name + " is missing";
   if (attribute.optional && attribute.is_missing(code_of(pattern, 0))) return missing;
   bool admits_missing = attribute.optional;
   for (std::size_t weight = 0; weight < pattern.size(); ++weight)

@@ -50,6 +50,7 @@ void infer_from_table(Session& session) {
   settings.columns(column_names(args, kColumns)).text_columns(column_names(args, kTextColumns));
   if (args.has(kDateOrder)) settings.date_order(args.value(kDateOrder));
 
+  session.insist_on_warnings();
   FileSource& table = session.open(kFromTable);
   Output out(session, Content::plain);
   const auto [schema, report] = infer_schema(session.context(), settings, table);
