@@ -44,6 +44,7 @@ void describe_stored(const api::FileState& state, file::Reader& reader, Value& f
 void describe_secret(const api::SecretKeyState& key, file::Reader& reader, Value& facts) {
   file::read_stored_secret(reader, key.secret_size());
   facts.set("protected", file::is_protected(reader.header()));
+  if (const auto issue = api::Issue::read(reader.header())) issue->describe(facts);
   describe_stored(key, reader, facts);
 }
 

@@ -46,6 +46,7 @@ Schema PublicKey::schema() const { return state().schema(); }
 SecretKey SecretKey::load(Source& in, const LoadOptions& options) {
   const auto read = [&](const api::Scheme& scheme, const Label& label, file::Reader& reader) {
     auto key = scheme.read_secret_key(label, reader);
+    key->issue = api::Issue::read(reader.header());
     SecretBytes stored = file::read_stored_secret(reader, key->secret_size());
     // Nobody is asked for the passphrase of a damaged file.
     reader.input().expect_end();
@@ -57,6 +58,7 @@ SecretKey SecretKey::load(Source& in, const LoadOptions& options) {
 
 void SecretKey::save(Sink& out, const SecretSaveOptions& options) const {
   file::Writer writer = writer_of(state());
+  if (state().issue) state().issue->write(writer.header());
   if (options.passphrase) {
     file::add_sealed_secret(writer, state().secret, *options.passphrase, options.work_factor);
   } else {

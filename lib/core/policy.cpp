@@ -2,6 +2,7 @@
 
 #include "core/reading.hpp"
 #include "core/settings.hpp"
+#include "latcrypt/reason.hpp"
 #include "latcrypt/time.hpp"
 #include "policy/date.hpp"
 #include "policy/record.hpp"
@@ -160,6 +161,16 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy) 
 
 Schema appended(const Schema& old, const Schema& next) {
   return handle_of(old.state().schema.appended(next.state().schema));
+}
+
+void refuse_new_restriction(const Schema& old, const Schema& next) {
+  if (const auto name = old.state().schema.newly_restricted(next.state().schema)) {
+    throw DetailedError(
+        Cause::request,
+        "an extension cannot make " + *name + " restricted, as any key that is out would ignore that",
+        Reason::late_restriction)
+        .about(*name);
+  }
 }
 
 Policy restricted(const Policy& policy) {

@@ -32,6 +32,8 @@ const policy::Policy& compiled_over(const Schema& schema, const Policy& policy);
 /// Returns `next` as the extension of `old` that it is, where attributes may be appended. Throws
 /// Cause::request if it is none.
 Schema appended(const Schema& old, const Schema& next);
+/// Throws Reason::late_restriction if the extension `next` restricts an attribute that `old` does not.
+void refuse_new_restriction(const Schema& old, const Schema& next);
 
 /// Returns what a key for this policy holds: the policy with `and not NAME` for each restricted attribute
 /// that it was not granted. A second call adds nothing. Throws Cause::request if the result can never hold.

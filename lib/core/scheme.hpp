@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/engine.hpp"
+#include "core/issue.hpp"
 #include "core/label.hpp"
 #include "file/container.hpp"
 #include "latcrypt/crypt.hpp"
@@ -66,6 +67,7 @@ class SecretKeyState : public FileState {
   }
 
   SecretBytes secret;
+  std::optional<Issue> issue;
 };
 
 class PlanState : public FileState {};

@@ -49,7 +49,9 @@ KeyPair setup_scheme(Context& context, std::string_view scheme, const Schema& sc
 }
 
 KeyPair extend(const SecretKey& master, const Schema& schema) {
-  return keypolicy::master_part(master).extend(schema);
+  KeyPair extended = keypolicy::master_part(master).extend(schema);
+  api::refuse_new_restriction(master.public_key().schema(), schema);
+  return extended;
 }
 
 SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy,

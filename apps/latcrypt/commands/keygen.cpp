@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "files/key_output.hpp"
+#include "options/ledger_flags.hpp"
 #include "scheme.hpp"
 #include "terminal/console.hpp"
 
@@ -20,6 +21,8 @@ void run(Session& session) {
   const SecretKey issuer = session.secret_key();
   auto& keygen = part_of(issuer.scheme(), &Scheme::keygen, session);
   KeyOutput out(session, path);
+  // A ledger must not record a key that a mistyped passphrase then withholds.
+  if (has_ledger(session, issuer) || session.args().has(kHolder)) out.ask();
   out.write(keygen(session, issuer));
   out.commit();
   if (path == kStandardStream) {

@@ -1,11 +1,12 @@
+#include <mutex>
 #include <optional>
 
 #include "files/extension_record.hpp"
-#include "files/file_lock.hpp"
-#include "files/key_output.hpp"
-#include "files/paths.hpp"
-#include "files/rollback.hpp"
+#include "files/key_pair_output.hpp"
+#include "latcrypt/cpabe.hpp"
+#include "latcrypt/kpabe.hpp"
 #include "options/attribute_flags.hpp"
+#include "options/ledger_flags.hpp"
 #include "scheme.hpp"
 #include "system/process.hpp"
 #include "terminal/console.hpp"
@@ -16,72 +17,54 @@ namespace {
 
 constexpr Flag kName{kOutput.names, "NAME", "Write NAME.pub and NAME.key"};
 
-/// The two files that setup writes.
-class KeyPairOutput {
- public:
-  KeyPairOutput(Session& session, const std::string& public_path, const std::string& secret_path)
-      : args_(session.args()),
-        public_path_(public_path),
-        secret_path_(secret_path),
-        secret_out_(session, secret_path),
-        public_out_(session, public_path, Content::encoded,
-                    {.overwrite = args_.has(kForce), .durable = true}) {}
-
-  void write(const KeyPair& keys) {
-    keys.public_key.save(public_out_, {.armor = args_.has(kArmor)});
-    secret_out_.write(keys.secret_key);
-  }
-
-  // The old public key goes first and the new one comes last, so SIGKILL can never leave a public key whose
-  // secret key is gone: whatever was encrypted to it would be lost.
-  void commit() {
-    const FileLock lock(secret_path_);
-    Rollback old_public(public_path_);
-    Rollback old_secret(secret_path_, /*secret=*/true);
-    if (args_.has(kForce)) old_public.remove();
-    bool secret_replaced = false;
-    try {
-      secret_out_.commit();
-      secret_replaced = true;
-      public_out_.commit();
-    } catch (const Error&) {
-      if (secret_replaced) old_secret.restore();
-      if (args_.has(kForce)) old_public.restore();
-      throw;
-    }
-  }
-
-  [[nodiscard]] bool is_protected() const { return secret_out_.is_protected(); }
-
- private:
-  const Arguments& args_;
-  std::string public_path_;
-  std::string secret_path_;
-  KeyOutput secret_out_;
-  Output public_out_;
-};
-
-// A key that is only written again, under the same schema, gives out no new codes.
-std::optional<Extension> extension_of(const Session& session, const KeyPair& keys) {
-  const std::optional<SecretKey>& master = session.last_secret_key();
-  if (!master || !session.args().has(kExtend)) return std::nullopt;
-  Extension extension{session.args().value(kExtend), master->public_key().fingerprint(),
-                      keys.public_key.fingerprint()};
-  if (extension.from == extension.to) return std::nullopt;
-  return extension;
+KeyPair extended_alone(const Session& session, const SecretKey& master, const Schema& schema) {
+  const std::string& scheme = session.args().operands().front();
+  KeyPair keys = scheme == "cpabe" ? cpabe::extend(master, schema) : kpabe::extend(master, schema);
+  if (master.scheme() != scheme)
+    refuse(session.args().value(kExtend) + ": this is a key for " + master.scheme() + ", not for " + scheme);
+  return keys;
 }
 
-// The record comes before the keys, so no extended key exists without one.
-void commit(KeyPairOutput& out, const std::optional<Extension>& extension) {
+// The record comes before the keys, so no extended key exists without one. A key that is only written again,
+// under the same schema, gives out no new codes.
+void write_extension(const Session& session, KeyPairOutput& out, const SecretKey& master, const KeyPair& keys,
+                     const std::optional<Ledger>& ledger) {
+  const Extension extension{session.args().value(kExtend), master.public_key().fingerprint(),
+                            keys.secret_key.public_key().fingerprint()};
+  const bool is_new = extension.from != extension.to;
+  if (is_new) refuse_second_extension(extension);
+  out.write(keys);
+
   const DeferredSignals deferred;
-  if (!extension) return out.commit();
-  ExtensionRecord record(*extension);
+  std::optional<ExtensionRecord> record;
+  if (is_new) record.emplace(extension);
   try {
-    out.commit();
+    out.commit(ledger);
   } catch (const Error&) {
-    record.withdraw();
+    if (record) record->withdraw();
     throw;
   }
+}
+
+void extend(Session& session, KeyPairOutput& out) {
+  const Schema schema = read_schema(session);
+  const SecretKey master = session.secret_key(kExtend);
+  if (master.scheme() != session.args().operands().front() || !has_ledger(session, master, kExtend))
+    return write_extension(session, out, master, extended_alone(session, master, schema), std::nullopt);
+
+  out.ask();
+  Ledger ledger = open_ledger(session, master, kExtend);
+  const std::lock_guard held(ledger);
+  write_extension(session, out, master, ledger.extend(schema), ledger);
+}
+
+void start(Session& session, KeyPairOutput& out, const KeyPair& keys) {
+  std::optional<Ledger> ledger;
+  if (Ledger::is_required(keys.secret_key.scheme()) || session.args().has(kLedger))
+    ledger = Ledger::start(keys.secret_key);
+  out.write(keys);
+  const DeferredSignals deferred;
+  out.commit(ledger);
 }
 
 void run(Session& session) {
@@ -92,22 +75,18 @@ void run(Session& session) {
   if (name.empty() || name == kStandardStream || name.ends_with('/')) {
     args.misused("setup writes NAME.pub and NAME.key, so -o needs a name");
   }
-  const std::string public_path = name + ".pub";
-  const std::string secret_path = name + ".key";
-  refuse_same_output(public_path, secret_path);
-  KeyPairOutput out(session, public_path, secret_path);
-
-  const KeyPair keys = setup(session);
-  const std::optional<Extension> extension = extension_of(session, keys);
-  if (extension) refuse_second_extension(*extension);
-  out.write(keys);
-  commit(out, extension);
+  if (args.has(kPublished) && !args.has(kExtend)) args.misused("setup takes -p only with --extend");
+  KeyPairOutput out(session, name);
+  if (args.has(kExtend)) {
+    extend(session, out);
+  } else {
+    start(session, out, setup(session));
+  }
 
   if (session.opened_protected_key() && !out.is_protected()) {
-    console::warning(secret_path +
-                     " has no passphrase, unlike the key that it extends; --passphrase sets one");
+    console::warning(name + ".key has no passphrase, unlike the key that it extends; --passphrase sets one");
   }
-  console::status("wrote " + public_path + " (to hand out) and " + secret_path + " (to keep secret)");
+  console::status("wrote " + out.summary());
 }
 
 std::vector<std::string> scheme_names() {

@@ -46,8 +46,12 @@ KeyOutput::KeyOutput(Session& session, const std::string& path)
   }
 }
 
+void KeyOutput::ask() {
+  if (prompts_ && !is_protected()) options_.passphrase = prompt_twice();
+}
+
 void KeyOutput::write(const SecretKey& key) {
-  if (prompts_) options_.passphrase = prompt_twice();
+  ask();
   key.save(out_, options_);
 }
 

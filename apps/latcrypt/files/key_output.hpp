@@ -14,7 +14,8 @@ class KeyOutput {
  public:
   KeyOutput(Session& session, const std::string& path);
 
-  /// Prompts for a passphrase, if one was asked for.
+  /// Prompts for a passphrase, if one was asked for. Otherwise write() does.
+  void ask();
   void write(const SecretKey& key);
   void commit() { out_.commit(); }
   [[nodiscard]] bool is_protected() const { return options_.passphrase.has_value(); }

@@ -1,6 +1,7 @@
 #include "latcrypt/cpabe.hpp"
 
 #include "options/attribute_flags.hpp"
+#include "options/ledger_flags.hpp"
 #include "scheme.hpp"
 #include "terminal/console.hpp"
 
@@ -24,14 +25,10 @@ latcrypt setup cpabe --attributes doctor,nurse,on-call -o charts
 echo 'Bed 4 is free.' | latcrypt encrypt -p charts.pub --policy 'doctor or nurse and on-call' -o bed.lc
 )";
 
-KeyPair setup(Session& session) {
-  const Schema schema = read_schema(session);
-  if (session.args().has(kExtend)) return cpabe::extend(session.secret_key(kExtend), schema);
-  return cpabe::setup(session.context(), schema);
-}
+KeyPair setup(Session& session) { return cpabe::setup(session.context(), read_schema(session)); }
 
 SecretKey keygen(Session& session, const SecretKey& master) {
-  return cpabe::keygen(session.context(), master, session.args().values(kAttribute));
+  return issue(session, master, KeyRequest().attributes(session.args().values(kAttribute)));
 }
 
 Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
@@ -48,8 +45,8 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions
 Scheme cpabe_scheme() {
   return {.name = "cpabe",
           .summary = "Ciphertext-policy ABE: a policy on the data, attributes in the key",
-          .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, kSetupExamples, setup},
-          .keygen = {{kAttribute}, kKeygenExamples, keygen},
+          .setup = {{kSchema, kBools, kExtend, kLedger, kPassphraseFile}, kSetupExamples, setup},
+          .keygen = {{kAttribute, kHolder, kLedger}, kKeygenExamples, keygen},
           .encrypt = {{kPolicy, kPolicyFile}, kEncryptExamples, encryptor},
           .decrypt = {.run = plain_decryptor}};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "options/ledger_flags.hpp"
 #include "scheme.hpp"
 #include "terminal/console.hpp"
 
@@ -32,7 +33,7 @@ echo 'Welcome aboard.' | latcrypt encrypt -p inbox.pub --id ana@example.org --id
 KeyPair setup(Session& session) { return ibe::setup(session.context()); }
 
 SecretKey keygen(Session& session, const SecretKey& master) {
-  return ibe::keygen(session.context(), master, session.args().value(kIdentity));
+  return issue(session, master, KeyRequest().identity(session.args().value(kIdentity)));
 }
 
 Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
@@ -54,7 +55,7 @@ Scheme ibe_scheme() {
   return {.name = "ibe",
           .summary = "Identity-based encryption: any name is a public key",
           .setup = {{}, kSetupExamples, setup},
-          .keygen = {{kIdentity}, kKeygenExamples, keygen},
+          .keygen = {{kIdentity, kHolder, kLedger}, kKeygenExamples, keygen},
           .encrypt = {{kRecipient}, kEncryptExamples, encryptor},
           .decrypt = {.run = plain_decryptor}};
 }

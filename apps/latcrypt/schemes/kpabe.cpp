@@ -1,13 +1,15 @@
 #include "latcrypt/kpabe.hpp"
 
 #include "options/attribute_flags.hpp"
+#include "options/ledger_flags.hpp"
 #include "scheme.hpp"
 
 namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kAll{"--all", "", "Allow a policy that always holds: its key opens everything"};
-constexpr Flag kGrant{"--grant", "NAME", "Let the key open what this restricted attribute marks. Repeats", true};
+constexpr Flag kGrant{"--grant", "NAME", "Let the key open what this restricted attribute marks. Repeats",
+                      true};
 constexpr Flag kTrustProxy{"--trust-proxy", "",
                            "For evaluated ciphertexts: skip the policy's share of the work.\n"
                            "The key stays safe. The message is protected only if the file\n"
@@ -43,21 +45,14 @@ latcrypt decrypt -k team-ana.key reply.lc
 )";
 
 KeyPair setup(Session& session) {
-  const Schema schema = read_schema(session);
-  const std::string& scheme = session.args().operands().front();
-  if (!session.args().has(kExtend)) return kpabe::setup_scheme(session.context(), scheme, schema);
-  const SecretKey master = session.secret_key(kExtend);
-  KeyPair extended = kpabe::extend(master, schema);
-  if (master.scheme() != scheme)
-    refuse(session.args().value(kExtend) + ": this is a key for " + master.scheme() + ", not for " + scheme);
-  return extended;
+  return kpabe::setup_scheme(session.context(), session.args().operands().front(), read_schema(session));
 }
 
 SecretKey keygen(Session& session, const SecretKey& master) {
   const Policy policy =
       read_policy(session, master.public_key().schema()).granting(session.args().values(kGrant));
   show_notes(policy);
-  return kpabe::keygen(session.context(), master, policy, {.all = session.args().has(kAll)});
+  return issue(session, master, KeyRequest().policy(policy).all(session.args().has(kAll)));
 }
 
 Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
@@ -79,8 +74,12 @@ std::vector<Scheme> key_policy_schemes() {
     const auto once = [&](std::string_view examples) { return all.empty() ? examples : ""; };
     all.push_back({.name = name,
                    .summary = kpabe::summary(name),
-                   .setup = {{kSchema, kBools, kExtend, kPassphraseFile}, once(kSetupExamples), setup},
-                   .keygen = {{kPolicy, kPolicyFile, kAll, kGrant}, once(kKeygenExamples), keygen},
+                   .setup = {{kSchema, kBools, kExtend, kLedger, kPublished, kPassphraseFile},
+                             once(kSetupExamples),
+                             setup},
+                   .keygen = {{kPolicy, kPolicyFile, kAll, kGrant, kHolder, kLedger, kPublished},
+                              once(kKeygenExamples),
+                              keygen},
                    .encrypt = {{kAttribute}, once(kEncryptExamples), encryptor},
                    .decrypt = {{kTrustProxy}, once(kDecryptExamples), decryptor}});
   }

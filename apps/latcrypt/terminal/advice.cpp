@@ -43,6 +43,22 @@ const char* advice_for(Reason reason) {
       return "; 'latcrypt proxy --max-gb N' sets the channel's size";
     case Reason::quoted_lines:
       return "; if the cell is meant to hold them, add --quoted-lines";
+    case Reason::missing_ledger:
+      return "; name it with --ledger, restore it, or start a new authority with 'latcrypt rotate'";
+    case Reason::edited_ledger:
+      return "; restore it from a backup, or move it away and start a new authority with 'latcrypt rotate'";
+    case Reason::foreign_ledger:
+      return "; name the right one with --ledger, or move this one away";
+    case Reason::restored_ledger:
+      return "; 'latcrypt rotate' shuts those out";
+    case Reason::retired_master_key:
+      return "; use the newest master key, or if it was never written, repeat that setup --extend";
+    case Reason::unknown_holder:
+      return "; 'latcrypt keys' lists them";
+    case Reason::late_restriction:
+      return "; 'latcrypt rotate --schema' can";
+    case Reason::not_reissued:
+      return "; change the schema, or revoke that key and issue another after the rotation";
     case Reason::extra_column:
       return "; --label-column N leaves out a column of labels or names";
     case Reason::text_in_first_column:

@@ -15,6 +15,7 @@
 #include "latcrypt/keyring.hpp"
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
+#include "latcrypt/ledger.hpp"
 #include "latcrypt/policy.hpp"
 #include "latcrypt/pre.hpp"
 #include "latcrypt/printable.hpp"

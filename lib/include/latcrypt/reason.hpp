@@ -47,6 +47,16 @@ enum class Reason {
   policy_not_carried = 552,     ///< The file's clauses do not fit the new schema, so a policy must be given.
   stale_public_key = 553,       ///< The file was made with a later revision of the public key.
 
+  // Ledgers.
+  missing_ledger = 500,      ///< The ledger's file is not there.
+  edited_ledger = 501,       ///< A line of the ledger does not match its MAC.
+  foreign_ledger = 502,      ///< The ledger is another authority's.
+  restored_ledger = 503,     ///< The ledger may have forgotten keys.
+  retired_master_key = 504,  ///< An extension has replaced this master key, or moved its ledger.
+  unknown_holder = 505,      ///< The ledger has no such holder or serial.
+  late_restriction = 506,    ///< Only a rotation can restrict an attribute once a key is out.
+  not_reissued = 507,        ///< A key has no counterpart under the new scheme or schema.
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.
