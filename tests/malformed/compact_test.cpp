@@ -99,13 +99,13 @@ TEST_CASE("compact: random policies open what a plain evaluation admits, unless 
   Compact org;
   std::mt19937 random(15);
   std::vector<std::pair<Formula, SecretKey>> readers;
-  while (readers.size() < 6) {
+  while (readers.size() < 20) {
     Formula formula = random_formula(random, 1 + static_cast<int>(readers.size() % 2));
     if (!failure_of([&] { static_cast<void>(org.policy(formula.text)); }))
       readers.emplace_back(formula, loaded<SecretKey>(saved(org.key(formula.text))));
   }
   std::array<unsigned, 2> outcomes{};
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 16; ++round) {
     const std::vector<keypolicy::Serial> revoked(random() % 2,
                                                  static_cast<keypolicy::Serial>(random() % readers.size()));
     org.revoke(revoked);

@@ -15,7 +15,8 @@ constexpr Flag kSince{"--since", "WHEN", "Start so long ago (2h), or at a date i
 constexpr Flag kFrom{"--from", "PUB", "Only what was signed with this GPV key. Repeats", true};
 constexpr Flag kTrustProxy{"--trust-proxy", "",
                            "Skip the policy's work. The key stays safe; the messages only\n"
-                           "with an honest proxy, the broker's permissions and TLS"};
+                           "with an honest proxy, the broker's permissions and TLS.\n"
+                           "Their attributes are then the proxy's word"};
 constexpr Flag kCount{"--count", "N", "Exit after so many messages"};
 constexpr Flag kFromStart{"--from-start", "", "Start at the oldest stored message"};
 constexpr Flag kDurable{"--durable", "NAME",

@@ -13,7 +13,8 @@ constexpr Flag kGrant{"--grant", "NAME", "Let the key open what this restricted 
 constexpr Flag kTrustProxy{"--trust-proxy", "",
                            "For evaluated ciphertexts: skip the policy's share of the work.\n"
                            "The key stays safe. The message is protected only if the file\n"
-                           "comes from an honest proxy over an authenticated channel"};
+                           "comes from an honest proxy over an authenticated channel.\n"
+                           "Its attributes are then the proxy's word"};
 
 constexpr std::string_view kSetupExamples = R"(
 # Key-policy ABE, over three bools or over a typed schema.

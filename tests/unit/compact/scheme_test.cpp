@@ -99,6 +99,34 @@ TEST_CASE("rule 2: each key has fresh labels, so the edges of two keys make no p
   CHECK(result.seed.bytes != seed(5).bytes);
 }
 
+TEST_CASE("rule 2: each node has its own label, so a holder can skip no test and cross to no other branch") {
+  const CompactAuthority& authority = shared_keys().authority;
+  const CompactReader reader(authority, graph_of(0, {{{}, exactly({5, 6})}, {{{tag("x")}, {tag("y")}}, {}}}));
+  const std::span<const Edge> edges = reader.graph.edges();
+  const auto number_of = [&](const Wire& wire) {
+    return static_cast<std::size_t>(std::ranges::find(edges, wire, &Edge::wire) - edges.begin());
+  };
+  // A cheat follows a graph of his own, whose edges are the key's first ones with those wires. So each of
+  // these paths starts in the first branch.
+  const auto opens_along = [&](const std::vector<Wire>& path, const WireList& list) {
+    std::vector<Edge> own;
+    for (const Wire& wire : holder_edges(0)) own.push_back({kStart, wire, 2});
+    for (NodeNumber i = 0; i < path.size(); ++i)
+      own.push_back({2 + i, path[i], i + 1 == path.size() ? kAccepting : 3 + i});
+    const Graph shortcut(own, 0);
+    const Decryptor decryptor(authority.key, shortcut, [&](std::size_t edge) {
+      return record(ByteView(reader.edges), authority.params.edge_bytes(),
+                    number_of(shortcut.edges()[edge].wire));
+    });
+    const CompactFile file(authority.key, seed(5), list);
+    REQUIRE(shortcut.find_path(file.list, file.sent));
+    return decryptor.decrypt(file.view()).seed.bytes == seed(5).bytes;
+  };
+  CHECK(opens_along({Wire::schema(0, 5), Wire::schema(1, 6)}, list_of({5, 6})));
+  CHECK_FALSE(opens_along({Wire::schema(1, 6)}, list_of({4, 6})));
+  CHECK_FALSE(opens_along({Wire::schema(0, 5), tag("y")}, list_of({5, 7}, {tag("y")})));
+}
+
 TEST_CASE("rule 3: with the same fresh bytes, no two edges of different graphs share coins") {
   const auto& [authority, reader] = shared_keys();
   const CompactReader other_wire(authority, graph_of(0, {{{}, exactly({5, 7})}}));
@@ -108,6 +136,17 @@ TEST_CASE("rule 3: with the same fresh bytes, no two edges of different graphs s
     for (std::size_t i = 0; i < key->graph.edges().size(); ++i) factors.insert(sha256(edge_of(*key, i).wire));
   }
   CHECK(factors.size() == 2 * reader.graph.edges().size());
+
+  // The perturbation is most of the factor of a, so a shared one would make two factors alike.
+  const auto wide = [&authority = authority](const CompactReader& key, std::size_t edge) {
+    return lattice::unpack_signed(edge_of(key, edge).a, authority.params.wide_bits());
+  };
+  for (const auto& other : {wide(other_wire, 0), wide(reader, 1)}) {
+    std::vector<std::int64_t> difference = wide(reader, 0);
+    std::ranges::transform(difference, other, difference.begin(), std::minus<>());
+    CHECK(root_mean_square(difference) ==
+          Approx(std::sqrt(2) * authority.params.widths().wide).epsilon(0.06));
+  }
 
   // Two graphs may also have the same wires in the same order, and differ only in their nodes.
   const auto with_nodes = [&authority = authority](NodeNumber target) {

@@ -1,6 +1,7 @@
 #include "compact_files/program.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <string>
 
 #include "compact_files/params.hpp"
@@ -67,13 +68,18 @@ Program Program::decode(ByteView bytes, const Params& params) {
   Program program;
   for (auto left = in.number<std::uint16_t>(); left > 0; --left)
     program.masks.push_back(in.number<std::uint16_t>());
-  for (auto branches = in.number<std::uint16_t>(); branches > 0; --branches) {
-    Branch& branch = program.branches.emplace_back();
+  // Dead branches and repeated wires add no edge, but a proxy would walk them for every envelope.
+  const auto branches = in.number<std::uint16_t>();
+  if (branches > policy::kMaxBranches) file::malformed();
+  program.branches.resize(branches);
+  for (Branch& branch : program.branches) {
     for (auto tests = in.number<std::uint16_t>(); tests > 0; --tests) {
       std::vector<Wire>& test = branch.tests.emplace_back();
       for (auto wires = in.number<std::uint16_t>(); wires > 0; --wires)
         test.push_back(Wire::decode(in.unread()));
-      if (test.empty()) file::malformed();
+      if (test.empty() || !std::ranges::all_of(test, holds_text) ||
+          std::ranges::adjacent_find(test, std::greater_equal<>()) != test.end())
+        file::malformed();
     }
     branch.diagram = policy::Diagram::decode(in.string(), program.masks.size());
   }

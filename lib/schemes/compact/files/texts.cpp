@@ -13,27 +13,23 @@
 namespace latcrypt::compact::files {
 namespace {
 
-bool holds_text(const Wire& wire) {
-  return wire.slot().kind == Slot::Kind::text || wire.slot().kind == Slot::Kind::tags;
-}
-
 [[noreturn]] void wrong_texts() {
   throw Error(Cause::damaged, "damaged or forged: its texts are not those that its wires stand for");
 }
 
 }  // namespace
 
-Digest TextCoder::hash_of(std::size_t attribute, std::string_view text) const {
-  return Transcript("latcrypt compact text")
-      .add(authority_)
-      .add_number(attribute)
-      .add(policy::fold(text))
-      .digest();
+bool holds_text(const Wire& wire) {
+  return wire.slot().kind == Slot::Kind::text || wire.slot().kind == Slot::Kind::tags;
 }
 
-Wire TextCoder::wire_of(std::size_t attribute, std::string_view text) const {
+Digest TextCoder::hash_of(std::size_t attribute, std::string_view folded) const {
+  return Transcript("latcrypt compact text").add(authority_).add_number(attribute).add(folded).digest();
+}
+
+Wire TextCoder::wire_of(std::size_t attribute, std::string_view folded) const {
   const auto index = static_cast<std::uint32_t>(attribute);
-  const Digest hash = hash_of(attribute, text);
+  const Digest hash = hash_of(attribute, folded);
   return schema_.attributes()[attribute].type == policy::Type::tags ? Wire::tag(index, hash)
                                                                     : Wire::text(index, hash);
 }
@@ -47,14 +43,15 @@ WireList TextCoder::list_of(const keypolicy::Record& record, const HolderWires& 
   }
   std::vector<Wire> wires;
   for (std::uint32_t i = 0; i < record.wires.size(); ++i) wires.push_back(Wire::schema(i, record.wires[i]));
-  for (const policy::Text& text : record.texts) wires.push_back(wire_of(text.attribute, text.text));
+  for (const policy::Text& text : record.texts)
+    wires.push_back(wire_of(text.attribute, policy::fold(text.text)));
   return {std::move(wires), holders};
 }
 
 Bytes TextCoder::encode(const keypolicy::Record& record) const {
   std::map<Wire, std::string_view> by_wire;
   for (const policy::Text& text : record.texts)
-    by_wire.emplace(wire_of(text.attribute, text.text), text.text);
+    by_wire.emplace(wire_of(text.attribute, policy::fold(text.text)), text.text);
   Bytes bytes;
   for (const auto& [wire, text] : by_wire) file::FieldWriter(bytes).string(bytes_of(text));
   return bytes;
@@ -67,7 +64,7 @@ keypolicy::Record TextCoder::decode(const WireList& list, ByteView texts) const 
     if (!holds_text(wire)) continue;
     const std::size_t attribute = wire.slot().index;
     const std::string_view text = text_of(in.string());
-    if (hash_of(attribute, text) != wire.hash()) wrong_texts();
+    if (hash_of(attribute, policy::fold(text)) != wire.hash()) wrong_texts();
     // An attribute past the schema's last has been appended since.
     if (attribute < schema_.attributes().size()) {
       const policy::Type wanted =

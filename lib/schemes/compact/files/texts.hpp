@@ -8,13 +8,17 @@
 // A file's list holds the hashes of its texts and tags. The texts themselves lie in an encrypted section.
 namespace latcrypt::compact::files {
 
+/// Says whether the wire is that of a text or a tag.
+bool holds_text(const Wire& wire);
+
 /// Turns the texts of one authority and schema into wires, and back.
 class TextCoder {
  public:
   /// The schema must outlive it.
   TextCoder(const Digest& authority, const policy::Schema& schema) : authority_(authority), schema_(schema) {}
 
-  [[nodiscard]] Wire wire_of(std::size_t attribute, std::string_view text) const;
+  /// Takes a text that policy::fold() has returned, as a policy's tests hold them.
+  [[nodiscard]] Wire wire_of(std::size_t attribute, std::string_view folded) const;
 
   /// Throws Cause::request if the record has too many wires.
   [[nodiscard]] WireList list_of(const keypolicy::Record& record, const HolderWires& holders) const;
@@ -25,7 +29,7 @@ class TextCoder {
   [[nodiscard]] keypolicy::Record decode(const WireList& list, ByteView texts) const;
 
  private:
-  [[nodiscard]] Digest hash_of(std::size_t attribute, std::string_view text) const;
+  [[nodiscard]] Digest hash_of(std::size_t attribute, std::string_view folded) const;
 
   Digest authority_;
   const policy::Schema& schema_;
