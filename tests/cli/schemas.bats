@@ -4,8 +4,6 @@
 load helpers
 load broker
 
-ISSUING=(kpabe)
-
 setup_file() {
   enter_fixtures
   cat >log.jsonl <<'END'
@@ -66,7 +64,7 @@ END
 @test "a missing value opens nothing that compares it, under every scheme" {
   echo '{"attributes": [{"name": "mass", "type": "number", "min": 0, "max": 6, "optional": true}]}' >s.json
   echo text >plain
-  for scheme in "${ISSUING[@]}"; do
+  for scheme in kpabe kpabe-compact; do
     latcrypt setup "$scheme" --schema s.json -o "$scheme"
     latcrypt encrypt -p "$scheme.pub" -A mass= -o f.lc plain
     latcrypt keygen --force -k "$scheme.key" --policy 'not mass > 3 or mass > 3' -o known.key
@@ -113,7 +111,7 @@ END
   echo '{"attributes": [{"name": "hr", "type": "bool"}, {"name": "pay", "type": "bool", "restricted": true},
     {"name": "Home address", "type": "bool", "restricted": true}]}' >s.json
   echo text >plain
-  for scheme in "${ISSUING[@]}"; do
+  for scheme in kpabe kpabe-compact; do
     latcrypt setup "$scheme" --schema s.json -o "$scheme"
     latcrypt encrypt -p "$scheme.pub" -A hr -o open.lc plain
     latcrypt encrypt -p "$scheme.pub" -A hr -A pay -o pay.lc plain
@@ -137,4 +135,28 @@ END
   cp "$frozen/logs.key" .
   latcrypt keygen -k logs.key --policy 'status is missing' -o reader.key
   prints 'Frozen for every later release.' latcrypt decrypt -k reader.key "$frozen/logs.lc"
+}
+
+@test "times and ordered enums decide access, under every scheme" {
+  policy='severity >= warn and time < 2024-04-02T10:30'
+  admitted=(-A severity=error -A 'time=2024-04-02 12:29:00 +0200' -A status=)
+  late=(-A severity=error -A 'time=Tue Apr 02 10:30:00 2024' -A status=)
+  mild=(-A severity=info -A time=1712052900 -A status=)
+  echo text >plain
+  for scheme in kpabe kpabe-compact; do
+    latcrypt setup "$scheme" --schema log.json -o "$scheme"
+    latcrypt keygen --force -k "$scheme.key" --policy "$policy" -o reader.key
+    latcrypt encrypt -p "$scheme.pub" "${admitted[@]}" -o admitted.lc plain
+    latcrypt encrypt -p "$scheme.pub" "${late[@]}" -o late.lc plain
+    latcrypt encrypt -p "$scheme.pub" "${mild[@]}" -o mild.lc plain
+    prints text latcrypt decrypt -k reader.key admitted.lc
+    run -3 latcrypt decrypt -k reader.key late.lc
+    run -3 latcrypt decrypt -k reader.key mild.lc
+  done
+  latcrypt setup cpabe --schema log.json -o cp
+  latcrypt encrypt -p cp.pub --policy "$policy" -o f.lc plain
+  latcrypt keygen -k cp.key "${admitted[@]}" -o admitted.key
+  latcrypt keygen -k cp.key "${late[@]}" -o late.key
+  prints text latcrypt decrypt -k admitted.key f.lc
+  run -3 latcrypt decrypt -k late.key f.lc
 }
