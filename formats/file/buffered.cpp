@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
+
+#include "latcrypt/file.hpp"
 
 namespace latcrypt::file {
 
@@ -13,6 +16,11 @@ std::size_t fill(Source& source, ByteSpan buffer) {
     filled += count;
   }
   return filled;
+}
+
+bool try_seek_ahead(Source& source, std::uint64_t count) {
+  auto* seekable = dynamic_cast<SeekableSource*>(&source);
+  return seekable != nullptr && seekable->seek_ahead(count);
 }
 
 ByteView BufferedSource::peek(std::size_t least) {
@@ -31,6 +39,20 @@ bool BufferedSource::has_ahead(std::size_t count) {
     end_ += pull(ByteSpan(buffer_).subspan(end_));
   }
   return end_ - start_ >= count;
+}
+
+void BufferedSource::discard(std::uint64_t count) {
+  for (bool may_seek = true; count > 0;) {
+    // The last byte is read, since a seek past the end succeeds.
+    if (start_ == end_ && count > kCapacity && std::exchange(may_seek, false) &&
+        try_seek_ahead(source_, count - 1)) {
+      count = 1;
+    }
+    const std::size_t held = std::min<std::uint64_t>(peek().size(), count);
+    if (held == 0) cut_short();
+    skip(held);
+    count -= held;
+  }
 }
 
 std::size_t BufferedSource::read(ByteSpan buffer) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "latcrypt/error.hpp"
 #include "latcrypt/stream.hpp"
@@ -9,6 +10,9 @@ namespace latcrypt::file {
 
 /// Reads until `buffer` is full or the source ends, and returns how many bytes came.
 std::size_t fill(Source& source, ByteSpan buffer);
+
+/// Calls SeekableSource::seek_ahead(), or returns false for any other source.
+bool try_seek_ahead(Source& source, std::uint64_t count);
 
 [[noreturn]] inline void cut_short() { throw Error(Cause::damaged, "damaged: the file is cut short"); }
 
@@ -26,6 +30,8 @@ class BufferedSource final : public Source {
   [[nodiscard]] bool has_ahead(std::size_t count);
   /// Passes over bytes that peek() has shown.
   void skip(std::size_t count) { start_ += count; }
+  /// Passes over any bytes, by seeking if the source can. Throws Cause::damaged if it ends first.
+  void discard(std::uint64_t count);
   std::size_t read(ByteSpan buffer) override;
 
  private:

@@ -103,6 +103,11 @@ std::size_t FileSource::read(ByteSpan buffer) { return state_->in.read(buffer); 
 std::string FileSource::name() const { return state_->in.name(); }
 bool FileSource::is_terminal() const { return state_->in.is_terminal(); }
 
+bool FileSource::seek_ahead(std::uint64_t count) {
+  return S_ISREG(state_->in.status().st_mode) && count <= INT64_MAX &&
+         lseek(state_->in.number(), static_cast<off_t>(count), SEEK_CUR) >= 0;
+}
+
 std::uint64_t FileSource::size_hint() const {
   const struct stat status = state_->in.status();
   return S_ISREG(status.st_mode) ? static_cast<std::uint64_t>(status.st_size) : 0;

@@ -1,6 +1,7 @@
 #include "latcrypt/inspect.hpp"
 
 #include "api/scheme_table.hpp"
+#include "archive/container/describe.hpp"
 #include "core/policy.hpp"
 #include "core/reading.hpp"
 #include "file/header.hpp"
@@ -67,6 +68,9 @@ Report inspect(Source& in, const InspectOptions& options) {
         break;
       case Role::plan:
         describe_stored(*scheme.read_plan(label, reader), reader, facts);
+        break;
+      case Role::archive:
+        archive::describe(label, reader, scheme, key, facts);
         break;
       case Role::ciphertext:
       case Role::signature:

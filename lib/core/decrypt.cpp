@@ -1,3 +1,4 @@
+#include "core/archive_verbs.hpp"
 #include "core/reading.hpp"
 #include "core/scheme.hpp"
 #include "core/settings.hpp"
@@ -31,6 +32,8 @@ void decrypt(Context& context, const SecretKey& key, const DecryptSettings& sett
   key.state().expect_decrypting();
   api::WatchedSource watched(context.engine(), "decrypting", in);
   api::read_file(watched, [&](const api::Label& label, file::Reader& reader) {
+    if (role_of(label.kind) == api::Role::archive)
+      return archive::decrypt(context.engine(), {&key, 1}, label, reader, out);
     label.expect(api::Role::ciphertext);
     label.expect_from(key.state().label);
     DecryptFields options = settings.state();

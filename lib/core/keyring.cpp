@@ -4,6 +4,7 @@
 
 #include "core/reading.hpp"
 #include "core/scheme.hpp"
+#include "latcrypt/archive.hpp"
 #include "latcrypt/keyring.hpp"
 
 namespace latcrypt::api {
@@ -40,6 +41,17 @@ std::size_t ReplaySource::read(ByteSpan buffer) {
     position_ += count;
   }
   return count;
+}
+
+bool ReplaySource::seek_ahead(std::uint64_t count) {
+  return !keeping_ && position_ == kept_.bytes().size() && file::try_seek_ahead(source_, count);
+}
+
+bool is_archive(ReplaySource& in) {
+  in.rewind();
+  const Kind kind = read_file(in, [](const Label& label, file::Reader& /*reader*/) { return label.kind; });
+  in.rewind();
+  return role_of(kind) == Role::archive;
 }
 
 std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in) {
@@ -88,6 +100,10 @@ void decrypt(Context& context, std::span<const SecretKey> keys, const DecryptSet
   if (keys.size() == 1) return decrypt(context, keys.front(), settings, in, out);
   for (const SecretKey& key : keys) key.state().expect_decrypting();
   api::ReplaySource whole(in);
+  if (api::is_archive(whole)) {
+    whole.replay();
+    return archive::open(context, keys, {}, whole, out);
+  }
   const SecretKey& key = keys[api::choose_key(keys, whole)];
   context.engine().log(LogLevel::detail, api::named(in.name(), "opening it with " + key.state().origin));
   whole.replay();

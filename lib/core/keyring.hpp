@@ -3,13 +3,13 @@
 #include <span>
 #include <string>
 
+#include "latcrypt/file.hpp"
 #include "latcrypt/keys.hpp"
-#include "latcrypt/stream.hpp"
 
 namespace latcrypt::api {
 
 /// Lets the start of a stream be read several times. It keeps all that it reads until replay() is called.
-class ReplaySource final : public Source {
+class ReplaySource final : public SeekableSource {
  public:
   explicit ReplaySource(Source& source) : source_(source) {}
 
@@ -22,6 +22,7 @@ class ReplaySource final : public Source {
   }
 
   std::size_t read(ByteSpan buffer) override;
+  bool seek_ahead(std::uint64_t count) override;
   [[nodiscard]] std::string name() const override { return source_.name(); }
   [[nodiscard]] std::uint64_t size_hint() const override { return source_.size_hint(); }
 
@@ -32,6 +33,9 @@ class ReplaySource final : public Source {
   bool keeping_ = true;
   bool ended_ = false;
 };
+
+/// Says whether this is a sealed table or folder, and leaves `in` rewound.
+bool is_archive(ReplaySource& in);
 
 /// Does the work of find_key(), and leaves `in` rewound. It also takes master keys, to which every file of
 /// their authority is addressed.

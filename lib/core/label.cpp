@@ -15,7 +15,7 @@ struct KindInfo {
   Role role;
 };
 
-constexpr std::array<KindInfo, 9> kKinds = {{
+constexpr std::array<KindInfo, 11> kKinds = {{
     {Kind::public_key, "public-key", "a public key", Role::public_key},
     {Kind::secret_key, "secret-key", "a secret key", Role::secret},
     {Kind::master_key, "master-key", "a master key", Role::secret},
@@ -25,6 +25,8 @@ constexpr std::array<KindInfo, 9> kKinds = {{
     {Kind::ciphertext, "ciphertext", "a ciphertext", Role::ciphertext},
     {Kind::evaluated_ciphertext, "evaluated-ciphertext", "an evaluated ciphertext", Role::ciphertext},
     {Kind::signature, "signature", "a signature", Role::signature},
+    {Kind::sealed_table, "sealed-table", "a sealed table", Role::archive},
+    {Kind::sealed_tree, "sealed-tree", "a sealed folder", Role::archive},
 }};
 
 const KindInfo& info_of(Kind kind) { return *std::ranges::find(kKinds, kind, &KindInfo::kind); }

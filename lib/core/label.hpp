@@ -20,10 +20,12 @@ enum class Kind {
   ciphertext,
   evaluated_ciphertext,
   signature,
+  sealed_table,
+  sealed_tree,
 };
 
 /// The kinds that one function takes.
-enum class Role { public_key, secret, plan, ciphertext, signature };
+enum class Role { public_key, secret, plan, ciphertext, signature, archive };
 
 /// As in a header: "master-key".
 std::string_view name_of(Kind kind);

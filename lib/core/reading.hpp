@@ -8,7 +8,7 @@
 #include "core/label.hpp"
 #include "file/container.hpp"
 #include "latcrypt/error.hpp"
-#include "latcrypt/stream.hpp"
+#include "latcrypt/file.hpp"
 
 namespace latcrypt::api {
 
@@ -57,7 +57,7 @@ inline std::string read_text(Source& in, std::size_t limit) {
 }
 
 /// Reports how far a source has been read.
-class WatchedSource final : public Source {
+class WatchedSource final : public SeekableSource {
  public:
   WatchedSource(const Engine& engine, std::string_view stage, Source& source)
       : engine_(engine), source_(source), progress_{stage, 0, source.size_hint()} {}
@@ -67,6 +67,11 @@ class WatchedSource final : public Source {
     progress_.done += count;
     engine_.progress(progress_);
     return count;
+  }
+  bool seek_ahead(std::uint64_t count) override {
+    const bool moved = file::try_seek_ahead(source_, count);
+    if (moved) progress_.done += count;
+    return moved;
   }
   [[nodiscard]] std::string name() const override { return source_.name(); }
 

@@ -1,1 +1,1 @@
-latcrypt_layer(keypolicy USES base file table policy core CALLS api)
+latcrypt_layer(keypolicy USES base file table policy core CALLS api archive)

@@ -1,5 +1,6 @@
 // The public functions of latcrypt/kpabe.hpp, for every construction.
 
+#include "core/archive_verbs.hpp"
 #include "core/policy.hpp"
 #include "core/reading.hpp"
 #include "keypolicy/envelope.hpp"
@@ -18,11 +19,13 @@ const keypolicy::Construction& known(std::string_view scheme) {
   return *construction;
 }
 
-void eval_file(api::Engine& engine, const api::Label& key, const keypolicy::Evaluator& evaluator, Source& in,
-               Sink& out, const EvalOptions& options) {
+void eval_file(api::Engine& engine, const api::Label& key, const keypolicy::Evaluator& evaluator,
+               const std::function<Plan()>& plan, Source& in, Sink& out, const EvalOptions& options) {
   const ProgressScope progress = engine.watch("evaluating the policy");
   api::WatchedSource watched(engine, "evaluating", in);
   api::read_file(watched, [&](const api::Label& label, file::Reader& reader) {
+    if (role_of(label.kind) == api::Role::archive)
+      return archive::cut(plan(), label, reader, out, options.armor);
     label.expect(key.scheme, api::Kind::ciphertext);
     label.expect_from(key);
     keypolicy::write_evaluated(engine, evaluator, reader, out, options.armor);
@@ -83,14 +86,18 @@ Plan plan(Context& context, const PublicKey& key, const Policy& policy) {
 }
 
 void eval(Context& context, const Plan& plan, Source& in, Sink& out, const EvalOptions& options) {
-  eval_file(context.engine(), plan.state().label, keypolicy::plan_part(plan), in, out, options);
+  eval_file(
+      context.engine(), plan.state().label, keypolicy::plan_part(plan), [&] { return plan; }, in, out,
+      options);
 }
 
 void eval(Context& context, const PublicKey& key, const Policy& policy, Source& in, Sink& out,
           const EvalOptions& options) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::compiled_over(key.schema(), policy);
-  eval_file(context.engine(), key.state().label, *part.evaluator(policy), in, out, options);
+  eval_file(
+      context.engine(), key.state().label, *part.evaluator(policy),
+      [&] { return plan(context, key, policy); }, in, out, options);
 }
 
 }  // namespace latcrypt::kpabe

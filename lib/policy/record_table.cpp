@@ -38,6 +38,7 @@ RecordTable::RecordTable(const Schema& schema, Source& source, Warn warn, const 
       warn_(std::move(warn)),
       quoted_lines_(settings.quoted_lines),
       given_(read_assignments(schema, settings.attributes, warn_)),
+      false_if_absent_(settings.false_if_absent),
       reader_(source),
       cells_(schema, ','),
       seen_(given_.size()),
@@ -54,12 +55,18 @@ void RecordTable::read_header() {
   std::vector<bool> needed(given_.size());
   for (std::size_t i = 0; i < needed.size(); ++i)
     needed[i] = !given_[i] && !schema_->attributes()[i].default_value;
-  const bool all_given = std::ranges::all_of(given_, [](const auto& value) { return value.has_value(); });
+  auto unbound = std::count(given_.begin(), given_.end(), std::nullopt);
+  for (const std::size_t index : false_if_absent_) {
+    needed[index] = false;
+    if (!given_[index]) --unbound;
+  }
+  const bool all_given = unbound == 0;
   shape_ = all_given ? table::guess_shape(reader_)
                      : table::find_shape(reader_, named_columns(schema_->names(), needed));
   cells_ = CellReader(*schema_, shape_.separator);
   row_warnings_ = table::RowWarnings(header().fields.size());
   bind_columns();
+  settle_absent_bools([&](std::size_t index) { return columns_[index].has_value(); });
   refuse_respelt_columns();
   check_quoted_lines(header());
   warn_of_defaults();
@@ -76,6 +83,12 @@ void RecordTable::bind_columns() {
     }
     if (given_[*index]) refuse_given_column(schema_->attributes()[*index]);
     columns_[*index] = column;
+  }
+}
+
+void RecordTable::settle_absent_bools(const std::function<bool(std::size_t)>& is_present) {
+  for (const std::size_t index : std::exchange(false_if_absent_, {})) {
+    if (!given_[index] && !is_present(index)) given_[index] = omitted_value(schema_->attributes()[index]);
   }
 }
 
@@ -201,6 +214,7 @@ Record RecordTable::encode(const table::Row& row, CellReader& cells, const Warn&
 Record RecordTable::encode_json(const table::Row& row, const Warn& warn) {
   const std::vector<Member> members = read_members_of(row.text);
   const std::vector<const Cell*> cells = json_->cells_of(members);
+  settle_absent_bools([&](std::size_t index) { return cells[index] != nullptr; });
   Record record;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i] == nullptr) {

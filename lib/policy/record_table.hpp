@@ -23,6 +23,8 @@ struct TableFields {
   bool quoted_lines = false;
   /// Every row has these attributes, given as `name=value`. The table must have no column for them.
   std::vector<std::string> attributes{};
+  /// These bools, by their index, are false in every row unless the header or the first row of JSON has them.
+  std::vector<std::size_t> false_if_absent{};
   /// The header and the rows get their `before` and `end`, as table::CsvReader::keep_bytes() describes.
   bool keep_bytes = false;
 };
@@ -58,6 +60,7 @@ class RecordTable {
  private:
   void read_header();
   void bind_columns();
+  void settle_absent_bools(const std::function<bool(std::size_t)>& is_present);
   void refuse_respelt_columns() const;
   void warn_of_defaults() const;
   bool read_row(table::Row& row);
@@ -75,6 +78,7 @@ class RecordTable {
   Warn warn_;
   bool quoted_lines_;
   std::vector<std::optional<AttributeValue>> given_;
+  std::vector<std::size_t> false_if_absent_;
   table::CsvReader reader_;
   table::Shape shape_;
   CellReader cells_;

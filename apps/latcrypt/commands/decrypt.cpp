@@ -2,6 +2,7 @@
 
 #include "files/batch.hpp"
 #include "latcrypt/keyring.hpp"
+#include "options/archive_flags.hpp"
 #include "options/keyring.hpp"
 #include "scheme.hpp"
 
@@ -48,6 +49,8 @@ void run(Session& session) {
   const DecryptSettings settings = settings_for(session, keyring);
   batch.run(Content::plain, [&](Source& in, Sink& out) {
     BoundedSink bounded(out, megabytes);
+    if (wants_archive(session.args()))
+      return archive::open(session.context(), keyring.keys(), open_settings(session.args()), in, bounded);
     decrypt(session.context(), keyring.keys(), settings, in, bounded);
   });
 }
@@ -65,7 +68,7 @@ Command decrypt_command() {
            "for opens it.\n",
        .operands = kInputFiles,
        .flags = {kKeys, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kSkipDenied,
-                 kMaxMb, kCheckedOnly, kPassphraseFile},
+                 kWhere, kPartial, kMaxMb, kCheckedOnly, kPassphraseFile},
        .run = run});
 }
 

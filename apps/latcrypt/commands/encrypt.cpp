@@ -1,12 +1,66 @@
 #include "files/batch.hpp"
+#include "latcrypt/archive.hpp"
+#include "options/attribute_flags.hpp"
 #include "scheme.hpp"
+#include "terminal/console.hpp"
 
 namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kCompress{"--compress", "", "Compress first. The length then tells about the content"};
+constexpr Flag kRecords{"--records", "FILE",
+                        "Seal this CSV or JSON Lines as one file, each row under the\n"
+                        "attributes in its columns (key-policy schemes)"};
+constexpr Flag kRestrict{"--restrict", "NAME=COLUMNS",
+                         "With --records: show these columns, a,b,..., only to keys that\n"
+                         "were granted the restricted attribute NAME. Repeats",
+                         true};
+constexpr Flag kQuotedLines{"--quoted-lines", "",
+                            "Accept a table's quoted cell whose lines each read as a row"};
+constexpr Flag kManyEnvelopes =
+    kForce.with_help("Seal a table or folder even if its envelopes take over 256 MB");
+
+constexpr const char* kExamples = R"(
+# Seal a table once. Each key opens the header and its own rows.
+latcrypt setup kpabe --attributes hr,legal -o registry
+printf 'memo,hr,legal\nlease,false,true\nparty,true,false\n' > memos.csv
+latcrypt encrypt -p registry.pub --records memos.csv -o memos.lc
+)";
+
+archive::SealSettings seal_settings(const Arguments& args) {
+  archive::SealSettings settings;
+  if (args.has(kManyEnvelopes)) settings.max_envelope_bytes(UINT64_MAX);
+  return settings.armor(args.has(kArmor)).compress(args.has(kCompress));
+}
+
+void seal_table(Session& session) {
+  const Arguments& args = session.args();
+  if (!args.operands().empty()) args.misused("--records names the only input");
+  args.at_most_one({kRecords, kOutputDir});
+  archive::SealSettings settings = seal_settings(args);
+  settings.attributes(args.values(kAttribute)).quoted_lines(args.has(kQuotedLines));
+  for (const std::string& restriction : args.values(kRestrict)) {
+    const std::size_t equals = restriction.find('=');
+    if (equals == std::string::npos)
+      args.misused("--restrict takes NAME=COLUMNS, such as geo=latitude,longitude");
+    settings.restrict_columns(restriction.substr(0, equals), split_at_commas(restriction.substr(equals + 1)));
+  }
+
+  const PublicKey key = session.public_key();
+  args.restrict_to(key.scheme());
+  session.insist_on_warnings();
+  FileSource& table = session.open(kRecords);
+  Output out(session, Content::encoded);
+  const std::uint64_t rows = archive::seal_table(session.context(), key, settings, table, out);
+  out.commit();
+  console::status("rows sealed: " + std::to_string(rows));
+}
 
 void run(Session& session) {
+  if (session.args().has(kRecords)) return seal_table(session);
+  for (const Flag& flag : {kRestrict, kQuotedLines, kManyEnvelopes}) {
+    if (session.args().has(flag)) session.args().misused(flag.name() + " goes with --records");
+  }
   Batch batch(session, {.append = kCiphertextSuffix});
   const PublicKey key = session.public_key();
   const EncryptOptions options{.armor = session.args().has(kArmor),
@@ -22,7 +76,8 @@ Command encrypt_command() {
                        .summary = "Encrypt files, or standard input, under a public key",
                        .operands = kInputFiles,
                        .flags = {kPublicKey, kOutput, kOutputDir.with_help("Write each input to DIR/NAME.lc"),
-                                 kArmor, kCompress},
+                                 kArmor, kCompress, kRecords, kRestrict, kQuotedLines, kManyEnvelopes},
+                       .examples = kExamples,
                        .run = run});
 }
 

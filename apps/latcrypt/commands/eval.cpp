@@ -45,7 +45,9 @@ void run(Session& session) {
 Command eval_command() {
   return {.name = "eval",
           .summary = "Shrink kpabe ciphertexts for the holders of one policy, without any secret",
-          .details = "Exits 3 if the policy does not hold for the file's attributes.\n",
+          .details =
+              "Exits 3 if the policy does not hold for the file's attributes. Of a sealed table or folder,\n"
+              "it cuts out the part that the policy admits.\n",
           .operands = kInputFiles,
           .flags = {kPublicKey, kPolicy, kPolicyFile, kPlan, kOutput,
                     kOutputDir.with_help("Write each input under its own name in DIR"), kArmor},

@@ -13,6 +13,8 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
 }
 
+}  // namespace
+
 std::vector<std::string> split_at_commas(std::string_view list) {
   std::vector<std::string> names;
   for (std::size_t start = 0; start <= list.size();) {
@@ -22,8 +24,6 @@ std::vector<std::string> split_at_commas(std::string_view list) {
   }
   return names;
 }
-
-}  // namespace
 
 Schema read_schema(Session& session) {
   if (session.args().exactly_one({kSchema, kBools}) == kSchema) return Schema::load(session.open(kSchema));

@@ -17,6 +17,8 @@ inline constexpr Flag kPolicyFile{"--policy-file", "FILE", "Read the policy from
 inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
                                  "An attribute; a bare NAME is a true bool. Repeats", true};
 
+/// Returns the names of a list such as "a, b".
+std::vector<std::string> split_at_commas(std::string_view list);
 /// Reads the schema that --schema or --attributes gives.
 Schema read_schema(Session& session);
 /// Prints the policy's warnings, and returns it.

@@ -59,6 +59,8 @@ const char* advice_for(Reason reason) {
       return "; 'latcrypt rotate --schema' can";
     case Reason::not_reissued:
       return "; change the schema, or revoke that key and issue another after the rotation";
+    case Reason::cut_for_another_policy:
+      return "; use the whole file, or add --partial to take what opens";
     case Reason::extra_column:
       return "; --label-column N leaves out a column of labels or names";
     case Reason::text_in_first_column:

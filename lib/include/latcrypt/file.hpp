@@ -9,8 +9,16 @@
 
 namespace latcrypt {
 
+/// A source that may be able to pass over bytes without reading them. The reader of a sealed table or folder
+/// uses that for the parts that are not its own.
+class LATCRYPT_API SeekableSource : public Source {
+ public:
+  /// Moves `count` bytes ahead, even past the end. Returns false, and stays where it is, if it cannot.
+  virtual bool seek_ahead(std::uint64_t count) = 0;
+};
+
 /// Reads a file, a pipe or a device from start to end.
-class LATCRYPT_API FileSource final : public Source {
+class LATCRYPT_API FileSource final : public SeekableSource {
  public:
   explicit FileSource(const std::string& path);
   static FileSource standard_input();
@@ -19,6 +27,7 @@ class LATCRYPT_API FileSource final : public Source {
   ~FileSource() override;
 
   std::size_t read(ByteSpan buffer) override;
+  bool seek_ahead(std::uint64_t count) override;
   /// Returns printable(path), or "standard input". Errors about the file have this as their subject.
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::uint64_t size_hint() const override;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "latcrypt/archive.hpp"
 #include "latcrypt/attributes.hpp"
 #include "latcrypt/bench.hpp"
 #include "latcrypt/context.hpp"

@@ -57,6 +57,9 @@ enum class Reason {
   late_restriction = 506,    ///< Only a rotation can restrict an attribute once a key is out.
   not_reissued = 507,        ///< A key has no counterpart under the new scheme or schema.
 
+  // Sealed tables and folders.
+  cut_for_another_policy = 600,  ///< It lacks parts that the keys open. See OpenSettings::allow_partial().
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.

@@ -20,8 +20,6 @@ class EnvelopeBudget {
   void renew();
 
  private:
-  [[nodiscard]] std::string describe_variety() const;
-
   const policy::Schema& schema_;
   const keypolicy::PublicPart& key_;
   std::size_t bytes_ = 0;
