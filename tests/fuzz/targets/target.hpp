@@ -30,6 +30,7 @@ Target container_target();
 Target forged_target();
 Target model_target();
 Target policy_target();
+Target proxy_target();
 Target rows_target();
 Target schema_target();
 Target table_target();
