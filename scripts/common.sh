@@ -37,7 +37,7 @@ install_broker() {
 # configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev libfmt-dev nlohmann-json3-dev \
-    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev
+    libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev libarchive-dev
   install_broker
   local first=()
   [[ -f $build_folder/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)

@@ -2,6 +2,7 @@
 
 #include "archive/container/reader.hpp"
 #include "archive/rows/table.hpp"
+#include "archive/tree/opened_tree.hpp"
 #include "core/archive_verbs.hpp"
 #include "core/scheme.hpp"
 #include "core/settings.hpp"
@@ -14,7 +15,7 @@ using api::OpenFields;
 using api::SealFields;
 
 void write_content(Reader& reader, Sink& out) {
-  if (reader.kind() != api::Kind::sealed_table) throw Error(Cause::request, "this is a sealed folder");
+  if (reader.kind() == api::Kind::sealed_tree) return api::tree::write_tar(reader, {}, out);
   write_table(reader, out);
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "files/batch.hpp"
+#include "files/trees.hpp"
 #include "latcrypt/keyring.hpp"
 #include "options/archive_flags.hpp"
 #include "options/keyring.hpp"
@@ -44,15 +45,21 @@ DecryptSettings settings_for(const Session& session, const Keyring& keyring) {
 void run(Session& session) {
   constexpr std::uint64_t kMostMegabytes = std::uint64_t{1} << 40U;
   const std::uint64_t megabytes = session.args().number(kMaxMb, 1, kMostMegabytes).value_or(kMostMegabytes);
-  Batch batch(session, {.remove = kCiphertextSuffix});
+  Batch batch(session, {.remove = kCiphertextSuffix, .takes_standard_input = true});
   const Keyring keyring(session, Keyring::Use::decrypt);
   const DecryptSettings settings = settings_for(session, keyring);
-  batch.run(Content::plain, [&](Source& in, Sink& out) {
+  const tree::Filter filter = tree_filter(session.args()).max_bytes(megabytes << 20U);
+  const Transform transform = [&](Source& in, Sink& out) {
     BoundedSink bounded(out, megabytes);
+    if (session.args().has(kOnly))
+      return tree::write_tar(session.context(), keyring.keys(), open_settings(session.args()), filter, in,
+                             bounded);
     if (wants_archive(session.args()))
       return archive::open(session.context(), keyring.keys(), open_settings(session.args()), in, bounded);
     decrypt(session.context(), keyring.keys(), settings, in, bounded);
-  });
+  };
+  restore_trees(session, batch, keyring.keys(), filter, transform);
+  batch.run(Content::plain, transform);
 }
 
 }  // namespace
@@ -67,8 +74,10 @@ Command decrypt_command() {
            "check the exit code before you rely on having it all. Of several keys, the first that a file is\n"
            "for opens it.\n",
        .operands = kInputFiles,
-       .flags = {kKeys, kOutput, kOutputDir.with_help("Write each input NAME.lc to DIR/NAME"), kSkipDenied,
-                 kWhere, kPartial, kMaxMb, kCheckedOnly, kPassphraseFile},
+       .flags = {kKeys, kOutput,
+                 kOutputDir.with_help("Write each input NAME.lc to DIR/NAME, and a sealed folder's\n"
+                                      "paths below DIR. Without it, a folder comes out as a tar stream"),
+                 kSkipDenied, kWhere, kOnly, kPartial, kReplaceFiles, kMaxMb, kCheckedOnly, kPassphraseFile},
        .run = run});
 }
 

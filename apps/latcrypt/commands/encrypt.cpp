@@ -1,4 +1,5 @@
 #include "files/batch.hpp"
+#include "files/trees.hpp"
 #include "latcrypt/archive.hpp"
 #include "options/attribute_flags.hpp"
 #include "scheme.hpp"
@@ -25,11 +26,17 @@ constexpr const char* kExamples = R"(
 latcrypt setup kpabe --attributes hr,legal -o registry
 printf 'memo,hr,legal\nlease,false,true\nparty,true,false\n' > memos.csv
 latcrypt encrypt -p registry.pub --records memos.csv -o memos.lc
+
+# Seal a folder once. Each key opens its own files.
+mkdir -p papers/staff && echo 'Rent is due.' > papers/lease && echo 'ana' > papers/staff/names
+printf 'path,hr,legal\n.,no,yes\nstaff,yes,no\n' > labels.csv
+latcrypt encrypt -p registry.pub --tree papers --labels labels.csv -o papers.lc
 )";
 
 archive::SealSettings seal_settings(const Arguments& args) {
   archive::SealSettings settings;
   if (args.has(kManyEnvelopes)) settings.max_envelope_bytes(UINT64_MAX);
+  settings.attributes(args.values(kAttribute)).quoted_lines(args.has(kQuotedLines));
   return settings.armor(args.has(kArmor)).compress(args.has(kCompress));
 }
 
@@ -38,7 +45,6 @@ void seal_table(Session& session) {
   if (!args.operands().empty()) args.misused("--records names the only input");
   args.at_most_one({kRecords, kOutputDir});
   archive::SealSettings settings = seal_settings(args);
-  settings.attributes(args.values(kAttribute)).quoted_lines(args.has(kQuotedLines));
   for (const std::string& restriction : args.values(kRestrict)) {
     const std::size_t equals = restriction.find('=');
     if (equals == std::string::npos)
@@ -57,10 +63,18 @@ void seal_table(Session& session) {
 }
 
 void run(Session& session) {
-  if (session.args().has(kRecords)) return seal_table(session);
-  for (const Flag& flag : {kRestrict, kQuotedLines, kManyEnvelopes}) {
-    if (session.args().has(flag)) session.args().misused(flag.name() + " goes with --records");
-  }
+  const Arguments& args = session.args();
+  args.at_most_one({kRecords, kTree});
+  const auto expect_with = [&](std::initializer_list<Flag> flags, bool given, const std::string& needed) {
+    for (const Flag& flag : flags) {
+      if (args.has(flag) && !given) args.misused(flag.name() + " goes with " + needed);
+    }
+  };
+  expect_with({kRestrict}, args.has(kRecords), "--records");
+  expect_with({kLabels, kAllowUnmatched}, args.has(kTree), "--tree");
+  expect_with({kQuotedLines, kManyEnvelopes}, args.has(kRecords) || args.has(kTree), "--records or --tree");
+  if (args.has(kRecords)) return seal_table(session);
+  if (args.has(kTree)) return seal_tree(session, seal_settings(args));
   Batch batch(session, {.append = kCiphertextSuffix});
   const PublicKey key = session.public_key();
   const EncryptOptions options{.armor = session.args().has(kArmor),
@@ -76,7 +90,8 @@ Command encrypt_command() {
                        .summary = "Encrypt files, or standard input, under a public key",
                        .operands = kInputFiles,
                        .flags = {kPublicKey, kOutput, kOutputDir.with_help("Write each input to DIR/NAME.lc"),
-                                 kArmor, kCompress, kRecords, kRestrict, kQuotedLines, kManyEnvelopes},
+                                 kArmor, kCompress, kRecords, kRestrict, kTree, kLabels, kAllowUnmatched,
+                                 kQuotedLines, kManyEnvelopes},
                        .examples = kExamples,
                        .run = run});
 }

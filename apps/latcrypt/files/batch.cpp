@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -73,7 +74,9 @@ std::size_t most_open_jobs() {
   return std::max<std::size_t>(1, limit.rlim_cur / 4);
 }
 
-bool is_about(const std::string& path, const Error& error) { return error.subject() == printable(path); }
+bool is_about(const std::string& path, const Error& error) {
+  return error.subject() == (path == kStandardStream ? "standard input" : printable(path));
+}
 
 bool is_link(const std::string& path) {
   std::error_code ignored;
@@ -125,6 +128,9 @@ void Batch::list_many(const Naming& naming) {
   const Arguments& args = session_.args();
   const bool in_place = args.has(kInPlace);
   const std::vector<std::string> inputs = naming.opens_folders ? files_of(args.operands()) : args.operands();
+  const bool is_piped = inputs.empty() ? isatty(STDIN_FILENO) == 0 : inputs == std::vector<std::string>{"-"};
+  if (naming.takes_standard_input && is_piped && !args.value(kOutputDir).empty())
+    return jobs_.push_back({std::string(kStandardStream), {}});
   if (in_place && inputs.empty()) args.misused("--in-place needs input files");
   if (!in_place && (inputs.empty() || args.value(kOutputDir).empty())) {
     args.misused("--output-dir needs a folder and input files");
@@ -163,6 +169,14 @@ void Batch::refuse_collisions() const {
   }
 }
 
+void Batch::divert(const std::function<bool(const std::string&)>& picks,
+                   const std::function<void(const std::string&, const std::string&)>& step) {
+  for (std::size_t i = 0; i < jobs_.size(); ++i) {
+    jobs_[i].diverted = picks(jobs_[i].input);
+    if (jobs_[i].diverted) attempt(i, [&] { step(jobs_[i].input, jobs_[i].output); });
+  }
+}
+
 void Batch::run(Content content, const Transform& transform) {
   Source* begun = nullptr;
   run(content,
@@ -170,11 +184,13 @@ void Batch::run(Content content, const Transform& transform) {
 }
 
 void Batch::run(Content content, const Stages& stages) {
-  if (session_.args().has(kOutputDir)) create_folder(session_.args().value(kOutputDir));
+  if (session_.args().has(kOutputDir) && (jobs_.empty() || !std::ranges::all_of(jobs_, &Job::diverted)))
+    create_folder(session_.args().value(kOutputDir));
   const std::size_t width = std::min(stages.width, most_open_jobs());
   for (std::size_t first = 0; first < jobs_.size(); first += width) {
     std::map<std::size_t, std::unique_ptr<OpenJob>> begun;
     for (std::size_t i = first; i < std::min(first + width, jobs_.size()); ++i) {
+      if (jobs_[i].diverted) continue;
       attempt(i, [&] {
         auto job = std::make_unique<OpenJob>(session_, jobs_[i], content);
         stages.begin(job->in);

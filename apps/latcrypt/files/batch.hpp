@@ -26,6 +26,8 @@ struct Naming {
   std::string_view remove{};  ///< The output drops this suffix, if the input has it.
   std::string_view append{};
   bool opens_folders = false;  ///< A folder among many inputs stands for all that is in it.
+  /// Standard input, which gives its output no name, may be the only input. It is left to divert().
+  bool takes_standard_input = false;
 };
 
 inline constexpr std::string_view kCiphertextSuffix = ".lc";
@@ -41,6 +43,10 @@ class Batch {
   Batch(Session& session, const Naming& naming);
 
   [[nodiscard]] std::size_t size() const { return jobs_.size(); }
+  /// Gives the paths of some inputs and their outputs to `step`. Its failures count as in run(), which then
+  /// leaves those inputs out.
+  void divert(const std::function<bool(const std::string& input)>& picks,
+              const std::function<void(const std::string& input, const std::string& output)>& step);
   /// With --output-dir or --in-place, these report a failure to the session and go on.
   void run(Content content, const Transform& transform);
   void run(Content content, const Stages& stages);
@@ -49,6 +55,7 @@ class Batch {
   struct Job {
     std::string input;
     std::string output;
+    bool diverted = false;
   };
 
   struct OpenJob;

@@ -70,7 +70,9 @@ Output::Output(const Session& session, const std::string& path, Content content,
     refuse("binary output is not written to a terminal; use -o FILE, or -a for ASCII armor");
   }
   protect_inputs();
-  if (!session.args().has(kForce) && file_.replaces_file() && holds_secret_key(path)) key_at_risk_ = path;
+  // The --force of encrypt and decrypt is not about keys, and their outputs are neither secret nor durable.
+  const bool is_forced = session.args().has(kForce) && (options.secret || options.durable);
+  if (!is_forced && file_.replaces_file() && holds_secret_key(path)) key_at_risk_ = path;
 }
 
 void Output::write(ByteView bytes) {

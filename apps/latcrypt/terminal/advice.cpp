@@ -85,6 +85,12 @@ const char* advice_for(Reason reason) {
       return "; encrypt with --label-column N, or 0 if none is";
     case Reason::needs_grant:
       return "; add --grant NAME";
+    case Reason::unmatched_label:
+      return " (--allow-unmatched accepts such rows)";
+    case Reason::unlabelled_file:
+      return "; add a row for it, or give every file attributes with -A";
+    case Reason::file_in_the_way:
+      return "; --force replaces it";
     case Reason::x_past_bound:
       return ", which setup's --max-x sets";
     case Reason::y_past_bound:

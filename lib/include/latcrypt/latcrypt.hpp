@@ -23,3 +23,4 @@
 #include "latcrypt/pubsub.hpp"
 #include "latcrypt/reason.hpp"
 #include "latcrypt/stream.hpp"
+#include "latcrypt/tree.hpp"

@@ -60,6 +60,11 @@ enum class Reason {
   // Sealed tables and folders.
   cut_for_another_policy = 600,  ///< It lacks parts that the keys open. See OpenSettings::allow_partial().
 
+  // Sealed folders.
+  unmatched_label = 650,  ///< A row of the labels matches nothing. tree::Input::allow_unmatched() accepts it.
+  unlabelled_file = 651,  ///< No row covers a file, and no attributes were given for every file.
+  file_in_the_way = 652,  ///< Restoring would replace a file. tree::Output::overwrite() allows it.
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.
