@@ -59,6 +59,9 @@ struct Command {
 // Each is defined in commands/VERB.cpp, and listed in program.cpp.
 Command setup_command();
 Command keygen_command();
+Command keys_command();
+Command revoke_command();
+Command rotate_command();
 Command encrypt_command();
 Command eval_command();
 Command reencrypt_command();

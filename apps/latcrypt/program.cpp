@@ -10,6 +10,9 @@ const std::vector<Command>& commands() {
   static const std::vector<Command> all{
       setup_command(),
       keygen_command(),
+      keys_command(),
+      revoke_command(),
+      rotate_command(),
       encrypt_command(),
       eval_command(),
       reencrypt_command(),

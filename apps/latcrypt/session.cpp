@@ -86,7 +86,7 @@ SecretKey Session::secret_key(FileSource& in) {
     return prompt_passphrase("Passphrase for " + in.name());
   };
   try {
-    return last_secret_key_.emplace(SecretKey::load(in, {.passphrase = passphrase}));
+    return SecretKey::load(in, {.passphrase = [&] { return last_passphrase_.emplace(passphrase()); }});
   } catch (const Error& error) {
     if (error.cause() != Cause::passphrase || !args_.has(kPassphraseFile)) throw;
     throw DetailedError(error).saying(

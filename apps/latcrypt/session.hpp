@@ -42,7 +42,8 @@ class Session {
   /// A protected key is opened by --passphrase-file, or by a prompt.
   SecretKey secret_key(const Flag& flag = kKey) { return secret_key(open(flag)); }
   SecretKey secret_key(FileSource& in);
-  [[nodiscard]] const std::optional<SecretKey>& last_secret_key() const { return last_secret_key_; }
+  /// Returns the passphrase that was last tried on a key.
+  [[nodiscard]] const std::optional<SecretBytes>& last_passphrase() const { return last_passphrase_; }
   [[nodiscard]] bool opened_protected_key() const { return opened_protected_key_; }
 
   /// A verb calls this if its warnings say that its result may be wrong. Then -q does not hide them.
@@ -58,7 +59,7 @@ class Session {
   Arguments args_;
   Context context_;
   std::list<FileSource> inputs_;
-  std::optional<SecretKey> last_secret_key_;
+  std::optional<SecretBytes> last_passphrase_;
   /// --passphrase-file may name a pipe, so it is read only once.
   std::optional<SecretBytes> passphrase_;
   bool standard_input_taken_ = false;

@@ -88,12 +88,16 @@ void History::apply(std::string_view line) {
   }
 }
 
+// The id keeps two ledgers that are started in one second from passing for copies of each other.
 std::string event::start(const api::Label& master) {
+  std::array<std::uint8_t, 16> id{};
+  fill_random(id);
   return line_of({{"event", "start"},
                   {"kind", "latcrypt-ledger"},
                   {"format", kLedgerFormat},
                   {"scheme", master.scheme},
                   {"authority", to_hex(master.authority.value())},
+                  {"id", to_hex(id)},
                   {"time", current_time()}});
 }
 

@@ -55,19 +55,6 @@ Ledger Ledger::open(Context& context, const SecretKey& master, const std::string
   return Ledger(book);
 }
 
-Ledger Ledger::open_or_start(Context& context, const SecretKey& master, const std::string& path) {
-  if (std::error_code ignored;
-      !path.empty() && !is_required(master.scheme()) && !std::filesystem::exists(path, ignored)) {
-    try {
-      start(master).move_to(path);
-    } catch (const Error& error) {
-      // Another process has just started one.
-      if (error.system_code() != EEXIST) throw;
-    }
-  }
-  return open(context, master, path);
-}
-
 void Ledger::move_to(const std::string& path, bool overwrite) {
   const std::lock_guard held(*book_);
   book_->move_to(path, overwrite);

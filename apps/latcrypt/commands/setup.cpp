@@ -25,19 +25,19 @@ KeyPair extended_alone(const Session& session, const SecretKey& master, const Sc
   return keys;
 }
 
+Extension extension_to(const Session& session, const SecretKey& master, const KeyPair& keys) {
+  return {session.args().value(kExtend), master.public_key().fingerprint(),
+          keys.secret_key.public_key().fingerprint()};
+}
+
 // The record comes before the keys, so no extended key exists without one. A key that is only written again,
 // under the same schema, gives out no new codes.
-void write_extension(const Session& session, KeyPairOutput& out, const SecretKey& master, const KeyPair& keys,
+void write_extension(KeyPairOutput& out, const Extension& extension, const KeyPair& keys,
                      const std::optional<Ledger>& ledger) {
-  const Extension extension{session.args().value(kExtend), master.public_key().fingerprint(),
-                            keys.secret_key.public_key().fingerprint()};
-  const bool is_new = extension.from != extension.to;
-  if (is_new) refuse_second_extension(extension);
   out.write(keys);
-
   const DeferredSignals deferred;
   std::optional<ExtensionRecord> record;
-  if (is_new) record.emplace(extension);
+  if (extension.from != extension.to) record.emplace(extension);
   try {
     out.commit(ledger);
   } catch (const Error&) {
@@ -46,16 +46,36 @@ void write_extension(const Session& session, KeyPairOutput& out, const SecretKey
   }
 }
 
-void extend(Session& session, KeyPairOutput& out) {
-  const Schema schema = read_schema(session);
-  const SecretKey master = session.secret_key(kExtend);
-  if (master.scheme() != session.args().operands().front() || !has_ledger(session, master, kExtend))
-    return write_extension(session, out, master, extended_alone(session, master, schema), std::nullopt);
-
-  out.ask();
+// The ledger moves before the new keys exist, since they must not issue while the old file can. If this
+// repeats an earlier run, the file at the new place knows the later revocations.
+void extend_recorded(Session& session, KeyPairOutput& out, const SecretKey& master, const Schema& schema) {
+  out.secret().ask();
   Ledger ledger = open_ledger(session, master, kExtend);
   const std::lock_guard held(ledger);
-  write_extension(session, out, master, ledger.extend(schema), ledger);
+  KeyPair keys = ledger.extend(schema);
+  out.place(ledger);
+  keys.public_key = ledger.public_key();
+  write_extension(out, extension_to(session, master, keys), keys, ledger);
+}
+
+SecretKey replaced_master(Session& session, KeyPairOutput& out) {
+  FileSource in = session.open_briefly(session.args().value(kExtend));
+  SecretKey master = session.secret_key(in);
+  out.secret().keep_passphrase(session.last_passphrase());
+  return master;
+}
+
+void extend(Session& session, KeyPairOutput& out) {
+  const Schema schema = read_schema(session);
+  const SecretKey master = out.is_in_place() ? replaced_master(session, out) : session.secret_key(kExtend);
+  if (master.scheme() == session.args().operands().front() && Ledger::is_required(master.scheme()))
+    return extend_recorded(session, out, master, schema);
+
+  const KeyPair keys = extended_alone(session, master, schema);
+  const Extension extension = extension_to(session, master, keys);
+  if (extension.from != extension.to) refuse_second_extension(extension);
+  if (has_ledger(session, master, kExtend)) return extend_recorded(session, out, master, schema);
+  write_extension(out, extension, keys, std::nullopt);
 }
 
 void start(Session& session, KeyPairOutput& out, const KeyPair& keys) {
@@ -83,7 +103,7 @@ void run(Session& session) {
     start(session, out, setup(session));
   }
 
-  if (session.opened_protected_key() && !out.is_protected()) {
+  if (session.opened_protected_key() && !out.secret().is_protected()) {
     console::warning(name + ".key has no passphrase, unlike the key that it extends; --passphrase sets one");
   }
   console::status("wrote " + out.summary());

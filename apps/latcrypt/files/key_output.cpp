@@ -33,8 +33,9 @@ SecretBytes prompt_twice() {
 
 }  // namespace
 
-KeyOutput::KeyOutput(Session& session, const std::string& path)
-    : out_(session, path, Content::encoded, {.secret = true, .overwrite = session.args().has(kForce)}),
+KeyOutput::KeyOutput(Session& session, const std::string& path, bool replaces)
+    : out_(session, path, Content::encoded,
+           {.secret = true, .overwrite = replaces || session.args().has(kForce)}),
       prompts_(session.args().has(kPassphrase)),
       options_{.armor = session.args().has(kArmor)} {
   session.args().at_most_one({kPassphrase, kNewPassphraseFile});
@@ -48,6 +49,10 @@ KeyOutput::KeyOutput(Session& session, const std::string& path)
 
 void KeyOutput::ask() {
   if (prompts_ && !is_protected()) options_.passphrase = prompt_twice();
+}
+
+void KeyOutput::keep_passphrase(const std::optional<SecretBytes>& passphrase) {
+  if (!prompts_ && !is_protected()) options_.passphrase = passphrase;
 }
 
 void KeyOutput::write(const SecretKey& key) {

@@ -12,10 +12,13 @@ namespace latcrypt::cli {
 /// is refused on construction, before the work of making the key.
 class KeyOutput {
  public:
-  KeyOutput(Session& session, const std::string& path);
+  /// With `replaces`, no --force is needed.
+  KeyOutput(Session& session, const std::string& path, bool replaces = false);
 
   /// Prompts for a passphrase, if one was asked for. Otherwise write() does.
   void ask();
+  /// Uses this passphrase, unless the flags give another.
+  void keep_passphrase(const std::optional<SecretBytes>& passphrase);
   void write(const SecretKey& key);
   void commit() { out_.commit(); }
   [[nodiscard]] bool is_protected() const { return options_.passphrase.has_value(); }

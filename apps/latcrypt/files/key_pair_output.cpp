@@ -27,9 +27,11 @@ KeyPairOutput::KeyPairOutput(Session& session, const std::string& name)
       public_path_(name + ".pub"),
       secret_path_(secret_path_of(name)),
       ledger_path_(args_.value_or(kLedger, beside(secret_path_, ".ledger"))),
-      secret_out_(session, secret_path_),
-      public_out_(session, public_path_, Content::encoded,
-                  {.overwrite = args_.has(kForce), .durable = true}) {
+      is_in_place_(args_.has(kExtend) && Ledger::is_required(args_.operands().front()) &&
+                   resolved(args_.value(kExtend)) == resolved(secret_path_)),
+      replaces_(is_in_place_ || args_.has(kForce)),
+      secret_out_(session, secret_path_, replaces_),
+      public_out_(session, public_path_, Content::encoded, {.overwrite = replaces_, .durable = true}) {
   refuse_same_output(ledger_path_, secret_path_);
   refuse_same_output(ledger_path_, public_path_);
 }
@@ -39,9 +41,9 @@ void KeyPairOutput::write(const KeyPair& keys) {
   secret_out_.write(keys.secret_key);
 }
 
-void KeyPairOutput::place_ledger(std::optional<Ledger>& ledger) const {
+void KeyPairOutput::place(Ledger& ledger) const {
   try {
-    if (ledger) ledger->move_to(ledger_path_, args_.has(kForce));
+    ledger.move_to(ledger_path_, args_.has(kForce));
   } catch (const Error& error) {
     if (error.system_code() != EEXIST) throw;
     throw ledger_in_the_way(ledger_path_);
@@ -49,32 +51,31 @@ void KeyPairOutput::place_ledger(std::optional<Ledger>& ledger) const {
 }
 
 // The old public key goes first and the new one comes last, so SIGKILL can never leave a public key whose
-// secret key is gone: whatever was encrypted to it would be lost. An extension's ledger moves before its keys
-// exist, since they must not issue while the old file does. Any other ledger comes and goes with its master
-// key.
+// secret key is gone: whatever was encrypted to it would be lost. A ledger comes and goes with its master
+// key, but for an extension's, which is in place already.
 void KeyPairOutput::commit(std::optional<Ledger> ledger) {
   const FileLock lock(secret_path_);
-  const bool is_moving = ledger && args_.has(kExtend);
+  const bool is_extension = ledger && args_.has(kExtend);
   const bool is_stale = !ledger && Ledger::is_at(ledger_path_);
   if (is_stale && !args_.has(kForce)) throw ledger_in_the_way(ledger_path_);
-  if (is_moving) place_ledger(ledger);
 
   Rollback old_public(public_path_);
   Rollback old_secret(secret_path_, /*secret=*/true);
   std::optional<Rollback> old_ledger;
-  if (is_stale || (ledger && !is_moving)) old_ledger.emplace(ledger_path_, /*secret=*/true);
-  if (args_.has(kForce)) old_public.remove();
+  if (is_stale || (ledger && !is_extension)) old_ledger.emplace(ledger_path_, /*secret=*/true);
+  // A key that is extended in place still opens all that its old public key seals.
+  if (replaces_ && !is_in_place_) old_public.remove();
   bool secret_replaced = false;
   try {
     secret_out_.commit();
     secret_replaced = true;
     if (is_stale) old_ledger->remove();
-    place_ledger(ledger);
+    if (ledger) place(*ledger);
     public_out_.commit();
   } catch (const Error&) {
     if (secret_replaced) old_secret.restore();
     if (secret_replaced && old_ledger) old_ledger->restore();
-    if (args_.has(kForce)) old_public.restore();
+    if (replaces_ && !is_in_place_) old_public.restore();
     throw;
   }
   wrote_ledger_ = ledger.has_value();

@@ -1,6 +1,7 @@
 #include "options/ledger_flags.hpp"
 
 #include <filesystem>
+#include <mutex>
 
 #include "files/paths.hpp"
 #include "terminal/console.hpp"
@@ -23,16 +24,19 @@ std::string ledger_path(const Session& session, const Flag& key_flag) {
   refuse("the master key is not a regular file, so no ledger lies beside it; name one with --ledger");
 }
 
-// Opening the ledger as an input keeps every output from replacing it.
-Ledger with_revocations(Session& session, Ledger ledger, const Flag& key_flag) {
-  session.open(std::filesystem::absolute(ledger_path(session, key_flag)).string());
-  const std::optional<std::string> path = published_path(session, key_flag);
-  const bool is_named = session.args().has(kPublished);
-  if (!is_named && !(path && is_regular_file(*path) && Ledger::is_required(ledger.master_key().scheme())))
-    return ledger;
-  FileSource in = session.open_briefly(*path);
-  ledger.adopt(session.context(), PublicKey::load(in));
-  return ledger;
+// The file appears with its first key in it, so a request that is refused leaves none behind.
+std::optional<SecretKey> first_key(Session& session, const SecretKey& master, const KeyRequest& request,
+                                   const std::string& path) {
+  Ledger ledger = Ledger::start(master);
+  SecretKey key = ledger.issue(session.context(), request);
+  try {
+    ledger.move_to(path);
+  } catch (const Error& error) {
+    if (error.system_code() != EEXIST) throw;
+    return std::nullopt;  // Another run has just started the ledger.
+  }
+  console::status("started " + path + ", which does not list any key issued before now");
+  return key;
 }
 
 }  // namespace
@@ -62,22 +66,50 @@ bool has_ledger(const Session& session, const SecretKey& master, const Flag& key
   return path && Ledger::is_at(*path);
 }
 
+// Opening the ledger as an input keeps every output from replacing it.
 Ledger open_ledger(Session& session, const SecretKey& master, const Flag& key_flag) {
-  return with_revocations(session, Ledger::open(session.context(), master, ledger_path(session, key_flag)),
-                          key_flag);
+  const std::string path = ledger_path(session, key_flag);
+  Ledger ledger = Ledger::open(session.context(), master, path);
+  session.open(path == kStandardStream ? "./-" : path);
+  const std::optional<std::string> published = published_path(session, key_flag);
+  const bool is_beside = published && is_regular_file(*published) && Ledger::is_required(master.scheme());
+  if (session.args().has(kPublished) || is_beside) {
+    FileSource in = session.open_briefly(published.value());
+    ledger.adopt(session.context(), PublicKey::load(in));
+  } else if (Ledger::is_required(master.scheme())) {
+    console::detail("no public key lies beside the master key, so only the ledger's revocations count");
+  }
+  return ledger;
+}
+
+void warn_if_unpublished(const Session& session, const Ledger& ledger) {
+  const std::lock_guard held(ledger);
+  const std::optional<std::string> path = published_path(session);
+  if (!Ledger::is_required(ledger.master_key().scheme()) || !path || !is_regular_file(*path)) return;
+  if (revoked_serials(PublicKey::load(FileSource(*path))) == revoked_serials(ledger.public_key())) return;
+  console::warning(
+      *path +
+      " does not shut out every key that the ledger revokes; repeat any 'latcrypt revoke' to mend it");
 }
 
 SecretKey issue(Session& session, const SecretKey& master, KeyRequest request) {
   const Arguments& args = session.args();
   if (args.has(kHolder)) request.holder(args.value(kHolder));
-  if (!args.has(kHolder) && !has_ledger(session, master))
-    return issue_unrecorded(session.context(), master, request);
+  if (!args.has(kHolder) && !has_ledger(session, master)) {
+    SecretKey key = issue_unrecorded(session.context(), master, request);
+    if (const auto path = file_beside(session, kKey, ".ledger"); path && is_regular_file(*path))
+      console::warning(*path + " is no ledger of latcrypt's, so this key is not recorded");
+    return key;
+  }
 
   const std::string path = ledger_path(session, kKey);
   if (args.has(kOutput)) refuse_same_output(args.value(kOutput), path);
-  const bool existed = is_regular_file(path);
-  Ledger ledger = with_revocations(session, Ledger::open_or_start(session.context(), master, path), kKey);
-  if (!existed) console::status("started " + path + ", which does not list any key issued before now");
+  if (std::error_code ignored;
+      !path.empty() && !Ledger::is_required(master.scheme()) && !std::filesystem::exists(path, ignored)) {
+    if (const auto key = first_key(session, master, request, path)) return *key;
+  }
+  Ledger ledger = open_ledger(session, master);
+  warn_if_unpublished(session, ledger);
   return ledger.issue(session.context(), request);
 }
 

@@ -27,6 +27,8 @@ std::optional<std::string> published_path(const Session& session, const Flag& ke
 bool has_ledger(const Session& session, const SecretKey& master, const Flag& key_flag = kKey);
 /// The ledger adopts the revocations of the public key, if that is there.
 Ledger open_ledger(Session& session, const SecretKey& master, const Flag& key_flag = kKey);
+/// Warns if a revocation has reached the ledger and not the public key.
+void warn_if_unpublished(const Session& session, const Ledger& ledger);
 
 /// Issues a key, through a ledger if there is one or --holder starts one.
 SecretKey issue(Session& session, const SecretKey& master, KeyRequest request);

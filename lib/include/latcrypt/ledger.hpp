@@ -65,6 +65,11 @@ class LATCRYPT_API IssuedKey : public Handle<authority::Entry> {
   [[nodiscard]] std::string json() const;
 };
 
+/// Returns a file name for each key: HOLDER.key where that is safe and free, and else a name like it. No two
+/// differ only in case, and none is among the `reserved`.
+LATCRYPT_API std::vector<std::string> key_file_names(const std::vector<IssuedKey>& keys,
+                                                     const std::vector<std::string>& reserved = {});
+
 /// What a public key shuts out. Under a scheme that cannot revoke, that is nothing.
 LATCRYPT_API std::vector<std::uint32_t> revoked_serials(const PublicKey& key);
 /// Each ciphertext carries this many wires for the keys that are not revoked, or 0 under such a scheme.
@@ -98,8 +103,6 @@ class LATCRYPT_API Ledger {
   static Ledger start(const SecretKey& master);
   /// Throws with Reason::missing_ledger, edited_ledger or foreign_ledger.
   static Ledger open(Context& context, const SecretKey& master, const std::string& path);
-  /// The same, but a scheme that does not require a ledger gets a new one if there is no file.
-  static Ledger open_or_start(Context& context, const SecretKey& master, const std::string& path);
 
   /// Goes on in the file `path`, and closes for good the file that it was in, if any. Another file that is in
   /// the way gives Cause::request with EEXIST, unless `overwrite`. An interrupted move can be repeated.
@@ -125,7 +128,8 @@ class LATCRYPT_API Ledger {
   /// The retired key can only repeat this same extension.
   KeyPair extend(const Schema& schema);
 
-  /// Takes a new key, and its entry in the new ledger.
+  /// Takes a new key, and its entry in the new ledger. The keys keep their order, and their serials count
+  /// from 0.
   using Reissued = std::function<void(const IssuedKey&, const SecretKey&)>;
   /// Makes a new authority, with a new key for each that is not revoked, and returns its ledger, in memory.
   /// Hand out no key before that ledger and its master key are saved. This ledger does not change.
