@@ -1,4 +1,5 @@
 #include "files/live_output.hpp"
+#include "files/paths.hpp"
 #include "options/attribute_flags.hpp"
 #include "options/broker_flags.hpp"
 #include "terminal/advice.hpp"
@@ -20,6 +21,7 @@ constexpr Flag kSign{"--sign", "KEY", "Sign with this GPV key, for subscribers' 
 constexpr const char* kDetails = R"(
 Exit code 0 means that the broker has stored every message. No proxy needs to be running.
 A table in a file is checked before any of it is sent; a pipe is sent as it arrives.
+Under kpabe-compact, a revocation in the file of -p applies within a second.
 )";
 
 constexpr const char* kExamples = R"(
@@ -70,6 +72,8 @@ void run(Session& session) {
   FileSource& in = args.has(kRecords) ? session.open(kRecords) : session.open_operand();
 
   pubsub::Publisher publisher(session.context(), key, read_broker(args), options);
+  const std::string& key_path = args.value(kPublicKey);
+  if (key_path != kStandardStream && is_regular_file(key_path)) publisher.follow_key(key_path);
   try {
     publish(session, in, publisher);
   } catch (const Error& error) {

@@ -124,6 +124,14 @@ class LATCRYPT_API Publisher {
   void check_table(Source& table) const;
   void check_table(const TableSettings& settings, Source& table) const;
 
+  /// Shuts the keys that `key` revokes out of every later message. No revocation is ever taken back, and the
+  /// schema stays. A key of another authority gives Cause::authority.
+  void update_key(const PublicKey& key);
+  /// Does that with the public key in this file, for each message that starts over 0.2 s after the file has
+  /// changed. While the file cannot be read, it warns and goes on. It does nothing if the scheme cannot
+  /// revoke.
+  void follow_key(const std::string& path);
+
   /// Waits up to a minute for a broker that has gone away.
   void flush();
   /// How many messages the broker has acknowledged.

@@ -7,6 +7,7 @@
 #include "policy/record_table.hpp"
 #include "pubsub/publisher/batch_writer.hpp"
 #include "pubsub/publisher/budget.hpp"
+#include "pubsub/publisher/current_key.hpp"
 #include "pubsub/wire/endorsement.hpp"
 
 namespace latcrypt::pubsub {
@@ -81,6 +82,7 @@ struct Publisher::State {
 
   const StoredEnvelope& envelope_for(const keypolicy::Record& record) {
     const auto now = WallClock::now();
+    if (current.poll(now)) drop_envelopes();
     const auto is_spent = [&](const auto& entry) {
       const auto age = now - entry.second.made;
       return age < 0s || age >= options.envelope_life || entry.second.uses == kMostUses;
@@ -94,13 +96,19 @@ struct Publisher::State {
     return found->second;
   }
 
+  // A revoked reader may hold the keys of these envelopes. Making them again is no fault of the attributes.
+  void drop_envelopes() {
+    envelopes.clear();
+    budget.renew();
+  }
+
   StoredEnvelope new_envelope(const keypolicy::Record& record) {
     if (WallClock::now() - budget_renewed >= 1min) {
       budget.renew();
       budget_renewed = WallClock::now();
     }
     if (!options.force) budget.spend(record);
-    return writer.store_envelope(keypolicy::seal_envelopes(engine, handle, {&record, 1}).front());
+    return writer.store_envelope(keypolicy::seal_envelopes(engine, current.key(), {&record, 1}).front());
   }
 
   void add(const keypolicy::Record& record, ByteView message) {
@@ -160,6 +168,7 @@ struct Publisher::State {
   PublicKey handle;
   const keypolicy::PublicPart& key;
   const policy::Schema& schema;
+  CurrentKey current{engine, handle};
   PublishOptions options;
   BatchWriter writer;
   std::map<keypolicy::Record, StoredEnvelope> envelopes;
@@ -221,6 +230,12 @@ void Publisher::check_table(const TableSettings& settings, Source& table) const 
                          });
   });
 }
+
+void Publisher::update_key(const PublicKey& key) {
+  if (state_->current.update(key)) state_->drop_envelopes();
+}
+
+void Publisher::follow_key(const std::string& path) { state_->current.follow(path); }
 
 void Publisher::flush() { state_->writer.flush(); }
 std::uint64_t Publisher::stored() const { return state_->writer.stored(); }
