@@ -28,6 +28,7 @@ Target armor_target();
 Target broker_target();
 Target container_target();
 Target forged_target();
+Target ledger_target();
 Target model_target();
 Target policy_target();
 Target proxy_target();
