@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The verbs that keep a ledger: killed or out of space at each write, and run side by side.
+# shellcheck disable=SC2317  # sweep and together call the functions that a test gives them.
 
 load helpers
 load ledger
@@ -17,7 +18,7 @@ sweep() {
     for ((when = 1; ; when++)); do
       rm -rf "$start.try"
       cp -a "$start" "$start.try"
-      cd "$start.try"
+      cd "$start.try" || return
       code=0
       ASAN_OPTIONS=detect_leaks=0 strace -o "$start.trace" -e "trace=$call" -e "inject=$call:$1:when=$when" "${@:3}" 2>/dev/null || code=$?
       grep -qE 'INJECTED|killed by' "$start.trace" || break
@@ -27,7 +28,7 @@ sweep() {
       faults=$((faults + 1))
     done
   done
-  cd "$start"
+  cd "$start" || return
   ((faults >= 4))
 }
 

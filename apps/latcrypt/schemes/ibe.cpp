@@ -54,7 +54,7 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions
 Scheme ibe_scheme() {
   return {.name = "ibe",
           .summary = "Identity-based encryption: any name is a public key",
-          .setup = {{}, kSetupExamples, setup},
+          .setup = {{kLedger}, kSetupExamples, setup},
           .keygen = {{kIdentity, kHolder, kLedger}, kKeygenExamples, keygen},
           .encrypt = {{kRecipient}, kEncryptExamples, encryptor},
           .decrypt = {.run = plain_decryptor}};
