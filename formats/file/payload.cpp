@@ -21,6 +21,15 @@ Gcm::Nonce nonce_of(std::uint64_t number, bool last) {
   return nonce;
 }
 
+// Returns the part of `room` that holds the plaintext.
+ByteView open_chunk(Gcm& gcm, const Gcm::Nonce& nonce, ByteView chunk, ByteSpan room) {
+  if (chunk.size() < Gcm::kTagSize) cut_short();
+  const ByteSpan plain = room.first(chunk.size() - Gcm::kTagSize);
+  if (!gcm.open(nonce, {}, chunk, plain))
+    throw Error(Cause::damaged, "damaged: the payload was changed or cut short");
+  return plain;
+}
+
 // Cuts `in` into pieces of `piece_size`, the last being shorter, and writes what convert(nonce, piece, room)
 // puts in `room`, whose length it returns. The first batch is one chunk, so a small file touches little
 // memory.
@@ -60,13 +69,45 @@ void open_payload(const Seed& key, Source& sealed, Sink& plain) {
   Gcm gcm(key);
   convert_chunks(sealed, kSealedChunkSize, plain,
                  [&](const Gcm::Nonce& nonce, ByteView chunk, ByteSpan room) {
-                   if (chunk.size() < Gcm::kTagSize) cut_short();
-                   const std::size_t size = chunk.size() - Gcm::kTagSize;
-                   if (!gcm.open(nonce, {}, chunk, room.first(size))) {
-                     throw Error(Cause::damaged, "damaged: the payload was changed or cut short");
-                   }
-                   return size;
+                   return open_chunk(gcm, nonce, chunk, room).size();
                  });
+}
+
+void reseal_payload(const Seed& old_key, const Seed& new_key, Source& sealed, Sink& resealed,
+                    ThreadPool& threads) {
+  Gcm opener(old_key);
+  Gcm sealer(new_key);
+  SecretBytes plain(kChunkSize);
+  std::uint64_t number = 0;
+  const auto convert = [&](ByteSpan rest, bool has_last) {
+    do {
+      const ByteSpan chunk = rest.first(std::min(kSealedChunkSize, rest.size()));
+      const bool last = chunk.size() < kSealedChunkSize;
+      const Gcm::Nonce nonce = nonce_of(number++, last);
+      sealer.seal(nonce, {}, open_chunk(opener, nonce, chunk, plain), chunk);
+      if (last) return;
+      rest = rest.subspan(chunk.size());
+    } while (has_last || !rest.empty());
+  };
+  // Returns whether the last chunk is among them.
+  const auto read = [&](Bytes& batch, std::size_t chunks) {
+    batch.resize(chunks * kSealedChunkSize);
+    batch.resize(fill(sealed, batch));
+    return batch.size() < chunks * kSealedChunkSize;
+  };
+
+  Bytes current;
+  Bytes other;
+  for (bool has_last = read(current, 1); !has_last; std::swap(current, other)) {
+    threads.beside([&] { convert(current, false); },
+                   [&] {
+                     if (!other.empty()) resealed.write(other);
+                     has_last = read(other, 2 * kChunksPerBatch);
+                   });
+  }
+  convert(current, true);
+  if (!other.empty()) resealed.write(other);
+  resealed.write(current);
 }
 
 void copy_payload(Source& sealed, Sink& copy) {

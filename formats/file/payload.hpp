@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/secret.hpp"
+#include "base/thread_pool.hpp"
 #include "latcrypt/stream.hpp"
 
 // The payload is a run of numbered AES-256-GCM chunks. Each is full but the last, which is marked and may be
@@ -17,6 +18,11 @@ void seal_payload(const Seed& key, Source& plain, Sink& sealed);
 
 /// Writes only chunks that are authentic. Throws Cause::damaged at any other, and if the last is missing.
 void open_payload(const Seed& key, Source& sealed, Sink& plain);
+
+/// Opens each chunk and seals it under another key, on a second thread while the caller's reads and writes.
+/// Throws as open_payload() does, and has then written no last chunk.
+void reseal_payload(const Seed& old_key, const Seed& new_key, Source& sealed, Sink& resealed,
+                    ThreadPool& threads);
 
 /// Passes a payload on without its key. Throws Cause::damaged if no payload has that length.
 void copy_payload(Source& sealed, Sink& copy);

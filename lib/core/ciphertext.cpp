@@ -20,25 +20,24 @@ bool is_compressed(const file::Value& header) {
 void write_ciphertext(const Engine& engine, const CiphertextKeys& keys, file::Writer& writer, Source& in,
                       Sink& out, const EncryptOptions& options) {
   file::Value& header = writer.header();
-  header.set("compression", options.compress ? "zstd" : "none");
+  auto* const resealed = dynamic_cast<SealedPayload*>(&in);
+  const bool compressed = resealed != nullptr ? resealed->compressed() : options.compress;
+  header.set("compression", compressed ? "zstd" : "none");
   // The MAC is part of the ciphertext.
   header.set("mac", declassified(keys.key.mac(header, keys.rewritten)));
 
   file::Output sealed(out, options.armor);
   writer.write(sealed);
   WatchedSource plain(engine, "encrypting", in);
-  if (options.compress) {
+  if (resealed != nullptr) {
+    resealed->reseal(keys.key.payload(), sealed);
+  } else if (compressed) {
     file::CompressingSource frame(plain);
     file::seal_payload(keys.key.payload(), frame, sealed);
   } else {
     file::seal_payload(keys.key.payload(), plain, sealed);
   }
   sealed.finish();
-}
-
-void open_ciphertext(const CiphertextKeys& keys, bool valid, file::Reader& reader, Sink& out) {
-  accept_header(keys, valid, reader);
-  open_payload(keys, reader, out);
 }
 
 void accept_header(const CiphertextKeys& keys, bool valid, const file::Reader& reader) {
@@ -59,6 +58,20 @@ void open_payload(const CiphertextKeys& keys, file::Reader& reader, Sink& out) {
   } else {
     file::open_payload(keys.key.payload(), sealed, out);
   }
+}
+
+SealedPayload::SealedPayload(const CiphertextKeys& keys, file::Reader& reader, ThreadPool& threads)
+    : key_(keys.key.payload()),
+      sealed_(reader.input().bytes()),
+      threads_(threads),
+      compressed_(is_compressed(reader.header())) {}
+
+void SealedPayload::reseal(const Seed& new_key, Sink& out) {
+  file::reseal_payload(key_, new_key, sealed_, out, threads_);
+}
+
+std::size_t SealedPayload::read(ByteSpan /*buffer*/) {
+  throw Error(Cause::request, "a sealed payload can only be resealed");
 }
 
 void rewrite_ciphertext(const file::Writer& writer, file::Reader& reader, Sink& out, bool armor) {

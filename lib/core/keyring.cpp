@@ -6,6 +6,7 @@
 #include "core/scheme.hpp"
 #include "latcrypt/archive.hpp"
 #include "latcrypt/keyring.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::api {
 namespace {
@@ -17,7 +18,19 @@ int nearness(const Error& refusal) {
   return refusal.cause() == Cause::request ? 1 : 0;
 }
 
+bool decrypts(const SecretKeyState& key) {
+  try {
+    key.expect_decrypting();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void expect_addressed_to(const SecretKeyState& key, const Label& label, ReplaySource& in) {
+  if (label.scheme != key.label.scheme)
+    throw DetailedError(Cause::request, label.unwanted("a file for " + key.label.scheme).what(),
+                        Reason::other_scheme);
   label.expect_from(key.label);
   in.rewind();
   file::Input input(in);
@@ -54,22 +67,34 @@ bool is_archive(ReplaySource& in) {
   return role_of(kind) == Role::archive;
 }
 
-std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in) {
+std::vector<std::size_t> opening_keys(std::span<const SecretKey> keys, MasterKeys masters) {
   if (keys.empty()) throw Error(Cause::request, "no key was given");
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const SecretKeyState& key = keys[i].state();
+    if ((masters == MasterKeys::taken && key.label.kind == Kind::master_key) || decrypts(key))
+      indices.push_back(i);
+  }
+  if (indices.empty()) keys.front().state().expect_decrypting();
+  return indices;
+}
+
+std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in, MasterKeys masters) {
+  const std::vector<std::size_t> indices = opening_keys(keys, masters);
   in.rewind();
   const std::size_t chosen = read_file(in, [&](const Label& label, file::Reader& /*reader*/) {
     label.expect(Role::ciphertext);
     std::optional<DetailedError> nearest;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (const std::size_t i : indices) {
       try {
         expect_addressed_to(keys[i].state(), label, in);
         return i;
       } catch (const Error& refusal) {
-        if (keys.size() == 1 || nearness(refusal) == 0) throw;
+        if (indices.size() == 1 || nearness(refusal) == 0) throw;
         if (nearest && nearness(refusal) <= nearness(*nearest)) continue;
         const std::string& origin = keys[i].state().origin;
         nearest = DetailedError(refusal).saying(
-            "none of the " + std::to_string(keys.size()) + " keys opens it; with " +
+            "none of the " + std::to_string(indices.size()) + " keys opens it; with " +
             (origin.empty() ? "the nearest" : origin) + ", " + refusal.what());
       }
     }
@@ -90,7 +115,6 @@ Outline outline(Source& in) {
 }
 
 std::size_t find_key(std::span<const SecretKey> keys, Source& in) {
-  for (const SecretKey& key : keys) key.state().expect_decrypting();
   api::ReplaySource start(in);
   return api::choose_key(keys, start);
 }
@@ -98,7 +122,6 @@ std::size_t find_key(std::span<const SecretKey> keys, Source& in) {
 void decrypt(Context& context, std::span<const SecretKey> keys, const DecryptSettings& settings, Source& in,
              Sink& out) {
   if (keys.size() == 1) return decrypt(context, keys.front(), settings, in, out);
-  for (const SecretKey& key : keys) key.state().expect_decrypting();
   api::ReplaySource whole(in);
   if (api::is_archive(whole)) {
     whole.replay();

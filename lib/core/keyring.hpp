@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "latcrypt/file.hpp"
 #include "latcrypt/keys.hpp"
@@ -37,8 +38,14 @@ class ReplaySource final : public SeekableSource {
 /// Says whether this is a sealed table or folder, and leaves `in` rewound.
 bool is_archive(ReplaySource& in);
 
-/// Does the work of find_key(), and leaves `in` rewound. It also takes master keys, to which every file of
-/// their authority is addressed.
-std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in);
+/// Every file of an authority is addressed to its master key, which only resealing may use.
+enum class MasterKeys { refused, taken };
+
+/// Returns the indices of the keys that open files. If there is none, it throws the first key's refusal.
+std::vector<std::size_t> opening_keys(std::span<const SecretKey> keys, MasterKeys masters);
+
+/// Does the work of find_key(), and leaves `in` rewound.
+std::size_t choose_key(std::span<const SecretKey> keys, ReplaySource& in,
+                       MasterKeys masters = MasterKeys::refused);
 
 }  // namespace latcrypt::api

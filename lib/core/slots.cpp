@@ -97,9 +97,9 @@ void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, con
   write_ciphertext(engine, {{seed, binding.digest()}, {}}, writer, in, out, options);
 }
 
-void decrypt_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
-                   const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
-                   file::Reader& reader, Sink& out) {
+CiphertextKeys open_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
+                          const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
+                          file::Reader& reader) {
   lattice::dual_regev::Decapsulated opened{};
   const Digest binding = read_slots(readers, reader, [&](const Section& section, ByteSpan content) {
     if (index - section.first >= section.slot_bytes.size()) return reader.check(section.name, content);
@@ -108,7 +108,9 @@ void decrypt_slots(ThreadPool& threads, const Readers& readers, std::size_t inde
                    [&] { opened = open(section.slot(content, index - section.first)); });
     return hash;
   });
-  open_ciphertext({{opened.seed, binding}, {}}, opened.valid, reader, out);
+  CiphertextKeys keys{{opened.seed, binding}, {}};
+  accept_header(keys, opened.valid, reader);
+  return keys;
 }
 
 void skip_slots(const Readers& readers, file::Reader& reader) {

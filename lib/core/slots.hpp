@@ -28,10 +28,11 @@ using FillSlot =
 void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, const Readers& readers,
                    const FillSlot& fill, Source& in, Sink& out, const EncryptOptions& options);
 
-/// Opens slot `index`; the MAC covers all the slots. The readers' section must have been read.
-void decrypt_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
-                   const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
-                   file::Reader& reader, Sink& out);
+/// Opens slot `index`, and accepts the header, whose MAC covers all the slots. The readers' section must have
+/// been read.
+CiphertextKeys open_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
+                          const std::function<lattice::dual_regev::Decapsulated(ByteView slot)>& open,
+                          file::Reader& reader);
 
 /// Checks only the slots' sizes and hashes. The readers' section must have been read.
 void skip_slots(const Readers& readers, file::Reader& reader);

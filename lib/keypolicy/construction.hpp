@@ -126,6 +126,9 @@ class PublicPart : public Part {
 
   /// Returns null if the construction cannot revoke keys.
   [[nodiscard]] virtual const Revocations* revocations() const { return nullptr; }
+  /// Reads the start of a ciphertext of this authority, and says whether that shuts out a key which this
+  /// public key does not revoke.
+  [[nodiscard]] virtual bool lacks_revocations_of(file::Reader& /*reader*/) const { return false; }
   /// Returns this key with another list in place of its own. Throws Cause::request if that is too long.
   [[nodiscard]] virtual PublicKey with_revocations(std::uint32_t revision,
                                                    std::span<const Serial> serials) const;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Several keys, folders of keys, and --skip-denied.
+# Several keys, folders of keys, --skip-denied, and list.
 
 load helpers
 
@@ -41,7 +41,7 @@ setup_file() {
   fails 3 'none of the 3 keys opens it; with ana.key' latcrypt decrypt -k cy.key -k ana.key -k bo.key urgent.lc
   fails 7 'none of the 2 keys*belongs to the authority' latcrypt decrypt -k cy.key -k ana.key other.lc
   fails 2 'none of the 2 keys' latcrypt decrypt -k bo.key -k ana.key di.lc
-  fails 2 'org.key: this is a master key' latcrypt decrypt -k ana.key -k org.key memo.lc
+  fails 2 'org.key: this is a master key' latcrypt decrypt -k org.key -k signer.key memo.lc
   flip memo.lc -1
   fails 4 'memo.lc: damaged' latcrypt decrypt -k bo.key -k ana.key memo.lc
 }
@@ -74,4 +74,26 @@ setup_file() {
   run -7 latcrypt decrypt -k ana.key --skip-denied --output-dir out hr.lc other.lc
   flip memo.lc -1
   run -4 latcrypt decrypt -k ana.key --skip-denied --output-dir out hr.lc memo.lc
+}
+
+@test "list prints the files below a folder that the keys open, from their headers" {
+  mkdir -p store/deep
+  cp ./*.lc memo org.pub store
+  head -c 2000 memo.lc >store/deep/$'two\nlines'
+  prints $'store/deep/two\\x0alines\nstore/memo.lc' latcrypt list -k ana.key store
+  prints $'store/di.lc\nstore/firm.lc\nstore/flo.lc\nstore/hr.lc\nstore/memo.lc' latcrypt list -k keys store/*.lc
+  prints - latcrypt list -k ana.key <memo.lc
+  prints '[]' latcrypt list -k cy.key --json store
+
+  chmod 640 memo.lc
+  touch -d 2024-05-01T12:00Z memo.lc
+  latcrypt list -k keys --json memo.lc urgent.lc di.lc >listed
+  prints "[\"memo.lc\",$(wc -c <memo.lc),\"0640\",\"2024-05-01T12:00:00Z\",true,[\"di\",\"ed\"]]" \
+    jq -c '[(.[0] | .path, .size, .mode, .time, .attributes.legal), .[1].identities]' listed
+
+  fails 2 'this is a master key' latcrypt list -k org.key store
+  fails 2 'this is a public key' latcrypt list -k ana.key org.pub
+  flip store/hr.lc 200
+  run -4 --separate-stderr latcrypt list -k ana.key store/hr.lc store/memo.lc missing
+  [[ $output == store/memo.lc ]]
 }

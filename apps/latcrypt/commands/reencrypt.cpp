@@ -7,8 +7,8 @@ namespace {
 constexpr const char* kDetails = R"(With --output-dir or --in-place, a folder stands for the files in it.
 Exits 3 if a file is not the delegator's, and 2 if it has reached the hop limit.
 Take only files that the delegator encrypted herself: a crafted one gives the
-recipient her secret key, even if she has read and signed it. She opens a file
-from someone else with 'decrypt --checked-only', and encrypts it afresh.
+recipient her secret key, even if she has read and signed it. She encrypts a file
+from someone else afresh, with 'reseal --checked-only'.
 )";
 
 constexpr const char* kExamples = R"(

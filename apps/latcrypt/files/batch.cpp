@@ -9,10 +9,12 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <tuple>
 
+#include "files/in_place.hpp"
 #include "files/paths.hpp"
+#include "files/walk.hpp"
 #include "latcrypt/printable.hpp"
+#include "system/worker_threads.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
 
@@ -25,14 +27,6 @@ std::optional<FileId> regular_file_at(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileId{status.st_dev, status.st_ino};
-}
-
-// The stamp differs once the file has been written to, or replaced.
-auto stamp_of(const std::string& path) {
-  struct stat status {};
-  stat(path.c_str(), &status);
-  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                    status.st_mtim.tv_nsec);
 }
 
 std::string output_path(const std::filesystem::path& input, const std::filesystem::path& folder,
@@ -93,13 +87,13 @@ void create_folder(const std::string& path) {
 
 struct Batch::OpenJob {
   OpenJob(Session& session, const Job& job, Content content)
-      : stamp(stamp_of(job.input)),
+      : stamp(job.input),
         out(session, job.output, content, {.durable = session.args().has(kInPlace)}),
         in(session.open_briefly(job.input)) {
     if (!session.args().has(kInPlace)) out.refuse_to_replace(in);
   }
 
-  decltype(stamp_of({})) stamp;
+  FileStamp stamp;
   Output out;
   FileSource in;
 };
@@ -116,6 +110,8 @@ Batch::Batch(Session& session, const Naming& naming) : session_(session) {
       args.misused("'" + inputs[0] + "' and '" + inputs[1] +
                    "' are both inputs, which needs --output-dir DIR");
     }
+    if (naming.goes_down && !inputs.empty() && is_folder(inputs.front()))
+      args.misused("'" + inputs.front() + "' is a folder, which needs --in-place or --output-dir DIR");
     jobs_.push_back({inputs.empty() ? std::string(kStandardStream) : inputs.front(),
                      args.value_or(kOutput, kStandardStream)});
   }
@@ -141,7 +137,22 @@ void Batch::list_many(const Naming& naming) {
     }
     if (in_place && is_stream(input))
       throw file_error(Cause::request, input, "is a pipe or a device, which --in-place cannot replace");
-    jobs_.push_back({input, in_place ? input : output_path(input, args.value(kOutputDir), naming)});
+    if (naming.goes_down && is_folder(input)) {
+      list_below(input);
+    } else {
+      jobs_.push_back({input, in_place ? input : output_path(input, args.value(kOutputDir), naming)});
+    }
+  }
+}
+
+void Batch::list_below(const std::string& folder) {
+  const std::filesystem::path outputs = session_.args().value_or(kOutputDir, "");
+  const Walk walk = walk_ciphertexts(folder, outputs);
+  for (const std::string& note : walk.passed_over) console::warning(note + "; it is passed over");
+  for (const Error& failure : walk.failures) session_.report(failure.cause(), failure.what());
+  for (const std::string& below : walk.ciphertexts) {
+    const std::string input = std::filesystem::path(folder) / below;
+    jobs_.push_back({input, outputs.empty() ? input : (outputs / below).string()});
   }
 }
 
@@ -201,20 +212,44 @@ void Batch::run(Content content, const Stages& stages) {
       attempt(entry.first, [&] {
         const std::unique_ptr<OpenJob> job = std::move(entry.second);
         stages.finish(job->out);
-        if (const std::string& input = jobs_[entry.first].input;
-            session_.args().has(kInPlace) && stamp_of(input) != job->stamp) {
-          throw file_error(Cause::system, input, "changed while it was being read, and is left as it is now");
-        }
-        job->out.commit();
-        if (const std::string& path = jobs_[entry.first].output; path != kStandardStream)
-          console::detail("wrote " + path);
+        commit(jobs_[entry.first], *job);
       });
     }
   }
-  if (denied_ != 0) {
-    console::notice("skipped " + std::to_string(denied_) + " of " + std::to_string(jobs_.size()) +
-                    " files, which no key opens");
-  }
+  report_denied();
+}
+
+void Batch::run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker) {
+  WorkerThreads threads(session_, std::min(jobs_.size(), most_open_jobs()));
+  std::vector<Worker> workers;
+  for (std::size_t i = 0; i < threads.size(); ++i) workers.push_back(make_worker(threads.context(i)));
+  if (session_.args().has(kOutputDir)) create_folder(session_.args().value(kOutputDir));
+  threads.for_each(jobs_.size(), [&](std::size_t thread, std::size_t job) {
+    attempt(job, [&] { work_on(jobs_[job], content, workers[thread]); });
+  });
+  report_denied();
+}
+
+void Batch::work_on(const Job& job, Content content, const Worker& worker) {
+  std::optional<InPlaceLock> lock;
+  if (session_.args().has(kInPlace)) lock.emplace(job.input);
+  if (session_.args().has(kOutputDir)) create_folder(std::filesystem::path(job.output).parent_path());
+  OpenJob opened(session_, job, content);
+  if (!worker(opened.in, opened.out)) return;
+  commit(job, opened);
+  if (lock) lock->warn_of_other_names();
+}
+
+void Batch::commit(const Job& job, OpenJob& opened) const {
+  if (session_.args().has(kInPlace)) opened.stamp.expect_unchanged();
+  opened.out.commit();
+  if (job.output != kStandardStream) console::detail("wrote " + job.output);
+}
+
+void Batch::report_denied() const {
+  if (denied_ == 0) return;
+  console::notice("skipped " + std::to_string(denied_) + " of " + std::to_string(jobs_.size()) +
+                  " files, which no key opens");
 }
 
 void Batch::attempt(std::size_t job, const std::function<void()>& step) {
@@ -223,6 +258,7 @@ void Batch::attempt(std::size_t job, const std::function<void()>& step) {
   try {
     step();
   } catch (const Error& error) {
+    const std::lock_guard lock(mutex_);
     if (error.cause() == Cause::denied && session_.args().has(kSkipDenied)) {
       console::detail(error.what());
       ++denied_;

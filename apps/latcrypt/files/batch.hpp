@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct Stages {
   std::function<void(Sink&)> finish;
 };
 
+/// A Worker transforms inputs on one thread. Under --in-place it may return false, and the input then stays.
+using Worker = std::function<bool(Source&, Sink&)>;
+
 /// How --output-dir names an output after its input.
 struct Naming {
   std::string_view remove{};  ///< The output drops this suffix, if the input has it.
@@ -28,6 +32,8 @@ struct Naming {
   bool opens_folders = false;  ///< A folder among many inputs stands for all that is in it.
   /// Standard input, which gives its output no name, may be the only input. It is left to divert().
   bool takes_standard_input = false;
+  /// A folder stands for the ciphertexts below it, and each output keeps its input's path from there.
+  bool goes_down = false;
 };
 
 inline constexpr std::string_view kCiphertextSuffix = ".lc";
@@ -50,6 +56,9 @@ class Batch {
   /// With --output-dir or --in-place, these report a failure to the session and go on.
   void run(Content content, const Transform& transform);
   void run(Content content, const Stages& stages);
+  /// Takes several inputs at once. Each thread has a context of its own, and a worker that `make_worker`
+  /// makes for it.
+  void run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker);
 
  private:
   struct Job {
@@ -62,11 +71,17 @@ class Batch {
 
   [[nodiscard]] bool takes_many() const;
   void list_many(const Naming& naming);
+  void list_below(const std::string& folder);
   void refuse_collisions() const;
+  void commit(const Job& job, OpenJob& opened) const;
+  void work_on(const Job& job, Content content, const Worker& worker);
+  void report_denied() const;
   void attempt(std::size_t job, const std::function<void()>& step);
 
   Session& session_;
   std::vector<Job> jobs_;
+  /// This guards the count below, and the session's exit code.
+  std::mutex mutex_;
   std::size_t denied_ = 0;
 };
 

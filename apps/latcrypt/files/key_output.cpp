@@ -23,15 +23,23 @@ void warn_if_untypeable(ByteView passphrase, const std::string& origin) {
   }
 }
 
+}  // namespace
+
+SecretBytes read_new_passphrase(Session& session) {
+  FileSource& in = session.open(kNewPassphraseFile);
+  SecretBytes passphrase = not_empty(read_passphrase(in), in.name());
+  warn_if_untypeable(passphrase, in.name());
+  return passphrase;
+}
+
 // The comparison need not take constant time: the same person has just typed both.
-SecretBytes prompt_twice() {
-  SecretBytes passphrase = not_empty(prompt_passphrase("Passphrase for the new key"), kPassphrase.name());
+SecretBytes prompt_new_passphrase(const std::string& prompt) {
+  SecretBytes passphrase = prompt_passphrase(prompt);
+  if (passphrase.empty()) refuse("the passphrase is empty; no key was written");
   if (prompt_passphrase("The same again") != passphrase)
     refuse("the two passphrases differ; no key was written");
   return passphrase;
 }
-
-}  // namespace
 
 KeyOutput::KeyOutput(Session& session, const std::string& path, bool replaces)
     : out_(session, path, Content::encoded,
@@ -40,15 +48,11 @@ KeyOutput::KeyOutput(Session& session, const std::string& path, bool replaces)
       options_{.armor = session.args().has(kArmor)} {
   session.args().at_most_one({kPassphrase, kNewPassphraseFile});
   if (prompts_) require_terminal("--passphrase prompts for one", kNewPassphraseFile);
-  if (session.args().has(kNewPassphraseFile)) {
-    FileSource& in = session.open(kNewPassphraseFile);
-    options_.passphrase = not_empty(read_passphrase(in), in.name());
-    warn_if_untypeable(*options_.passphrase, in.name());
-  }
+  if (session.args().has(kNewPassphraseFile)) options_.passphrase = read_new_passphrase(session);
 }
 
 void KeyOutput::ask() {
-  if (prompts_ && !is_protected()) options_.passphrase = prompt_twice();
+  if (prompts_ && !is_protected()) options_.passphrase = prompt_new_passphrase("Passphrase for the new key");
 }
 
 void KeyOutput::keep_passphrase(const std::optional<SecretBytes>& passphrase) {

@@ -8,6 +8,11 @@
 
 namespace latcrypt::cli {
 
+/// These return a passphrase for a key that is to be written, from --new-passphrase-file or typed twice. They
+/// refuse an empty one.
+SecretBytes read_new_passphrase(Session& session);
+SecretBytes prompt_new_passphrase(const std::string& prompt);
+
 /// A new secret key's file, as -a, --force and the passphrase flags describe it. Whatever stands in its way
 /// is refused on construction, before the work of making the key.
 class KeyOutput {

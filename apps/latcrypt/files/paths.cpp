@@ -22,6 +22,11 @@ std::string resolved(const std::string& path) {
   return end.empty() ? path : end.string();
 }
 
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_directory(path, ignored);
+}
+
 bool is_regular_file(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored);

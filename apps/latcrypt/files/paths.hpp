@@ -13,6 +13,8 @@ DetailedError file_error(Cause cause, const std::string& path, const std::string
 /// Returns the absolute path to which `path` leads through symbolic links, even if no file is there yet.
 std::string resolved(const std::string& path);
 
+/// A lone "-" is no folder, even if one has that name.
+bool is_folder(const std::string& path);
 bool is_regular_file(const std::string& path);
 /// Returns true for a pipe, a socket or a device.
 bool is_stream(const std::string& path);

@@ -95,6 +95,10 @@ Flag Arguments::exactly_one(std::initializer_list<Flag> flags) const {
 }
 
 void Arguments::restrict_to(std::string_view scheme) const {
+  restrict_to(scheme, has(kKey) ? kKey : kPublicKey);
+}
+
+void Arguments::restrict_to(std::string_view scheme, const Flag& key) const {
   const auto& schemes = command_.scheme_flags;
   const std::string verb(command_.name);
   const auto own = std::find_if(schemes.begin(), schemes.end(),
@@ -103,7 +107,7 @@ void Arguments::restrict_to(std::string_view scheme) const {
     std::vector<std::string> wanted;
     wanted.reserve(schemes.size());
     for (const SchemeFlags& entry : schemes) wanted.emplace_back(entry.scheme);
-    throw file_error(Cause::request, value(has(kKey) ? kKey : kPublicKey),
+    throw file_error(Cause::request, value(key),
                      verb + " does not work with " + std::string(scheme) +
                          " keys; a key of one of these schemes is wanted: " + join(wanted));
   }

@@ -41,6 +41,8 @@ class Arguments {
   [[nodiscard]] Flag exactly_one(std::initializer_list<Flag> flags) const;
   /// Refuses a scheme that the verb does not serve, and the flags that it takes only for other schemes.
   void restrict_to(std::string_view scheme) const;
+  /// Here `key` is the flag whose file has that scheme.
+  void restrict_to(std::string_view scheme, const Flag& key) const;
 
   /// Refuses the request, and points to the verb's help.
   [[noreturn]] void misused(const std::string& cause) const;

@@ -35,8 +35,7 @@ bool holds_key_for(const std::string& path, Keyring::Use use) {
 Keyring::Keyring(Session& session, Use use) {
   if (!session.args().has(kKeys)) keys_.push_back(session.secret_key());
   for (const std::string& path : session.args().values(kKeys)) {
-    std::error_code ignored;
-    if (path != kStandardStream && std::filesystem::is_directory(path, ignored)) {
+    if (is_folder(path)) {
       add_folder(session, path, use);
     } else {
       keys_.push_back(session.secret_key(session.open(kKeys, path)));

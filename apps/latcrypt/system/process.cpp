@@ -6,11 +6,16 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <mutex>
+#include <optional>
 
 namespace latcrypt::cli {
 namespace {
 
 std::atomic<int> deferred_signal{0};
+std::mutex deferral_mutex;
+unsigned deferrals = 0;
+std::optional<CaughtSignals> deferring;
 
 // A file that we open could otherwise take the number of a closed stream, and receive our messages. The wrong
 // direction keeps the stream as unusable as it was.
@@ -51,10 +56,18 @@ CaughtSignals::~CaughtSignals() {
   for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
 }
 
-DeferredSignals::DeferredSignals() : caught_([](int signal) { deferred_signal = signal; }) {}
+DeferredSignals::DeferredSignals() {
+  const std::lock_guard lock(deferral_mutex);
+  if (deferrals++ == 0) deferring.emplace([](int signal) { deferred_signal = signal; });
+}
 
-DeferredSignals::Delivery::~Delivery() {
+DeferredSignals::~DeferredSignals() {
+  const std::lock_guard lock(deferral_mutex);
+  if (--deferrals != 0) return;
+  deferring.reset();
   if (const int signal = deferred_signal.exchange(0)) std::raise(signal);
 }
+
+bool DeferredSignals::one_is_waiting() { return deferred_signal != 0; }
 
 }  // namespace latcrypt::cli

@@ -24,18 +24,17 @@ class CaughtSignals {
   std::array<struct sigaction, kSignals.size()> previous_{};
 };
 
-/// While it lasts, those signals wait; an inner one hands them to the outer. A mask would not do: any of the
-/// library's threads may take them.
+/// While any lasts, on any thread, those signals wait. A mask would not do: any of the library's threads may
+/// take them.
 class DeferredSignals {
  public:
   DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
 
- private:
-  /// This member comes first, so that it acts after the previous handlers are back.
-  struct Delivery {
-    ~Delivery();
-  } delivery_;
-  CaughtSignals caught_;
+  /// Threads must then start no new work, or their turns could overlap for ever.
+  [[nodiscard]] static bool one_is_waiting();
 };
 
 }  // namespace latcrypt::cli

@@ -8,6 +8,7 @@ namespace {
 const char* advice_for(Reason reason) {
   switch (reason) {
     case Reason::other:
+    case Reason::other_scheme:
     case Reason::invalid_range:
     case Reason::fractional_bound:
     case Reason::step_over_bound:

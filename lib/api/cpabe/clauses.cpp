@@ -35,6 +35,29 @@ std::vector<Clause> read_clauses(file::Reader& reader, const math::Params& param
   return clauses;
 }
 
+std::vector<Clause> clauses_of(const Public& key, const Policy& policy) {
+  auto clauses = policy::cover(key.schema().state().schema, compiled_over(key.schema(), policy).diagram);
+  if (!clauses) {
+    throw Error(
+        Cause::request,
+        "the policy takes over 256 clauses, each a whole encapsulation in the file, or too long to find "
+        "them; an 'and' multiplies the clauses of its parts, so use fewer ranges, 'or's and 'K of's under "
+        "one, or use "
+        "kpabe");
+  }
+  return std::move(*clauses);
+}
+
+void encrypt_for(Engine& engine, const Public& key, const std::vector<Clause>& clauses, Source& in, Sink& out,
+                 const EncryptOptions& options) {
+  const auto backend = engine.backend(clauses_work(key.params(), clauses.size()));
+  const auto expanded = key.on(backend);
+  const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& written) {
+    math::encrypt(*expanded, index, clauses[index], seed, slot, written);
+  };
+  encrypt_slots(engine, *backend, key.label, readers_of(key.params(), clauses), fill, in, out, options);
+}
+
 Value describe_cover(const Schema& schema, const std::vector<Clause>& clauses) {
   Value cover;
   for (std::size_t i = 0; i < clauses.size(); ++i) {

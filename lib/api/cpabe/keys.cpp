@@ -60,6 +60,17 @@ std::shared_ptr<lattice::Trapdoor> Master::on(const std::shared_ptr<Backend>& ba
   });
 }
 
+SecretKey Master::keygen(Engine& engine, policy::WireValues values) const {
+  const auto user = std::make_shared<User>(key(), std::move(values));
+  const auto backend = engine.backend(clauses_work(key()->params(), 1));
+  const auto trapdoor = on(backend);
+  user->secret.resize(user->secret_size());
+  const policy::Bits bits = user->bits();
+  const Seed coins = hedged_seed("cpabe key", secret, bits);
+  pack(user->secret, math::keygen(*key()->on(backend), *trapdoor, bits, coins).omega);
+  return SecretKey(user);
+}
+
 User::User(const std::shared_ptr<const Public>& key, policy::WireValues values)
     : SecretOf(key, Kind::user_key, Packing(key->params().gadget.ring()).bytes(key->params().key_elements())),
       values_(std::move(values)),
@@ -90,6 +101,10 @@ void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) c
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
                    const DecryptFields& /*options*/) const {
+  open_payload(open_header(engine, reader), reader, out);
+}
+
+CiphertextKeys User::open_header(Engine& engine, file::Reader& reader) const {
   const math::Params& params = key()->params();
   const std::vector<Clause> clauses = read_clauses(reader, params);
   const std::size_t index = slot_among(clauses);
@@ -102,7 +117,7 @@ void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& re
   const auto open = [&](ByteView slot) {
     return math::decrypt(*public_key, *user, index, clauses[index], slot);
   };
-  decrypt_slots(backend->threads(), readers_of(params, clauses), index, open, reader, out);
+  return open_slots(backend->threads(), readers_of(params, clauses), index, open, reader);
 }
 
 }  // namespace latcrypt::api::cpabe

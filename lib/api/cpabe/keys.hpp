@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ciphertext.hpp"
 #include "core/trapdoor_keys.hpp"
 #include "cpabe/cpabe.hpp"
 
@@ -39,6 +40,9 @@ class Master final : public MasterOf<Public> {
 
   [[nodiscard]] std::shared_ptr<lattice::Trapdoor> on(const std::shared_ptr<Backend>& backend) const;
 
+  /// Returns a fresh key for these values of the schema's wires.
+  [[nodiscard]] SecretKey keygen(Engine& engine, policy::WireValues values) const;
+
  private:
   Expanded<lattice::Trapdoor> expanded_;
 };
@@ -57,6 +61,8 @@ class User final : public SecretOf<Public> {
   void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
+  /// Does all that decrypt() does before the payload.
+  CiphertextKeys open_header(Engine& engine, file::Reader& reader) const;
 
   [[nodiscard]] policy::Bits bits() const;
 

@@ -56,6 +56,10 @@ void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) c
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
                    const DecryptFields& /*options*/) const {
+  open_payload(open_header(engine, reader), reader, out);
+}
+
+CiphertextKeys User::open_header(Engine& engine, file::Reader& reader) const {
   const Recipients recipients = Recipients::read(reader);
   const std::size_t index = slot_among(recipients.identities);
 
@@ -63,7 +67,7 @@ void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& re
   const auto public_key = key()->on(backend);
   const auto y = expanded_.on(backend, [&] { return public_key->row().algebra().unpack<Form::ntt>(secret); });
   const auto open = [&](ByteView slot) { return math::decrypt(*public_key, *y, index, identity_, slot); };
-  decrypt_slots(backend->threads(), recipients.readers(), index, open, reader, out);
+  return open_slots(backend->threads(), recipients.readers(), index, open, reader);
 }
 
 }  // namespace latcrypt::api::ibe

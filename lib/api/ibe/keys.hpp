@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/ciphertext.hpp"
 #include "core/trapdoor_keys.hpp"
 #include "ibe/ibe.hpp"
 
@@ -58,6 +59,8 @@ class User final : public SecretOf<Public> {
   void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
+  /// Does all that decrypt() does before the payload.
+  CiphertextKeys open_header(Engine& engine, file::Reader& reader) const;
 
  private:
   /// Returns the index of the key's identity. Throws Cause::denied if it is not there.

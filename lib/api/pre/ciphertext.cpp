@@ -56,9 +56,14 @@ void Private::expect_addressed(const Label& ciphertext, file::Reader& reader) co
   expect_opens(ciphertext);
 }
 
-// A file that has made a hop, or has no mark, is no function of its seed, so the MAC is its only check.
 void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                       const DecryptFields& options) const {
+  open_payload(open_header(engine, ciphertext, reader, options), reader, out);
+}
+
+// A file that has made a hop, or has no mark, is no function of its seed, so the MAC is its only check.
+CiphertextKeys Private::open_header(Engine& engine, const Label& ciphertext, file::Reader& reader,
+                                    const DecryptFields& options) const {
   expect_addressed(ciphertext, reader);
   const bool checkable = is_checkable(reader.header(), params());
   if (options.checked_only && !checkable) {
@@ -75,7 +80,9 @@ void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& rea
   math::decrypt(seed.bytes, *on(backend), lattice);
   const bool valid =
       checkable ? math::encapsulates(lattice, *key()->on(backend), label.fingerprint, seed) : true;
-  open_ciphertext(keys_of(seed, ciphertext), valid, reader, out);
+  CiphertextKeys keys = keys_of(seed, ciphertext);
+  accept_header(keys, valid, reader);
+  return keys;
 }
 
 }  // namespace latcrypt::api::pre

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "api/pre/params.hpp"
+#include "core/ciphertext.hpp"
 #include "core/key_files.hpp"
 #include "pre/keys.hpp"
 
@@ -40,6 +41,9 @@ class Private final : public SecretOf<Public> {
   void expect_addressed(const Label& ciphertext, file::Reader& reader) const override;
   void decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                const DecryptFields& options) const override;
+  /// Does all that decrypt() does before the payload.
+  CiphertextKeys open_header(Engine& engine, const Label& ciphertext, file::Reader& reader,
+                             const DecryptFields& options) const;
 
   [[nodiscard]] const math::Params& params() const { return key()->params(); }
   /// Throws Cause::denied unless the ciphertext is under this key.

@@ -22,5 +22,6 @@
 #include "latcrypt/printable.hpp"
 #include "latcrypt/pubsub.hpp"
 #include "latcrypt/reason.hpp"
+#include "latcrypt/reseal.hpp"
 #include "latcrypt/stream.hpp"
 #include "latcrypt/tree.hpp"

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -174,6 +175,17 @@ struct ReceiveOptions {
   std::string durable{};
 };
 
+struct ReceiveFields;
+
+/// Every option of subscribe() and search(). A copy does not change with its original.
+class LATCRYPT_API ReceiveSettings : public Handle<ReceiveFields> {
+ public:
+  explicit ReceiveSettings(const ReceiveOptions& options);
+
+  /// Ends a search before the messages stored from then on. subscribe() refuses it.
+  ReceiveSettings& until(std::chrono::system_clock::time_point time);
+};
+
 struct Receiver {
   std::function<void(const Message&)> take;
   /// Called after a run of messages. Once it returns, they count as received.
@@ -190,6 +202,16 @@ LATCRYPT_API void subscribe(Context& context, const SecretKey& key, const Broker
 /// warns if none of the messages is of the key's authority.
 LATCRYPT_API void search(Context& context, const SecretKey& key, const Broker& broker,
                          const ReceiveOptions& options, const Receiver& receiver,
+                         const Control& control = {});
+
+/// These two take up to 64 keys, of any authorities, and deliver each message that one of them opens once.
+/// `where` may be over any schema, and its text must fit that of each key. A durable name resumes at the
+/// latest position of any of the keys, or else at that of their holder.
+LATCRYPT_API void subscribe(Context& context, std::span<const SecretKey> keys, const Broker& broker,
+                            const ReceiveSettings& settings, const Receiver& receiver,
+                            const Control& control = {});
+LATCRYPT_API void search(Context& context, std::span<const SecretKey> keys, const Broker& broker,
+                         const ReceiveSettings& settings, const Receiver& receiver,
                          const Control& control = {});
 
 }  // namespace latcrypt::pubsub

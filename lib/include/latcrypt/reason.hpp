@@ -42,7 +42,9 @@ enum class Reason {
 
   // Schemas and records.
   needs_grant = 421,  ///< The policy admits only restricted records, which Policy::granting() allows.
+
   // Opening and resealing.
+  other_scheme = 550,           ///< The ciphertext is of another scheme than any of the keys.
   attribute_not_carried = 551,  ///< The new schema has no place for a value. ResealSettings can give another.
   policy_not_carried = 552,     ///< The file's clauses do not fit the new schema, so a policy must be given.
   stale_public_key = 553,       ///< The file was made with a later revision of the public key.

@@ -1,5 +1,8 @@
 #include "pubsub/subscriber/batch_reader.hpp"
 
+#include <algorithm>
+#include <list>
+
 #include "core/policy.hpp"
 #include "keypolicy/envelope.hpp"
 #include "pubsub/wire/endorsement.hpp"
@@ -44,26 +47,57 @@ bool BatchReader::passes(std::uint64_t seq, std::string_view what, const Action&
 }
 
 void BatchReader::open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver) {
-  const std::uint64_t base = entry.place * kBatchMessages;
-  MessageBatch batch;
-  std::string signer;
-  if (!passes(base, "a batch", [&] { batch = MessageBatch::decode(entry.batch), signer = verify(batch); }))
-    return;
+  const Share share{this, &entry};
+  open(std::span(&share, 1), first_seq, deliver);
+}
 
-  const Digest publisher = publisher_id(batch.run_key);
-  const std::string publisher_text = to_hex(publisher);
-  Message message{.time = std::chrono::system_clock::time_point(std::chrono::nanoseconds(entry.time)),
-                  .publisher = publisher_text,
-                  .signer = signer};
-  for (const Slot& slot : slots_of(batch, publisher, entry.place, first_seq)) {
-    message.seq = base + slot.item->index;
-    message.attributes = slot.envelope->attributes;
-    SecretBytes large;
-    const auto decrypt_it = [&] {
-      message.content = decrypt(slot, batch.first_counter + slot.item->index, large);
-    };
-    if (passes(message.seq, "a message", decrypt_it) && !deliver(message)) return;
+void BatchReader::open(std::span<const Share> shares, std::uint64_t first_seq, const Deliver& deliver) {
+  std::list<Verified> batches;
+  std::vector<std::pair<const Verified*, const Slot*>> order;
+  for (const Share& share : shares) {
+    Verified& verified = batches.emplace_back(Verified{share});
+    share.reader->prepare(verified, first_seq);
+    const auto earlier = std::ssize(order);
+    for (const Slot& slot : verified.slots) order.emplace_back(&verified, &slot);
+    std::inplace_merge(order.begin(), order.begin() + earlier, order.end(), [](const auto& a, const auto& b) {
+      return a.second->item->index < b.second->item->index;
+    });
   }
+  std::optional<std::uint16_t> delivered;
+  for (const auto& [verified, slot] : order) {
+    if (delivered == slot->item->index) continue;
+    const std::optional<bool> wants_more = verified->share.reader->pass_on(*verified, *slot, deliver);
+    if (!wants_more) continue;
+    if (!*wants_more) return;
+    delivered = slot->item->index;
+  }
+}
+
+void BatchReader::prepare(Verified& verified, std::uint64_t first_seq) {
+  const Page::Entry& entry = *verified.share.entry;
+  const auto verify_it = [&] {
+    verified.batch = MessageBatch::decode(entry.batch);
+    verified.signer = verify(verified.batch);
+  };
+  if (!passes(entry.place * kBatchMessages, "a batch", verify_it)) return;
+  const Digest publisher = publisher_id(verified.batch.run_key);
+  verified.publisher = to_hex(publisher);
+  verified.slots = slots_of(verified.batch, publisher, entry.place, first_seq);
+}
+
+std::optional<bool> BatchReader::pass_on(const Verified& verified, const Slot& slot, const Deliver& deliver) {
+  const Page::Entry& entry = *verified.share.entry;
+  Message message{.seq = entry.place * kBatchMessages + slot.item->index,
+                  .time = std::chrono::system_clock::time_point(std::chrono::nanoseconds(entry.time)),
+                  .publisher = verified.publisher,
+                  .signer = verified.signer,
+                  .attributes = slot.envelope->attributes};
+  SecretBytes large;
+  const auto decrypt_it = [&] {
+    message.content = decrypt(slot, verified.batch.first_counter + slot.item->index, large);
+  };
+  if (!passes(message.seq, "a message", decrypt_it)) return std::nullopt;
+  return deliver(message);
 }
 
 // The counters move only after the signatures have passed, so a forger cannot use them up.

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -22,12 +24,20 @@ class BatchReader {
   /// Returns whether more messages are wanted.
   using Deliver = std::function<bool(const Message&)>;
 
+  /// This is the part of a batch that the proxy sent for one reader's key.
+  struct Share {
+    BatchReader* reader;
+    const Page::Entry* entry;
+  };
+
   /// The arguments must outlive it.
   BatchReader(Context& context, const SecretKey& key, const ReceiveOptions& options, std::string channel,
               Fetch fetch);
 
   /// Delivers the batch's messages from `first_seq` on, in order. What fails a check is logged and skipped.
   void open(const Page::Entry& entry, std::uint64_t first_seq, const Deliver& deliver);
+  /// Does the same for several keys' shares of one batch. A message that is in several comes once.
+  static void open(std::span<const Share> shares, std::uint64_t first_seq, const Deliver& deliver);
 
  private:
   struct Envelope {
@@ -41,6 +51,18 @@ class BatchReader {
     std::shared_ptr<const Envelope> envelope;
   };
 
+  /// The slots point into the batch.
+  struct Verified {
+    Share share;
+    MessageBatch batch{};
+    std::string publisher{};
+    std::string signer{};
+    std::vector<Slot> slots{};
+  };
+
+  void prepare(Verified& verified, std::uint64_t first_seq);
+  /// Returns nothing if the message fails a check, and otherwise whether more are wanted.
+  std::optional<bool> pass_on(const Verified& verified, const Slot& slot, const Deliver& deliver);
   std::string verify(const MessageBatch& batch);
   std::vector<Slot> slots_of(const MessageBatch& batch, const Digest& publisher, std::uint64_t place,
                              std::uint64_t first_seq);

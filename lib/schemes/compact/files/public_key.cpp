@@ -133,6 +133,14 @@ std::unique_ptr<keypolicy::Evaluator> Public::evaluator(const Policy& policy) co
   return make_evaluator(params_, checked_program(policy), std::nullopt);
 }
 
+// If the file revokes only keys of this list, those keys give its holders' wires.
+bool Public::lacks_revocations_of(file::Reader& reader) const {
+  const WireList list = read_list(reader);
+  std::vector<Serial> shared = revocations_.serials;
+  std::erase_if(shared, [&](Serial serial) { return !list.revokes(serial); });
+  return !std::ranges::equal(holder_wires(shared).wires(), list.holders());
+}
+
 PublicKey Public::with_revocations(std::uint32_t revision, std::span<const Serial> serials) const {
   const auto key = std::make_shared<Public>(params_, schema_, lattice_key_, revision, serials);
   if (key->holders_.size() > kMaxHolderWires) {

@@ -28,6 +28,7 @@ class Public final : public api::PublicKeyState, public keypolicy::PublicPart {
   Plan plan(api::Engine& engine, const Policy& policy) const override;
   [[nodiscard]] std::unique_ptr<keypolicy::Evaluator> evaluator(const Policy& policy) const override;
   [[nodiscard]] const keypolicy::Revocations* revocations() const override { return &revocations_; }
+  [[nodiscard]] bool lacks_revocations_of(file::Reader& reader) const override;
   [[nodiscard]] PublicKey with_revocations(std::uint32_t revision,
                                            std::span<const Serial> serials) const override;
 

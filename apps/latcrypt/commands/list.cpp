@@ -1,0 +1,119 @@
+#include <filesystem>
+
+#include "files/output.hpp"
+#include "files/paths.hpp"
+#include "files/walk.hpp"
+#include "latcrypt/keyring.hpp"
+#include "latcrypt/printable.hpp"
+#include "latcrypt/reason.hpp"
+#include "options/keyring.hpp"
+#include "terminal/advice.hpp"
+#include "terminal/console.hpp"
+#include "terminal/text.hpp"
+
+namespace latcrypt::cli {
+namespace {
+
+constexpr const char* kDetails =
+    R"(A folder stands for the ciphertexts below it. Only their headers are read, so a file
+that is listed may still be damaged further on.
+)";
+
+constexpr const char* kExamples = R"(
+latcrypt setup kpabe --attributes hr,legal -o org
+latcrypt keygen -k org.key --policy legal -o ana.key
+mkdir store
+echo 'Sign by Friday.' | latcrypt encrypt -p org.pub -A legal -o store/memo.lc
+echo 'Salaries' | latcrypt encrypt -p org.pub -A hr -o store/pay.lc
+latcrypt list -k ana.key store
+latcrypt list -k ana.key --json store
+)";
+
+/// Prints entries as they come: a path a line, or the objects of one JSON array.
+class Lister {
+ public:
+  explicit Lister(Session& session) : session_(session), keyring_(session, Keyring::Use::decrypt) {}
+
+  void add_folder(const std::string& folder) {
+    const Walk walk = walk_ciphertexts(folder);
+    for (const std::string& note : walk.passed_over) console::detail(note);
+    for (const Error& failure : walk.failures) session_.report(failure.cause(), failure.what());
+    for (const std::string& below : walk.ciphertexts) add_file(std::filesystem::path(folder) / below);
+  }
+
+  void add_file(const std::string& path) {
+    try {
+      FileSource in = session_.open_briefly(path);
+      add_ciphertext(path, in);
+    } catch (const Error& error) {
+      // An error about the keys or the output would recur with every file.
+      if (path == kStandardStream || error.subject() != printable(path)) throw;
+      session_.report(error.cause(), with_advice(error));
+    }
+  }
+
+  void finish() const {
+    if (as_json_) print(count_ == 0 ? "[]\n" : "\n]\n");
+    if (count_ == 0) console::status("the keys open none of these files");
+  }
+
+ private:
+  void add_ciphertext(const std::string& path, Source& in) {
+    if (as_json_ && (path == kStandardStream || !is_regular_file(path)))
+      throw file_error(Cause::request, path, "is a stream, and --json describes only files");
+    try {
+      const SecretKey& key = keyring_.keys()[find_key(keyring_.keys(), in)];
+      print_entry(as_json_ ? listing(key, path) : printable(path));
+    } catch (const Error& error) {
+      const bool is_for_others = error.cause() == Cause::denied || error.cause() == Cause::authority ||
+                                 error.reason() == Reason::other_scheme;
+      if (!is_for_others) throw;
+      console::detail(error.what());
+    }
+  }
+
+  void print_entry(const std::string& text) {
+    if (as_json_) {
+      std::string object = indented(text);
+      if (object.ends_with('\n')) object.pop_back();
+      print((count_ == 0 ? "[\n" : ",\n") + object);
+    } else {
+      print(text + "\n");
+    }
+    ++count_;
+  }
+
+  Session& session_;
+  Keyring keyring_;
+  bool as_json_ = session_.args().has(kJson);
+  std::size_t count_ = 0;
+};
+
+void run(Session& session) {
+  const std::vector<std::string>& paths = session.args().operands();
+  Lister lister(session);
+  if (paths.empty()) lister.add_file(std::string(kStandardStream));
+  for (const std::string& path : paths) {
+    if (is_folder(path)) {
+      lister.add_folder(path);
+    } else {
+      lister.add_file(path);
+    }
+  }
+  lister.finish();
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .summary = "Print the paths of the files that a key opens",
+          .details = kDetails,
+          .operands = {"[FILE...]", Operands::kMany},
+          .flags = {kKeys, kJson.with_help("Print an array with each file's size, mode, time and readers"),
+                    kPassphraseFile},
+          .examples = kExamples,
+          .run = run};
+}
+
+}  // namespace latcrypt::cli

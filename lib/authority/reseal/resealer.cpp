@@ -1,0 +1,174 @@
+// This file defines the classes of latcrypt/reseal.hpp.
+
+#include <map>
+
+#include "api/scheme_table.hpp"
+#include "authority/reseal/family.hpp"
+#include "backend/backend.hpp"
+#include "core/keyring.hpp"
+#include "core/reading.hpp"
+#include "core/settings.hpp"
+#include "file/payload.hpp"
+#include "latcrypt/reseal.hpp"
+
+namespace latcrypt::reseal {
+namespace {
+
+struct NullSink final : Sink {
+  void write(ByteView /*bytes*/) override {}
+};
+
+/// Writes all that is read from it to a sink, and gives it a name.
+class TeeSource final : public Source {
+ public:
+  TeeSource(Source& source, Sink& copy, std::string name)
+      : source_(source), copy_(copy), name_(std::move(name)) {}
+
+  std::size_t read(ByteSpan buffer) override {
+    const std::size_t count = source_.read(buffer);
+    copy_.write(buffer.first(count));
+    return count;
+  }
+  [[nodiscard]] std::string name() const override { return name_; }
+
+ private:
+  Source& source_;
+  Sink& copy_;
+  std::string name_;
+};
+
+// A handle keeps what it has expanded for one back end only, so threads that shared one would undo each
+// other's work.
+template <class Key>
+Key own_copy(const Key& key) {
+  MemorySink saved;
+  key.save(saved);
+  MemorySource bytes(saved.bytes());
+  NullSink nowhere;
+  return Key::load(TeeSource(bytes, nowhere, key.state().origin));
+}
+
+}  // namespace
+}  // namespace latcrypt::reseal
+
+namespace latcrypt {
+
+using api::ResealFields;
+
+struct Resealer::State {
+  explicit State(reseal::Task given) : task(std::move(given)), family(reseal::family_of(task)) {}
+
+  bool is_current(api::ReplaySource& in) const;
+  const SecretKey* key_for(api::ReplaySource& in, bool needed);
+  void check(const SecretKey* key, Source& in, Sink& copy) const;
+  void rewrite(const SecretKey& key, Source& in, Sink& out) const;
+
+  reseal::Task task;
+  std::unique_ptr<reseal::Family> family;
+  /// These are copies of the keys that have been used, by their index.
+  std::map<std::size_t, SecretKey> used;
+};
+
+bool Resealer::State::is_current(api::ReplaySource& in) const {
+  return api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
+    label.expect(api::Role::ciphertext);
+    if (!family->has_scheme(label.scheme)) throw label.unwanted("a file for " + task.target().scheme);
+    return family->read_readers(label, reader) && (reader.input().is_armor() || !task.settings.armor);
+  });
+}
+
+// Returns null if no key opens the file and none is needed.
+const SecretKey* Resealer::State::key_for(api::ReplaySource& in, bool needed) {
+  try {
+    const std::size_t index = api::choose_key(task.keys, in, api::MasterKeys::taken);
+    if (!used.contains(index)) used.emplace(index, reseal::own_copy(task.keys[index]));
+    return &used.at(index);
+  } catch (const Error& error) {
+    if (needed || error.cause() == Cause::damaged || error.cause() == Cause::system) throw;
+    return nullptr;
+  }
+}
+
+// Without a key, only the sections' hashes and the payload's length can be checked.
+void Resealer::State::check(const SecretKey* key, Source& in, Sink& copy) const {
+  reseal::TeeSource copied(in, copy, in.name());
+  api::read_file(copied, [&](const api::Label& label, file::Reader& reader) {
+    reseal::NullSink nowhere;
+    if (key != nullptr) {
+      file::open_payload(family->open(*key, label, reader).key.payload(), reader.input().bytes(), nowhere);
+      return;
+    }
+    file::Value facts;
+    api::scheme_of(label).describe(label, reader, nullptr, facts);
+    reader.finish();
+    file::copy_payload(reader.input().bytes(), nowhere);
+  });
+}
+
+void Resealer::State::rewrite(const SecretKey& key, Source& in, Sink& out) const {
+  api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
+    const api::CiphertextKeys keys = family->open(key, label, reader);
+    const std::shared_ptr<Backend> backend = task.engine().backend({});
+    api::SealedPayload payload(keys, reader, backend->threads());
+    family->encrypt(label, payload, out, {.armor = task.settings.armor || reader.input().is_armor()});
+  });
+}
+
+Resealer::Resealer(Context& context, std::span<const SecretKey> keys, const PublicKey& to,
+                   const ResealSettings& settings)
+    : state_(std::make_unique<State>(
+          reseal::Task{context, {keys.begin(), keys.end()}, reseal::own_copy(to), settings.state()})) {
+  api::opening_keys(keys, api::MasterKeys::taken);
+}
+
+Resealer::Resealer(Resealer&&) noexcept = default;
+Resealer& Resealer::operator=(Resealer&&) noexcept = default;
+Resealer::~Resealer() = default;
+
+bool Resealer::reseal(Source& in, Sink& out) {
+  const ResealFields& settings = state_->task.settings;
+  api::WatchedSource watched(state_->task.engine(), "resealing", in);
+  api::ReplaySource whole(watched);
+  const bool current = state_->is_current(whole);
+  // A copy that nobody has checked must not pass for the result of checked_only.
+  const SecretKey* key = state_->key_for(whole, !current || (settings.checked_only && settings.copy_current));
+  whole.replay();
+  if (key != nullptr && (!current || settings.checked_only)) {
+    state_->rewrite(*key, whole, out);
+    return true;
+  }
+  reseal::NullSink nowhere;
+  if (key != nullptr || settings.copy_current)
+    state_->check(key, whole, settings.copy_current ? out : nowhere);
+  return false;
+}
+
+ResealSettings::ResealSettings() : Handle(std::make_shared<ResealFields>()) {}
+
+ResealSettings& ResealSettings::attributes(const std::vector<std::string>& assignments) {
+  return api::set_field(*this, &ResealFields::attributes, assignments);
+}
+
+ResealSettings& ResealSettings::drop(const std::vector<std::string>& names) {
+  return api::set_field(*this, &ResealFields::dropped, names);
+}
+
+ResealSettings& ResealSettings::policy(const Policy& policy) {
+  return api::set_field(*this, &ResealFields::policy, policy);
+}
+
+ResealSettings& ResealSettings::identities(const std::vector<std::string>& identities) {
+  return api::set_field(*this, &ResealFields::identities, identities);
+}
+
+ResealSettings& ResealSettings::checked_only(bool on) {
+  return api::set_field(*this, &ResealFields::checked_only, on);
+}
+
+ResealSettings& ResealSettings::armor(bool on) { return api::set_field(*this, &ResealFields::armor, on); }
+
+ResealSettings& ResealSettings::copy_current(bool on) {
+  return api::set_field(*this, &ResealFields::copy_current, on);
+}
+
+}  // namespace latcrypt
