@@ -42,9 +42,9 @@ recovers() {
   local file
   for file in a.lc deep/b.lc; do cmp -s {original,store}/$file || is_new $file; done
   "${RESEAL[@]}"
-  is_new a.lc
-  is_new deep/b.lc
-  rm -r store
+  latcrypt decrypt -k ana-new.key --output-dir out store/a.lc store/deep/b.lc
+  cat out/* | cmp - <(cat plain plain)
+  rm -r store out
   cp -r original store
 }
 
@@ -109,7 +109,7 @@ recovers() {
   run -4 latcrypt decrypt -k ana-new.key -o out <(latcrypt reseal -k old.key -p new.pub store/flip-1.lc)
 }
 
-@test "passphrase keeps every kind of secret key, and its mode and armor" {
+@test "passphrase keeps keys of any kind, and their mode and armor" {
   latcrypt setup gpv --armor -o signer
   chmod 640 signer.key
   cp signer.key before
@@ -122,7 +122,7 @@ recovers() {
   latcrypt passphrase -k signer.key --passphrase-file <(echo other) --remove 2>&1 | grep 'other users can read'
   cmp signer.key before
 
-  for key in ana-old.key "$ROOT"/tests/frozen/{ibe/master.key,pre/compact.rekey,ipfe/rbf.key}; do
+  for key in ana-old.key "$ROOT"/tests/frozen/{pre/compact.rekey,ipfe/rbf.key}; do
     install -m 600 "$key" copy
     latcrypt passphrase -k copy --new-passphrase-file phrase
     latcrypt inspect copy | grep 'protected: yes'

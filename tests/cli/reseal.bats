@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What reseal keeps and what it refuses, for each scheme. reseal_failures.bats interrupts it.
+# What reseal keeps and what it refuses, for each scheme. in_place.bats interrupts it.
 
 load helpers
 
