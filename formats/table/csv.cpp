@@ -1,6 +1,7 @@
 #include "table/csv.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include <fmt/core.h>
@@ -11,6 +12,8 @@ namespace latcrypt::table {
 namespace {
 
 constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
+/// Up to this length a row leaves its fields' memory to the next, which bounds what is kept.
+constexpr std::size_t kMostReusedBytes = 4096;
 
 /// Follows a row's characters. A quote opens only at the start of a field, so 5" in a bare field is plain
 /// text.
@@ -36,6 +39,13 @@ class Scanner {
     return enter(State::closed, blank ? Role::markup : Role::stray);
   }
 
+  /// Has the effect of feed() on each character of a run that holds no quote.
+  void feed_plain(std::string_view run) {
+    if (in_quotes()) return;
+    const std::size_t last = run.find_last_of(separators_);
+    for (const char c : run.substr(last == std::string_view::npos ? 0 : last)) feed(c);
+  }
+
  private:
   enum class State : std::uint8_t { start, bare, quoted, quote_seen, closed };
 
@@ -48,6 +58,13 @@ class Scanner {
   State state_ = State::start;
 };
 
+std::string_view without_blanks(std::string_view cell) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
+  while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+  return cell;
+}
+
 void trim_blanks(std::string& field) {
   field.erase(field.find_last_not_of(" \t") + 1);
   field.erase(0, field.find_first_not_of(" \t"));
@@ -57,11 +74,21 @@ void trim_blanks(std::string& field) {
   refuse(fmt::format("line {}: {}", line, cause));
 }
 
+/// Returns the content of a cell that has no quote, or just the two at its ends. Most cells need no Scanner.
+std::optional<std::string_view> simple_content(std::string_view written) {
+  const std::size_t quote = written.find('"');
+  if (quote == std::string_view::npos) return written;
+  if (quote != 0 || written.find('"', 1) != written.size() - 1) return std::nullopt;
+  return written.substr(1, written.size() - 2);
+}
+
 /// Removes one cell from `text`, up to its separator, and returns it as it is written.
 std::string_view take_written_cell(std::string_view& text, char separator) {
-  Scanner scanner({&separator, 1});
-  std::size_t size = 0;
-  while (size < text.size() && scanner.feed(text[size]) != Scanner::Role::separator) ++size;
+  std::size_t size = std::min(text.find(separator), text.size());
+  if (!simple_content(text.substr(0, size))) {
+    Scanner scanner({&separator, 1});
+    for (size = 0; size < text.size() && scanner.feed(text[size]) != Scanner::Role::separator;) ++size;
+  }
   const std::string_view cell = text.substr(0, size);
   text.remove_prefix(size);
   return cell;
@@ -84,6 +111,34 @@ std::optional<std::string> unquoted(std::string_view written, char separator) {
   return cell;
 }
 
+/// Does the work of split(), in the memory that `fields` already has.
+bool split_into(std::string_view text, char separator, std::vector<std::string>& fields) {
+  if (separator == kBlanks) {
+    const std::vector<std::string_view> words = words_of(text);
+    if (words.size() > kMaxColumns) return false;
+    fields.assign(words.begin(), words.end());
+    return true;
+  }
+  const bool has_quotes = text.find('"') != std::string_view::npos;
+  for (std::size_t count = 1; count <= kMaxColumns; ++count, text.remove_prefix(1)) {
+    std::string& field = count <= fields.size() ? fields[count - 1] : fields.emplace_back();
+    const std::string_view piece = text.substr(0, text.find(separator));
+    if (const auto content = has_quotes ? simple_content(piece) : piece) {
+      field.clear();
+      field.append(without_blanks(*content));
+      text.remove_prefix(piece.size());
+    } else if (auto cell = unquoted(take_written_cell(text, separator), separator)) {
+      field = std::move(*cell);
+    } else {
+      return false;
+    }
+    if (!text.empty()) continue;
+    fields.resize(count);
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<std::string_view> words_of(std::string_view line) {
@@ -100,30 +155,14 @@ std::vector<std::string_view> words_of(std::string_view line) {
 
 std::optional<std::vector<std::string>> split(std::string_view text, char separator) {
   std::vector<std::string> fields;
-  if (separator == kBlanks) {
-    const std::vector<std::string_view> words = words_of(text);
-    if (words.size() > kMaxColumns) return std::nullopt;
-    return std::vector<std::string>(words.begin(), words.end());
-  }
-  const bool has_quotes = text.find('"') != std::string_view::npos;
-  for (; fields.size() < kMaxColumns; text.remove_prefix(1)) {
-    if (has_quotes) {
-      std::optional<std::string> cell = unquoted(take_written_cell(text, separator), separator);
-      if (!cell) break;
-      fields.push_back(std::move(*cell));
-    } else {
-      std::string& cell = fields.emplace_back(text.begin(), std::ranges::find(text, separator));
-      text.remove_prefix(cell.size());
-      trim_blanks(cell);
-    }
-    if (text.empty()) return fields;
-  }
-  return std::nullopt;
+  if (!split_into(text, separator, fields)) return std::nullopt;
+  return fields;
 }
 
 std::vector<std::string_view> written_cells(const Row& row, char separator) {
   if (separator == kBlanks) return words_of(row.text);
   std::vector<std::string_view> cells;
+  cells.reserve(row.fields.size());
   for (std::string_view text = row.text;; text.remove_prefix(1)) {
     cells.push_back(take_written_cell(text, separator));
     if (text.empty()) return cells;
@@ -168,7 +207,7 @@ void for_each_line(const Row& row, char separator, const std::function<void(cons
   }
 }
 
-CsvReader::CsvReader(Source& source) : source_(&source), buffer_(kBufferBytes) {}
+CsvReader::CsvReader(Source& source) : source_(&source), buffer_(kBufferBytes + 1) {}
 
 bool CsvReader::starts_as_json() {
   std::size_t at = 0;
@@ -194,14 +233,18 @@ bool CsvReader::starts_as_json() {
 bool CsvReader::next(Row& row) {
   std::string passed;
   bool found = false;
+  std::vector<std::string> spare;
+  if (row.text.size() <= kMostReusedBytes) spare.swap(row.fields);
   for (std::size_t empty_line = 0; next_text(row); pass_over(row, passed)) {
     if (empty_line != 0) row.empty_line_above = empty_line;
-    row.fields = fields_of(row, separator_);
+    row.fields.swap(spare);
+    // fields_of() words the refusal.
+    if (!split_into(row.text, separator_, row.fields)) fields_of(row, separator_);
     found = !std::ranges::all_of(row.fields, &std::string::empty);
     if (found) break;
     empty_line = row.empty_line_above != 0 ? row.empty_line_above : row.line;
   }
-  row.before.insert(0, passed);
+  if (!passed.empty()) row.before.insert(0, passed);
   return found;
 }
 
@@ -219,7 +262,7 @@ bool CsvReader::next_text(Row& row) {
     if (row.empty_line_above == 0 && row.text.find_first_of(possible_separators_) != std::string::npos)
       row.empty_line_above = row.line;
   }
-  row.before.insert(0, passed);
+  if (!passed.empty()) row.before.insert(0, passed);
   return !row.text.empty();
 }
 
@@ -237,8 +280,8 @@ void CsvReader::set_separator(char separator, bool only) {
 // It sees no further than the buffer holds.
 std::optional<char> CsvReader::peek(std::size_t ahead) {
   if (position_ == filled_) position_ = filled_ = 0;
-  while (position_ + ahead >= filled_ && filled_ < buffer_.size() && !ended_) {
-    const std::size_t count = source_->read(ByteSpan(buffer_).subspan(filled_));
+  while (position_ + ahead >= filled_ && filled_ < kBufferBytes && !ended_) {
+    const std::size_t count = source_->read(ByteSpan(buffer_).first(kBufferBytes).subspan(filled_));
     filled_ += count;
     ended_ = count == 0;
   }
@@ -251,13 +294,32 @@ std::optional<char> CsvReader::take() {
   return static_cast<char>(buffer_[position_++]);
 }
 
+// The run ends before a line end, a quote or NUL, or with the buffer, which has room for a NUL after it.
+std::string_view CsvReader::take_plain_run(std::size_t most) {
+  buffer_[filled_] = 0;
+  const char* const start = text_of(buffer_).data() + position_;
+  const std::size_t size = std::min(most, std::strcspn(start, has_quoting_ ? "\r\n\"" : "\r\n"));
+  position_ += size;
+  if (size > 0) after_return_ = false;
+  return {start, size};
+}
+
 bool CsvReader::read_text(Row& row) {
   row.text.clear();
   row.before.clear();
   row.end.clear();
   row.line = line_;
   Scanner scanner(possible_separators_);
-  while (const std::optional<char> taken = take()) {
+  while (true) {
+    // A byte order mark has to be seen byte by byte.
+    if (row.text.size() >= kByteOrderMark.size() || (row.text.empty() && peek(0) != kByteOrderMark.front())) {
+      const std::string_view run = take_plain_run(kMaxRowBytes - row.text.size());
+      row.text += run;
+      // What comes before a line end cannot change whether that is quoted.
+      if (has_quoting_ && buffer_[position_] != '\n' && buffer_[position_] != '\r') scanner.feed_plain(run);
+    }
+    const std::optional<char> taken = take();
+    if (!taken) break;
     const char c = *taken;
     // The LF of a CRLF is dropped when it comes, rather than waited for.
     const bool ends_crlf = std::exchange(after_return_, c == '\r') && c == '\n';

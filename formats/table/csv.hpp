@@ -85,6 +85,7 @@ class CsvReader {
  private:
   std::optional<char> peek(std::size_t ahead);
   std::optional<char> take();
+  std::string_view take_plain_run(std::size_t most);
   void pass_over(const Row& row, std::string& passed) const;
   bool read_text(Row& row);
 
