@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
 add_library(latcrypt_fuzz_targets STATIC ${sources})
 target_include_directories(latcrypt_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(latcrypt_fuzz_targets PRIVATE LATCRYPT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(latcrypt_fuzz_targets PUBLIC latcrypt_authority latcrypt_pubsub PkgConfig::nats)
+target_link_libraries(latcrypt_fuzz_targets PUBLIC latcrypt_archive latcrypt_authority latcrypt_pubsub PkgConfig::nats)
 latcrypt_unify(latcrypt_fuzz_targets)
 
 if(LATCRYPT_SANITIZE STREQUAL "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -26,9 +26,11 @@ const std::vector<Target>& targets();
 
 Target armor_target();
 Target broker_target();
+Target catalog_target();
 Target container_target();
 Target forged_target();
 Target ledger_target();
+Target labels_target();
 Target model_target();
 Target policy_target();
 Target proxy_target();
