@@ -40,10 +40,12 @@ std::string listing(const SecretKey& key, const std::string& path) {
   file::Value entry = facts_of_file(path);
   const PublicKey public_key = key.public_key();
   api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
-    label.expect(api::Role::ciphertext);
+    const bool is_sealed = api::role_of(label.kind) == api::Role::archive;
+    if (!is_sealed) label.expect(api::Role::ciphertext);
     label.expect_from(key.state().label);
     file::Value facts;
-    api::scheme_of(label).describe(label, reader, &public_key.state(), facts);
+    // The parts of a sealed table or folder have attributes, and the whole has none.
+    if (!is_sealed) api::scheme_of(label).describe(label, reader, &public_key.state(), facts);
     entry.set("scheme", label.scheme);
     for (const char* name : {"attributes", "cover", "identities"}) {
       if (facts.has(name)) entry.set(name, facts[name]);

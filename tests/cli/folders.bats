@@ -84,6 +84,16 @@ picks() {
   prints hr/layoffs/plan.txt latcrypt list -k boss.key --where secret <docs.lc
 }
 
+@test "list shows a sealed table, and a sealed folder within a folder, as one file" {
+  mkdir store
+  cp docs.lc store
+  latcrypt encrypt -p org.pub --records <(printf 'dept,secret\nhr,no\nops,no\n') -o store/rows.lc
+  prints $'store/docs.lc\nstore/rows.lc' latcrypt list -k hr.key store
+  prints store/rows.lc jq -r '.[].path' <(latcrypt list -k ops.key --json store)
+  prints '' latcrypt list -k guest.key store/rows.lc
+  fails 2 'part of a sealed folder' latcrypt list -k hr.key --only hr store
+}
+
 @test "--only takes paths and globs" {
   latcrypt decrypt -k boss.key --only '**/*.txt' --only inbox --output-dir out docs.lc
   prints $'hr\nhr/layoffs\nhr/layoffs/plan.txt\ninbox\nlegal\nlegal/case.txt\nreadme.txt' cut -d ' ' -f 1 <(facts out)

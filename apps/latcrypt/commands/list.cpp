@@ -2,10 +2,12 @@
 
 #include "files/output.hpp"
 #include "files/paths.hpp"
+#include "files/trees.hpp"
 #include "files/walk.hpp"
 #include "latcrypt/keyring.hpp"
 #include "latcrypt/printable.hpp"
 #include "latcrypt/reason.hpp"
+#include "options/archive_flags.hpp"
 #include "options/keyring.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
@@ -15,7 +17,9 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr const char* kDetails =
-    R"(A folder stands for the ciphertexts below it. Only their headers are read, so a file
+    R"(Of a sealed folder, it prints the files, links and empty folders within it.
+
+A folder stands for the ciphertexts below it. Only their headers are read, so a file
 that is listed may still be damaged further on.
 )";
 
@@ -27,6 +31,10 @@ echo 'Sign by Friday.' | latcrypt encrypt -p org.pub -A legal -o store/memo.lc
 echo 'Salaries' | latcrypt encrypt -p org.pub -A hr -o store/pay.lc
 latcrypt list -k ana.key store
 latcrypt list -k ana.key --json store
+
+mkdir docs && echo 'Settle.' > docs/case.txt
+latcrypt encrypt -p org.pub --tree docs -A legal -o docs.lc
+latcrypt list -k ana.key docs.lc
 )";
 
 /// Prints entries as they come: a path a line, or the objects of one JSON array.
@@ -38,12 +46,17 @@ class Lister {
     const Walk walk = walk_ciphertexts(folder);
     for (const std::string& note : walk.passed_over) console::detail(note);
     for (const Error& failure : walk.failures) session_.report(failure.cause(), failure.what());
-    for (const std::string& below : walk.ciphertexts) add_file(std::filesystem::path(folder) / below);
+    for (const std::string& below : walk.ciphertexts) add_file(std::filesystem::path(folder) / below, false);
   }
 
-  void add_file(const std::string& path) {
+  /// A sealed folder stands for its contents only if it was named. Otherwise it is one more ciphertext.
+  void add_file(const std::string& path, bool was_named = true) {
     try {
-      FileSource in = session_.open_briefly(path);
+      FileSource file = session_.open_briefly(path);
+      SniffedSource in(file);
+      if (was_named && in.is_tree()) return add_tree(in);
+      if (session_.args().has(kOnly) || wants_archive(session_.args()))
+        session_.args().misused("--only, --where and --partial list a part of a sealed folder");
       add_ciphertext(path, in);
     } catch (const Error& error) {
       // An error about the keys or the output would recur with every file.
@@ -54,15 +67,25 @@ class Lister {
 
   void finish() const {
     if (as_json_) print(count_ == 0 ? "[]\n" : "\n]\n");
-    if (count_ == 0) console::status("the keys open none of these files");
+    if (count_ == 0 && session_.exit_code() == 0) console::status("the keys open none of these files");
   }
 
  private:
-  void add_ciphertext(const std::string& path, Source& in) {
+  void add_tree(Source& in) {
+    const Arguments& args = session_.args();
+    tree::list(session_.context(), keyring_.keys(), open_settings(args), tree_filter(args), in,
+               [&](const tree::Entry& entry) {
+                 const bool is_folder = entry.type() == tree::Entry::Type::folder;
+                 print_entry(as_json_ ? entry.json() : printable(entry.path()) + (is_folder ? "/" : ""));
+               });
+  }
+
+  void add_ciphertext(const std::string& path, SniffedSource& in) {
     if (as_json_ && (path == kStandardStream || !is_regular_file(path)))
       throw file_error(Cause::request, path, "is a stream, and --json describes only files");
     try {
-      const SecretKey& key = keyring_.keys()[find_key(keyring_.keys(), in)];
+      const std::span<const SecretKey> keys = keyring_.keys();
+      const SecretKey& key = keys[in.is_sealed() ? archive::find_key(keys, in) : find_key(keys, in)];
       print_entry(as_json_ ? listing(key, path) : printable(path));
     } catch (const Error& error) {
       const bool is_for_others = error.cause() == Cause::denied || error.cause() == Cause::authority ||
@@ -111,7 +134,7 @@ Command list_command() {
           .details = kDetails,
           .operands = {"[FILE...]", Operands::kMany},
           .flags = {kKeys, kJson.with_help("Print an array with each file's size, mode, time and readers"),
-                    kPassphraseFile},
+                    kOnly, kWhere, kPartial, kPassphraseFile},
           .examples = kExamples,
           .run = run};
 }

@@ -13,11 +13,11 @@ namespace latcrypt::cli {
 namespace {
 
 // Whoever opens the file afterwards says what is wrong with it.
-bool starts_as_tree(Source& in) {
+std::string kind_of(Source& in) {
   try {
-    return outline(in).kind == "sealed-tree";
+    return outline(in).kind;
   } catch (const Error&) {
-    return false;
+    return {};
   }
 }
 
@@ -31,7 +31,7 @@ bool may_be_tree(const std::string& path) {
   if (!is_regular_file(path)) return is_stream(path);
   try {
     FileSource in(path);
-    return starts_as_tree(in);
+    return kind_of(in) == kTreeKind;
   } catch (const Error&) {
     return false;
   }
@@ -86,7 +86,7 @@ void seal_tree(Session& session, const archive::SealSettings& settings) {
 tree::Filter tree_filter(const Arguments& args) { return tree::Filter().only(args.values(kOnly)); }
 
 SniffedSource::SniffedSource(FileSource& in) : in_(in) {
-  is_tree_ = starts_as_tree(*this);
+  kind_ = kind_of(*this);
   is_sniffing_ = false;
 }
 

@@ -19,6 +19,8 @@ inline constexpr Flag kOnly{"--only", "GLOB", "Of a sealed folder: only these pa
 inline constexpr Flag kReplaceFiles =
     kForce.with_help("Let a sealed folder's files replace those in --output-dir");
 
+inline constexpr std::string_view kTreeKind = "sealed-tree";
+
 /// Runs `encrypt --tree`.
 void seal_tree(Session& session, const archive::SealSettings& settings);
 
@@ -30,7 +32,8 @@ class SniffedSource final : public SeekableSource {
  public:
   explicit SniffedSource(FileSource& in);
 
-  [[nodiscard]] bool is_tree() const { return is_tree_; }
+  [[nodiscard]] bool is_tree() const { return kind_ == kTreeKind; }
+  [[nodiscard]] bool is_sealed() const { return kind_.starts_with("sealed-"); }
   std::size_t read(ByteSpan buffer) override;
   bool seek_ahead(std::uint64_t count) override;
   [[nodiscard]] std::string name() const override { return in_.name(); }
@@ -41,7 +44,7 @@ class SniffedSource final : public SeekableSource {
   SecretBytes start_;
   std::size_t position_ = 0;
   bool is_sniffing_ = true;
-  bool is_tree_ = false;
+  std::string kind_;
 };
 
 /// Under --output-dir, takes the sealed folders out of the batch and restores them. A stream must be read to

@@ -70,4 +70,8 @@ LATCRYPT_API std::uint64_t seal_table(Context& context, const PublicKey& key, co
 LATCRYPT_API void open(Context& context, std::span<const SecretKey> keys, const OpenSettings& settings,
                        Source& in, Sink& out);
 
+/// Returns the index of a key whose policy holds for some part, from the file's public index alone. Throws
+/// Cause::denied or Cause::authority if there is none.
+LATCRYPT_API std::size_t find_key(std::span<const SecretKey> keys, Source& in);
+
 }  // namespace latcrypt::archive
