@@ -4,12 +4,13 @@ It shows that the specification is enough, and that the library follows it. It i
 leaves out the limits on sizes and parameters: never give it a real key.
 """
 
-from . import cpabe, ibe, kpabe, pre
+from . import compact, cpabe, ibe, kpabe, pre
 from .container import File, open_payload
 
 # Each function takes a key and a ciphertext, and returns the checked seed and the binding.
 DECAPSULATE = {
     "kpabe": kpabe.decapsulate,
+    "kpabe-compact": compact.decapsulate,
     "cpabe": cpabe.decapsulate,
     "ibe": ibe.decapsulate,
     "pre-bv": pre.decapsulate,

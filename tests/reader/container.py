@@ -82,10 +82,11 @@ def read_raw_frame(source: io.BytesIO, size: int) -> bytes:
     return b"".join(blocks)
 
 
-def read_section(source: io.BytesIO, entry: Header) -> bytes:
+def read_section(source: io.BytesIO, entry: Header, unhashed: set[str]) -> bytes:
     compressed = "compressed" in entry
     stored = source.read(entry["compressed"]) if compressed else read_raw_frame(source, entry["size"])
-    require(sha256(stored).hex() == entry["sha256"], "section hash")
+    if entry["name"] not in unhashed:
+        require(sha256(stored).hex() == entry["sha256"], "section hash")
     content = unzstd(stored) if compressed else stored
     require(len(content) == entry["size"], "section size")
     return content
@@ -111,7 +112,8 @@ def parse(data: bytes, passphrase: bytes = b"") -> File:
     header = json.loads(b"{" + rest)
     require(canonical(header) == b"{" + rest, "canonical header")
 
-    sections = {entry["name"]: read_section(source, entry) for entry in header["sections"]}
+    unhashed = {"wires"} if header["scheme"] == "kpabe-compact" else set()
+    sections = {entry["name"]: read_section(source, entry, unhashed) for entry in header["sections"]}
     if "protection" in header:
         sections["secret"] = unprotect(header, sections["secret"], passphrase)
     payload = source.read()

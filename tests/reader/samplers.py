@@ -26,8 +26,9 @@ SIN = constants("c90fdaa22168c 14abbce625be4 a335e33bac4 265a599c5d 541e0bf7 78c
 
 
 class Stream:
-    def __init__(self, seed: bytes, label: str) -> None:
-        self.key = hash_fields("latcrypt stream", seed, label)
+    def __init__(self, seed: bytes, label: str | None = None) -> None:
+        """Without a label, the seed is the stream's key."""
+        self.key = seed if label is None else hash_fields("latcrypt stream", seed, label)
 
     def words(self, index: int, part: int, count: int, size: int = 8) -> Array:
         # The library takes the block counter and the nonce as one string.

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/scheme.hpp"
+#include "keypolicy/parts.hpp"
 #include "latcrypt/latcrypt.hpp"
 #include "secrets/freed.hpp"
 
@@ -67,6 +68,12 @@ TEST_CASE("no key, seed, passphrase or plaintext is left in freed memory", "[.fr
     program.round_trip(program.stored(kpabe::keygen(context, master, policy)), [&](Source& in, Sink& out) {
       kpabe::encrypt(context, master.public_key(), {"a"}, in, out);
     });
+  }
+  SECTION("kpabe-compact") {
+    const SecretKey master = program.stored(kpabe::setup_scheme(context, "kpabe-compact", schema).secret_key);
+    const SecretKey key = program.stored(keypolicy::master_part(master).keygen(context.engine(), policy, 0));
+    program.round_trip(
+        key, [&](Source& in, Sink& out) { kpabe::encrypt(context, master.public_key(), {"a"}, in, out); });
   }
   SECTION("cpabe") {
     const SecretKey master = program.stored(cpabe::setup(context, schema).secret_key);

@@ -103,6 +103,21 @@ TEST_CASE("key-policy ABE, whole, evaluated, and trusting the proxy") {
   CHECK(opened(context, key, evaluated, {.trust_proxy = true}) == message);
 }
 
+TEST_CASE("compact key-policy ABE, whole and evaluated, with texts") {
+  Context context = each_context();
+  const SecretKey key = marked_key("compact/64-user.key");
+  const PublicKey authority = key.public_key();
+  const std::string whole = sealed_by([&](Source& in, Sink& out) {
+    kpabe::encrypt(context, authority, {"project=Apollo", "labels=draft", "urgent"}, in, out);
+  });
+  const std::string evaluated = piped(whole, [&](Source& in, Sink& out) {
+    kpabe::eval(context, authority, Policy::parse(authority.schema(), "project = apollo and urgent"), in,
+                out);
+  });
+  CHECK(opened(context, key, whole) == kMemo);
+  CHECK(opened(context, key, evaluated) == kMemo);
+}
+
 TEST_CASE("proxy re-encryption, from setup on") {
   using enum pre::ParameterSet;
   Context context = each_context();

@@ -137,8 +137,19 @@ std::vector<Specimen> specimens() {
   add_pair(all, "pre/compact.rekey", "pre/compact-fresh.lc", pass_on);
   add_pair(all, "ipfe/vectors.key", "ipfe/rows.lc",
            [](const SecretKey& key, const std::string& file) { opened(key, file); });
+  add_pair(all, "pre/compact.key", "pre-checked/compact.lc", open_frozen_text);
   add_pair(all, "ipfe/linear.key", "ipfe/rows.lc", classify);
   add_pair(all, "ipfe/rbf.key", "ipfe/rows.lc", classify);
+  add_pair(all, "compact/64-user.key", "compact/64-evaluated.lc", open_frozen_text, "compact/64.pub");
+  all.push_back(encrypting("compact/64.pub", [](Key key, Source& in, Sink& out) {
+    kpabe::encrypt(context(), key, {"project=x", "labels=y"}, in, out);
+  }));
+  all.push_back({"compact/64.plan", "",
+                 [](const std::string& file) { evaluate(load<Plan>(file), frozen("compact/64.lc")); }});
+  all.push_back({"compact/64.lc", "compact/64.pub", [](const std::string& file) {
+                   evaluate(frozen_handle<Plan>("compact/64.plan"), file);
+                   open_frozen_text(frozen_handle<SecretKey>("compact/64-user.key"), file);
+                 }});
   return all;
 }
 

@@ -1,6 +1,8 @@
 #include "fuzz/targets/forger.hpp"
 
 #include "api/ipfe/blocks.hpp"
+#include "compact_files/params.hpp"
+#include "compact_math/authority.hpp"
 #include "core/lattice.hpp"
 #include "fuzz/targets/target.hpp"
 #include "policy/schema.hpp"
@@ -58,6 +60,16 @@ void renew_ids(Parts& key) {
     return;
   }
   const std::string schema = key.sections.contains("schema") ? key.sections.at("schema") : "";
+  if (scheme == compact::files::kScheme) {
+    const Digest authority = compact::authority_of(compact::files::read_params(params), bytes_of(stored));
+    key.header.set("authority", authority);
+    key.header.set("fingerprint", Transcript("latcrypt fingerprint")
+                                      .add(authority)
+                                      .add(schema)
+                                      .add(key.sections.at("revoked"))
+                                      .digest());
+    return;
+  }
   Bytes layout;
   if (!schema.empty()) layout = policy::Schema::from_canonical(schema).layout();
   const Digest authority = api::authority_id(scheme, params, bytes_of(stored), layout);
