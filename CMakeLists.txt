@@ -35,6 +35,7 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(libarchive REQUIRED libarchive>=3.6)
 pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats>=3.4)
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" nats_ABI ${nats_VERSION})
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 

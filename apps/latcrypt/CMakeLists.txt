@@ -4,9 +4,10 @@ find_package(spdlog REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(latcrypt ${sources})
 target_include_directories(latcrypt PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(latcrypt PRIVATE latcrypt_shared CLI11::CLI11 spdlog::spdlog)
-# Optimising CLI11 adds more to the build than it could save in thousands of runs.
-set_source_files_properties(options/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Each shared library slows the start. The loader searches them in this order, and libcrypto, which comes with
+# liblatcrypt anyway, has the most symbols to look up.
+set(libraries -Wl,--push-state,--no-as-needed OpenSSL::Crypto stdc++ -Wl,--pop-state latcrypt_shared spdlog::spdlog_header_only)
+target_link_libraries(latcrypt PRIVATE ${libraries} CLI11::CLI11)
 
 # The small folders make one unit. The files of commands/ and schemes/ use the same private names, so they stay apart.
 latcrypt_unify(latcrypt)
@@ -18,7 +19,7 @@ set_source_files_properties(${alike} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The same objects, linked to find the library where it is installed. To install `latcrypt` itself, CMake would pad
 # its search path with empty entries, which stand for whatever folder it is run in.
 add_executable(latcrypt_installed $<TARGET_OBJECTS:latcrypt>)
-target_link_libraries(latcrypt_installed PRIVATE latcrypt_shared spdlog::spdlog)
+target_link_libraries(latcrypt_installed PRIVATE ${libraries})
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(latcrypt_installed PROPERTIES
                       OUTPUT_NAME latcrypt

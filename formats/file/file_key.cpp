@@ -1,22 +1,8 @@
 #include "file/file_key.hpp"
 
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
-
-#include "base/openssl.hpp"
+#include "base/hash.hpp"
 
 namespace latcrypt::file {
-namespace {
-
-Seed hmac(ByteView key, ByteView message) {
-  Seed tag;
-  const bool done = HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), message.data(),
-                         message.size(), tag.bytes.data(), nullptr) != nullptr;
-  check_openssl(done ? 1 : 0);
-  return tag;
-}
-
-}  // namespace
 
 // HKDF-SHA-256 (RFC 5869), with one extraction for both keys. Each is a single block, whose counter is the
 // byte 1.

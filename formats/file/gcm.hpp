@@ -7,8 +7,6 @@
 
 #include "base/secret.hpp"
 
-struct evp_cipher_ctx_st;
-
 namespace latcrypt::file {
 
 /// AES-256-GCM under one key. A sealed message is the ciphertext, then the tag.
@@ -28,7 +26,7 @@ class Gcm {
   void run(bool encrypting, const Nonce& nonce, ByteView associated, ByteView in, ByteSpan out);
   [[nodiscard]] int finish();
 
-  std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx_st*)> context_;
+  std::unique_ptr<void, void (*)(void*)> state_;
 };
 
 }  // namespace latcrypt::file

@@ -1,9 +1,6 @@
 #include "authority/chain.hpp"
 
-#include <openssl/hmac.h>
-
 #include "base/hash.hpp"
-#include "base/openssl.hpp"
 #include "core/scheme.hpp"
 
 namespace latcrypt::authority {
@@ -46,11 +43,7 @@ bool Chain::is_finished(std::string_view line) {
 
 std::string Chain::mac_of(std::string_view body) const {
   const std::string message = last_ + std::string(body);
-  Digest mac{};
-  const bool done = HMAC(EVP_sha256(), key_.bytes.data(), Seed::kSize, bytes_of(message).data(),
-                         message.size(), mac.data(), nullptr) != nullptr;
-  check_openssl(done ? 1 : 0);
-  return to_hex(mac);
+  return to_hex(hmac(key_.bytes, bytes_of(message)).bytes);
 }
 
 }  // namespace latcrypt::authority

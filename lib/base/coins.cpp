@@ -1,13 +1,11 @@
 #include "base/coins.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <memory>
 
 #include "base/openssl.hpp"
+#include "base/primitives.hpp"
 
 namespace latcrypt {
 
@@ -16,11 +14,7 @@ namespace {
 /// Each use makes its own cipher, because only freeing the context wipes the key.
 class ChaCha20 {
  public:
-  explicit ChaCha20(const Seed& key) {
-    static const EVP_CIPHER* const algorithm = EVP_CIPHER_fetch(nullptr, "ChaCha20", nullptr);
-    check_openssl(
-        context_ ? EVP_EncryptInit_ex2(context_.get(), algorithm, key.bytes.data(), nullptr, nullptr) : 0);
-  }
+  explicit ChaCha20(const Seed& key) : state_(cipher_.keyed_state(key.bytes)) {}
 
   void fill(ByteSpan out, std::uint64_t index, std::uint32_t part, std::uint32_t block) {
     static const std::array<std::uint8_t, 4096> zeros{};
@@ -28,16 +22,18 @@ class ChaCha20 {
     std::memcpy(counter_and_nonce.data(), &block, sizeof block);
     std::memcpy(&counter_and_nonce[4], &index, sizeof index);
     std::memcpy(&counter_and_nonce[12], &part, sizeof part);
-    check_openssl(EVP_EncryptInit_ex2(context_.get(), nullptr, nullptr, counter_and_nonce.data(), nullptr));
+    check_openssl(cipher_.start_encrypting(state_.get(), nullptr, 0, counter_and_nonce.data(),
+                                           counter_and_nonce.size(), nullptr));
     for (std::size_t at = 0; at < out.size(); at += zeros.size()) {
-      int size = static_cast<int>(std::min(zeros.size(), out.size() - at));
-      check_openssl(EVP_EncryptUpdate(context_.get(), &out[at], &size, zeros.data(), size));
+      const std::size_t size = std::min(zeros.size(), out.size() - at);
+      std::size_t written = 0;
+      check_openssl(cipher_.update(state_.get(), &out[at], &written, size, zeros.data(), size));
     }
   }
 
  private:
-  std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context_{EVP_CIPHER_CTX_new(),
-                                                                           EVP_CIPHER_CTX_free};
+  const openssl::CipherFunctions& cipher_ = openssl::chacha20();
+  openssl::State state_;
 };
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "base/hash.hpp"
 
-#include <openssl/evp.h>
-
+#include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "base/openssl.hpp"
+#include "base/primitives.hpp"
 #include "base/tally.hpp"
 
 namespace latcrypt {
@@ -18,27 +19,36 @@ ByteView number_bytes(const std::uint64_t& number) {
 
 }  // namespace
 
-Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  // Fetched once: the implicit fetch of EVP_sha256() costs more than hashing a seed.
-  static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  check_openssl(context_ ? EVP_DigestInit_ex(context_.get(), algorithm, nullptr) : 0);
-}
+Sha256::Sha256() : state_(openssl::sha256().new_state()) {}
 
 Sha256& Sha256::update(ByteView bytes) {
   // Short inputs are not worth a write to memory that all threads share.
   if (bytes.size() >= 1024) tally::hashed_bytes += bytes.size();
-  check_openssl(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()));
+  check_openssl(openssl::sha256().update(state_.get(), bytes.data(), bytes.size()));
   return *this;
 }
 
 void Sha256::finish(std::span<std::uint8_t, 32> out) {
-  check_openssl(EVP_DigestFinal_ex(context_.get(), out.data(), nullptr));
+  std::size_t written = 0;
+  check_openssl(openssl::sha256().finish(state_.get(), out.data(), &written, out.size()));
 }
 
 Digest sha256(ByteView bytes) {
   Digest digest;
   Sha256().update(bytes).finish(digest);
   return digest;
+}
+
+// OpenSSL's own HMAC goes through EVP, which base/primitives.hpp avoids.
+Seed hmac(std::span<const std::uint8_t, 32> key, ByteView message) {
+  const auto keyed_hash = [&](std::uint8_t pad, ByteView bytes) {
+    SecretBytes block(64, pad);
+    std::ranges::transform(key, block, block.begin(), std::bit_xor<std::uint8_t>());
+    Seed hash;
+    Sha256().update(block).update(bytes).finish(hash.bytes);
+    return hash;
+  };
+  return keyed_hash(0x5c, keyed_hash(0x36, message).bytes);
 }
 
 Transcript& Transcript::add(ByteView field) {

@@ -9,8 +9,6 @@
 #include "base/secret.hpp"
 #include "latcrypt/bytes.hpp"
 
-struct evp_md_ctx_st;
-
 namespace latcrypt {
 
 using Digest = std::array<std::uint8_t, 32>;
@@ -24,10 +22,13 @@ class Sha256 {
   void finish(std::span<std::uint8_t, 32> out);
 
  private:
-  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+  std::unique_ptr<void, void (*)(void*)> state_;
 };
 
 Digest sha256(ByteView bytes);
+
+/// HMAC-SHA-256 (RFC 2104), under a key of 32 bytes.
+Seed hmac(std::span<const std::uint8_t, 32> key, ByteView message);
 
 /// SHA-256 of a list of fields, each after its length as 8 little-endian bytes. The first field names the
 /// purpose, so no two uses can collide. formats/SPEC.md writes this as H(purpose, field, ...).

@@ -71,7 +71,7 @@ hides() {
 @test "a failure of OpenSSL comes with its reason" {
   printf '%s\n' 'openssl_conf = init' '[init]' 'alg_section = algorithms' '[algorithms]' \
     'default_properties = provider=absent' >openssl.cnf
-  OPENSSL_CONF=openssl.cnf fails 1 'OpenSSL failed: unsupported*SHA*' latcrypt inspect org.pub
+  OPENSSL_CONF=openssl.cnf fails 1 'OpenSSL failed: unsupported*' latcrypt setup gpv --new-passphrase-file <(echo phrase) -o new
 }
 
 @test "a batch tells an input's fault from the key's, whatever their names" {

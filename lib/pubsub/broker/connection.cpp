@@ -42,9 +42,9 @@ std::string json_escaped(std::string_view text) {
 void set_login(natsOptions* options, const Login& login) {
   if (login.user.empty()) return;
   const std::string user = json_escaped(login.user);
-  accept_setting(login.password.empty()
-                     ? natsOptions_SetToken(options, user.c_str())
-                     : natsOptions_SetUserInfo(options, user.c_str(), json_escaped(login.password).c_str()));
+  accept_setting(login.password.empty() ? LIBNATS(natsOptions_SetToken)(options, user.c_str())
+                                        : LIBNATS(natsOptions_SetUserInfo)(
+                                              options, user.c_str(), json_escaped(login.password).c_str()));
 }
 
 void set_trust(natsOptions* options, const Broker& broker) {
@@ -53,36 +53,38 @@ void set_trust(natsOptions* options, const Broker& broker) {
   const TlsContextHook hook;
   if (!broker.tls_ca.empty() || !broker.tls_cert.empty() ||
       ascii_lower(broker.url).find("tls://") != std::string::npos) {
-    accept_setting(natsOptions_SetSecure(options, true));
+    accept_setting(LIBNATS(natsOptions_SetSecure)(options, true));
   }
   if (!broker.tls_ca.empty()) {
     hook.drop_system_authorities();
-    accept_setting(natsOptions_LoadCATrustedCertificates(options, readable(broker.tls_ca)));
+    accept_setting(LIBNATS(natsOptions_LoadCATrustedCertificates)(options, readable(broker.tls_ca)));
   }
   if (!broker.tls_cert.empty()) {
-    accept_setting(
-        natsOptions_LoadCertificatesChain(options, readable(broker.tls_cert), readable(broker.tls_key)));
+    accept_setting(LIBNATS(natsOptions_LoadCertificatesChain)(options, readable(broker.tls_cert),
+                                                              readable(broker.tls_key)));
   }
   if (!broker.credentials.empty())
-    accept_setting(natsOptions_SetUserCredentialsFromFiles(options, readable(broker.credentials), nullptr));
+    accept_setting(
+        LIBNATS(natsOptions_SetUserCredentialsFromFiles)(options, readable(broker.credentials), nullptr));
 }
 
 void set_recovery(natsOptions* options) {
-  accept_setting(natsOptions_SetTimeout(options, std::chrono::milliseconds(kConnectTimeout).count()));
-  accept_setting(natsOptions_SetMaxReconnect(options, -1));
-  accept_setting(natsOptions_SetReconnectWait(options, 250));
-  accept_setting(natsOptions_SetPingInterval(options, 3000));
-  accept_setting(natsOptions_SetWriteDeadline(options, 30000));
-  accept_setting(natsOptions_SetFailRequestsOnDisconnect(options, true));
+  accept_setting(
+      LIBNATS(natsOptions_SetTimeout)(options, std::chrono::milliseconds(kConnectTimeout).count()));
+  accept_setting(LIBNATS(natsOptions_SetMaxReconnect)(options, -1));
+  accept_setting(LIBNATS(natsOptions_SetReconnectWait)(options, 250));
+  accept_setting(LIBNATS(natsOptions_SetPingInterval)(options, 3000));
+  accept_setting(LIBNATS(natsOptions_SetWriteDeadline)(options, 30000));
+  accept_setting(LIBNATS(natsOptions_SetFailRequestsOnDisconnect)(options, true));
   // The default handler prints to standard error. check() reports what matters.
-  accept_setting(natsOptions_SetErrorHandler(
+  accept_setting(LIBNATS(natsOptions_SetErrorHandler)(
       options, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
 }
 
 struct ConnectResult {
   natsStatus status;
   std::string reason;
-  Owned<natsConnection> connection{nullptr, natsConnection_Destroy};
+  Owned<natsConnection> connection{nullptr, LIBNATS(natsConnection_Destroy)};
 };
 
 // libnats overlooks its own deadline if a broker falls silent after its greeting. So it connects on a thread
@@ -92,8 +94,8 @@ ConnectResult connect_within(std::chrono::seconds limit, Owned<natsOptions> opti
     // A broker may demand TLS that was not asked for, and libnats then makes its context here.
     const TlsContextHook hook;
     natsConnection* connection = nullptr;
-    const natsStatus status = natsConnection_Connect(&connection, options.get());
-    return ConnectResult{status, reason_of(status), {connection, natsConnection_Destroy}};
+    const natsStatus status = LIBNATS(natsConnection_Connect)(&connection, options.get());
+    return ConnectResult{status, reason_of(status), {connection, LIBNATS(natsConnection_Destroy)}};
   });
   std::future<ConnectResult> result = task.get_future();
   std::thread thread(std::move(task));
@@ -102,15 +104,15 @@ ConnectResult connect_within(std::chrono::seconds limit, Owned<natsOptions> opti
     return result.get();
   }
   thread.detach();
-  return {NATS_TIMEOUT, natsStatus_GetText(NATS_TIMEOUT)};
+  return {NATS_TIMEOUT, LIBNATS(natsStatus_GetText)(NATS_TIMEOUT)};
 }
 
 }  // namespace
 
 std::string reason_of(natsStatus status) {
   natsStatus last = NATS_OK;
-  const char* text = nats_GetLastError(&last);
-  std::string_view reason = text != nullptr && last == status ? text : natsStatus_GetText(status);
+  const char* text = LIBNATS(nats_GetLastError)(&last);
+  std::string_view reason = text != nullptr && last == status ? text : LIBNATS(natsStatus_GetText)(status);
   // The text starts with a position in libnats's source.
   if (const std::size_t end = reason.find("): "); reason.starts_with('(') && end != std::string_view::npos)
     reason.remove_prefix(end + 3);
@@ -123,13 +125,13 @@ bool is_outage(const Error& error) {
 }
 
 std::string_view Packet::reply_to() const {
-  const char* subject = natsMsg_GetReply(message_.get());
+  const char* subject = LIBNATS(natsMsg_GetReply)(message_.get());
   return subject == nullptr ? "" : subject;
 }
 
 ByteView Packet::bytes() const {
-  return bytes_of(
-      {natsMsg_GetData(message_.get()), static_cast<std::size_t>(natsMsg_GetDataLength(message_.get()))});
+  return bytes_of({LIBNATS(natsMsg_GetData)(message_.get()),
+                   static_cast<std::size_t>(LIBNATS(natsMsg_GetDataLength)(message_.get()))});
 }
 
 Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
@@ -139,11 +141,11 @@ Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
   std::ranges::transform(urls.servers, servers.begin(), &std::string::c_str);
 
   natsOptions* created = nullptr;
-  accept_setting(natsOptions_Create(&created));
-  Owned<natsOptions> options(created, natsOptions_Destroy);
-  accept_setting(natsOptions_SetServers(created, servers.data(), static_cast<int>(servers.size())));
-  accept_setting(natsOptions_SetCustomInboxPrefix(created, names_.inbox(names_.client()).c_str()));
-  accept_setting(natsOptions_SetSendAsap(created, writes == Writes::at_once));
+  accept_setting(LIBNATS(natsOptions_Create)(&created));
+  Owned<natsOptions> options(created, LIBNATS(natsOptions_Destroy));
+  accept_setting(LIBNATS(natsOptions_SetServers)(created, servers.data(), static_cast<int>(servers.size())));
+  accept_setting(LIBNATS(natsOptions_SetCustomInboxPrefix)(created, names_.inbox(names_.client()).c_str()));
+  accept_setting(LIBNATS(natsOptions_SetSendAsap)(created, writes == Writes::at_once));
   set_login(created, urls.login);
   set_trust(created, broker);
   set_recovery(created);
@@ -155,31 +157,31 @@ Connection::Connection(const Broker& broker, Writes writes) : names_(broker) {
   if (status == NATS_INVALID_ARG || status == NATS_ADDRESS_MISSING)
     refuse(title_ + " has no URL such as nats://127.0.0.1:4222");
   if (status != NATS_OK) throw Error(Cause::unavailable, "cannot reach " + title_ + ": " + reason);
-  if (natsConnection_GetMaxPayload(handle()) < kLeastPayload)
+  if (LIBNATS(natsConnection_GetMaxPayload)(handle()) < kLeastPayload)
     throw Error(Cause::unavailable, title_ + " takes too small messages; set its max_payload to 1MB or more");
 }
 
 std::uint64_t Connection::reconnections() const {
   natsStatistics* created = nullptr;
-  check(natsStatistics_Create(&created));
-  const Owned<natsStatistics> statistics(created, natsStatistics_Destroy);
-  check(natsConnection_GetStats(handle(), created));
+  check(LIBNATS(natsStatistics_Create)(&created));
+  const Owned<natsStatistics> statistics(created, LIBNATS(natsStatistics_Destroy));
+  check(LIBNATS(natsConnection_GetStats)(handle(), created));
   std::uint64_t count = 0;
-  check(natsStatistics_GetCounts(created, nullptr, nullptr, nullptr, nullptr, &count));
+  check(LIBNATS(natsStatistics_GetCounts)(created, nullptr, nullptr, nullptr, nullptr, &count));
   return count;
 }
 
 void Connection::send(const std::string& subject, ByteView bytes) const {
-  if (natsConnection_Status(handle()) != NATS_CONN_STATUS_CONNECTED) return;
-  natsConnection_Publish(handle(), subject.c_str(), bytes.data(), static_cast<int>(bytes.size()));
+  if (LIBNATS(natsConnection_Status)(handle()) != NATS_CONN_STATUS_CONNECTED) return;
+  LIBNATS(natsConnection_Publish)(handle(), subject.c_str(), bytes.data(), static_cast<int>(bytes.size()));
 }
 
 Packet Connection::ask(ByteView bytes, std::chrono::milliseconds timeout) const {
   require_connected();
   natsMsg* reply = nullptr;
   const natsStatus status =
-      natsConnection_Request(&reply, handle(), (names_.ask() + names_.client()).c_str(), bytes.data(),
-                             static_cast<int>(bytes.size()), timeout.count());
+      LIBNATS(natsConnection_Request)(&reply, handle(), (names_.ask() + names_.client()).c_str(),
+                                      bytes.data(), static_cast<int>(bytes.size()), timeout.count());
   if (status == NATS_NO_RESPONDERS || status == NATS_TIMEOUT) {
     check_permissions();
     throw outage("no proxy answers for the channel '" + names_.channel() + "' on " + title_);
@@ -189,7 +191,7 @@ Packet Connection::ask(ByteView bytes, std::chrono::milliseconds timeout) const 
 }
 
 void Connection::require_connected() const {
-  const natsConnStatus status = natsConnection_Status(handle());
+  const natsConnStatus status = LIBNATS(natsConnection_Status)(handle());
   if (status == NATS_CONN_STATUS_CLOSED) throw Error(Cause::unavailable, title_ + " has shut us out");
   if (status != NATS_CONN_STATUS_CONNECTED) throw outage("the connection to " + title_ + " is lost");
 }
@@ -204,24 +206,25 @@ void Connection::check(natsStatus status) const {
 // The broker reports a refusal apart from the request, which only times out.
 void Connection::check_permissions() const {
   const char* text = nullptr;
-  if (natsConnection_GetLastError(handle(), &text) == NATS_NOT_PERMITTED)
+  if (LIBNATS(natsConnection_GetLastError)(handle(), &text) == NATS_NOT_PERMITTED)
     throw Error(Cause::unavailable, title_ + " refuses: " + printable(text));
 }
 
 Subscription::Subscription(const Connection& connection, const std::string& subject)
     : connection_(connection) {
   natsSubscription* subscription = nullptr;
-  connection.check(natsConnection_SubscribeSync(&subscription, connection.handle(), subject.c_str()));
+  connection.check(
+      LIBNATS(natsConnection_SubscribeSync)(&subscription, connection.handle(), subject.c_str()));
   subscription_.reset(subscription);
-  connection.check(natsSubscription_SetPendingLimits(subscription, kBacklogPackets, kBacklogBytes));
-  connection.check(natsConnection_Flush(connection.handle()));
+  connection.check(LIBNATS(natsSubscription_SetPendingLimits)(subscription, kBacklogPackets, kBacklogBytes));
+  connection.check(LIBNATS(natsConnection_Flush)(connection.handle()));
 }
 
 std::optional<Packet> Subscription::next(std::chrono::milliseconds timeout) {
   natsMsg* message = nullptr;
-  if (natsSubscription_NextMsg(&message, subscription_.get(), timeout.count()) == NATS_OK)
+  if (LIBNATS(natsSubscription_NextMsg)(&message, subscription_.get(), timeout.count()) == NATS_OK)
     return Packet(message);
-  if (!natsSubscription_IsValid(subscription_.get())) connection_.require_connected();
+  if (!LIBNATS(natsSubscription_IsValid)(subscription_.get())) connection_.require_connected();
   return std::nullopt;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nats/nats.h>
-
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -9,6 +7,7 @@
 #include <string_view>
 
 #include "latcrypt/error.hpp"
+#include "pubsub/broker/libnats.hpp"
 #include "pubsub/broker/names.hpp"
 
 namespace latcrypt::pubsub {
@@ -20,15 +19,15 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 /// A message from the broker.
 class Packet {
  public:
-  explicit Packet(natsMsg* message) : message_(message, natsMsg_Destroy) {}
+  explicit Packet(natsMsg* message) : message_(message, LIBNATS(natsMsg_Destroy)) {}
 
-  [[nodiscard]] std::string_view subject() const { return natsMsg_GetSubject(message_.get()); }
+  [[nodiscard]] std::string_view subject() const { return LIBNATS(natsMsg_GetSubject)(message_.get()); }
   [[nodiscard]] std::string_view reply_to() const;
   [[nodiscard]] ByteView bytes() const;
   /// A message from a stream has a place there, and a time of storing in nanoseconds since 1970.
-  [[nodiscard]] std::uint64_t place() const { return natsMsg_GetSequence(message_.get()); }
+  [[nodiscard]] std::uint64_t place() const { return LIBNATS(natsMsg_GetSequence)(message_.get()); }
   [[nodiscard]] std::uint64_t time() const {
-    return static_cast<std::uint64_t>(natsMsg_GetTime(message_.get()));
+    return static_cast<std::uint64_t>(LIBNATS(natsMsg_GetTime)(message_.get()));
   }
 
  private:
@@ -68,7 +67,7 @@ class Connection {
 
   Names names_;
   std::string title_;
-  Owned<natsConnection> connection_{nullptr, natsConnection_Destroy};
+  Owned<natsConnection> connection_{nullptr, LIBNATS(natsConnection_Destroy)};
 };
 
 /// A subscription drops the packets that its bounded backlog has no room for.
@@ -80,7 +79,7 @@ class Subscription {
 
  private:
   const Connection& connection_;
-  Owned<natsSubscription> subscription_{nullptr, natsSubscription_Destroy};
+  Owned<natsSubscription> subscription_{nullptr, LIBNATS(natsSubscription_Destroy)};
 };
 
 /// Returns what libnats says of the calling thread's last failure, which had this status.

@@ -44,7 +44,7 @@ bool has_plain_headers(natsMsg* message) {
   return std::ranges::all_of(std::array{JSStream, JSSequence, JSTimeStamp, JSSubject}, [&](const char* name) {
     const char** values = nullptr;
     int count = 0;
-    const natsStatus status = natsMsgHeader_Values(message, name, &values, &count);
+    const natsStatus status = LIBNATS(natsMsgHeader_Values)(message, name, &values, &count);
     std::free(static_cast<void*>(values));
     return status == NATS_OK && count == 1;
   });
@@ -54,10 +54,10 @@ bool has_plain_headers(natsMsg* message) {
 
 Streams::Streams(const Connection& connection) : connection_(connection) {
   jsOptions options;
-  jsOptions_Init(&options);
+  LIBNATS(jsOptions_Init)(&options);
   options.Wait = kWriteTimeout.count();
   jsCtx* context = nullptr;
-  connection.check(natsConnection_JetStream(&context, connection.handle(), &options));
+  connection.check(LIBNATS(natsConnection_JetStream)(&context, connection.handle(), &options));
   context_.reset(context);
 }
 
@@ -95,10 +95,10 @@ Streams::Json Streams::call(const std::string& operation, Store store, const std
   connection_.require_connected();
   const std::string subject = "$JS.API.STREAM." + operation + "." + names().stream(store);
   natsMsg* message = nullptr;
-  const natsStatus status = natsConnection_RequestString(&message, connection_.handle(), subject.c_str(),
-                                                         request.c_str(), timeout.count());
+  const natsStatus status = LIBNATS(natsConnection_RequestString)(
+      &message, connection_.handle(), subject.c_str(), request.c_str(), timeout.count());
   if (status == NATS_NO_RESPONDERS)
-    return {{"error", {{"err_code", JSNotEnabledErr}, {"description", natsStatus_GetText(status)}}}};
+    return {{"error", {{"err_code", JSNotEnabledErr}, {"description", LIBNATS(natsStatus_GetText)(status)}}}};
   connection_.check(status);
   const Packet packet(message);
   Json reply = Json::parse(text_of(packet.bytes()), nullptr, /*allow_exceptions=*/false);
@@ -130,15 +130,15 @@ void Streams::configure(const std::string& operation, Store store, const Json& c
 
 std::uint64_t Streams::append(const std::string& subject, ByteView bytes, const std::string& id) const {
   jsPubOptions options;
-  jsPubOptions_Init(&options);
+  LIBNATS(jsPubOptions_Init)(&options);
   if (!id.empty()) options.MsgId = id.c_str();
   for (bool is_first_try = true;; is_first_try = false) {
     connection_.require_connected();
     jsPubAck* ack = nullptr;
     jsErrCode code{};
-    const natsStatus status = js_Publish(&ack, context_.get(), subject.c_str(), bytes.data(),
-                                         static_cast<int>(bytes.size()), &options, &code);
-    if (status == NATS_OK) return Owned<jsPubAck>(ack, jsPubAck_Destroy)->Sequence;
+    const natsStatus status = LIBNATS(js_Publish)(&ack, context_.get(), subject.c_str(), bytes.data(),
+                                                  static_cast<int>(bytes.size()), &options, &code);
+    if (status == NATS_OK) return Owned<jsPubAck>(ack, LIBNATS(jsPubAck_Destroy))->Sequence;
     // A broker that is shutting down gives the same error as a full stream, but does not give it for long.
     if (code != JSStreamStoreFailedErr || !is_first_try) {
       throw_if_refused(code, reason_of(status));
@@ -169,19 +169,19 @@ std::optional<Packet> Streams::read_cursor(const std::string& subject) const {
   connection_.require_connected();
   natsMsg* message = nullptr;
   jsErrCode code{};
-  const natsStatus status = js_GetLastMsg(&message, context_.get(), names().stream(Store::cursors).c_str(),
-                                          subject.c_str(), nullptr, &code);
+  const natsStatus status = LIBNATS(js_GetLastMsg)(
+      &message, context_.get(), names().stream(Store::cursors).c_str(), subject.c_str(), nullptr, &code);
   return found(status, message);
 }
 
 Streams::Direct Streams::read_direct(Store store, jsDirectGetMsgOptions wanted) const {
   connection_.require_connected();
   jsOptions options;
-  jsOptions_Init(&options);
+  LIBNATS(jsOptions_Init)(&options);
   options.Wait = kReadTimeout.count();
   natsMsg* message = nullptr;
   const natsStatus status =
-      js_DirectGetMsg(&message, context_.get(), names().stream(store).c_str(), &options, &wanted);
+      LIBNATS(js_DirectGetMsg)(&message, context_.get(), names().stream(store).c_str(), &options, &wanted);
   // Any other failure may be the work of a stored message's headers.
   if (status == NATS_TIMEOUT) connection_.check(status);
   if (status != NATS_OK) return {.says_absent = status == NATS_NOT_FOUND};
@@ -195,7 +195,7 @@ std::optional<Packet> Streams::read_from_leader(Store store, std::uint64_t place
   natsMsg* message = nullptr;
   jsErrCode code{};
   const natsStatus status =
-      js_GetMsg(&message, context_.get(), names().stream(store).c_str(), place, nullptr, &code);
+      LIBNATS(js_GetMsg)(&message, context_.get(), names().stream(store).c_str(), place, nullptr, &code);
   return found(status, message);
 }
 

@@ -74,7 +74,7 @@ class Streams {
   void throw_if_refused(int code, const std::string& description) const;
 
   const Connection& connection_;
-  Owned<jsCtx> context_{nullptr, jsCtx_Destroy};
+  Owned<jsCtx> context_{nullptr, LIBNATS(jsCtx_Destroy)};
 };
 
 }  // namespace latcrypt::pubsub

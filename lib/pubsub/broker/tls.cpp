@@ -7,6 +7,7 @@
 
 #include "base/openssl.hpp"
 #include "latcrypt/error.hpp"
+#include "pubsub/broker/libnats.hpp"
 
 namespace latcrypt::pubsub {
 namespace {
@@ -15,11 +16,12 @@ thread_local SSL_CTX** hooked_context = nullptr;
 
 // libnats makes the socket blocking for the handshake only, and sets no deadline for it.
 void limit_handshake(const SSL* ssl, int event, int result) {
-  const int socket = SSL_get_fd(ssl);
+  const int socket = LIBNATS(SSL_get_fd)(ssl);
   if (event == SSL_CB_HANDSHAKE_START) {
     const timeval limit{.tv_sec = kConnectTimeout.count(), .tv_usec = 0};
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-  } else if (event == SSL_CB_CONNECT_EXIT && result < 0 && BIO_should_retry(SSL_get_rbio(ssl)) != 0 &&
+  } else if (event == SSL_CB_CONNECT_EXIT && result < 0 &&
+             BIO_should_retry(LIBNATS(SSL_get_rbio)(ssl)) != 0 &&
              (fcntl(socket, F_GETFL) & O_NONBLOCK) == 0) {
     ERR_raise(ERR_LIB_BIO, BIO_R_CONNECT_TIMEOUT);
   }
@@ -29,7 +31,7 @@ void on_new_context(void* context, void* /*data*/, CRYPTO_EX_DATA* /*all*/, int 
                     void* /*pointer*/) {
   if (hooked_context == nullptr) return;
   *hooked_context = static_cast<SSL_CTX*>(context);
-  SSL_CTX_set_info_callback(*hooked_context, limit_handshake);
+  LIBNATS(SSL_CTX_set_info_callback)(*hooked_context, limit_handshake);
 }
 
 }  // namespace
@@ -48,7 +50,7 @@ void TlsContextHook::drop_system_authorities() const {
     throw Error(Cause::unavailable, "libnats has an OpenSSL of its own, so it would trust other authorities");
   X509_STORE* empty = X509_STORE_new();
   check_openssl(empty == nullptr ? 0 : 1);
-  SSL_CTX_set_cert_store(context_, empty);
+  LIBNATS(SSL_CTX_set_cert_store)(context_, empty);
 }
 
 }  // namespace latcrypt::pubsub

@@ -19,17 +19,17 @@ constexpr std::uint8_t kFiller = 0x5A;
 struct JetStream {
   explicit JetStream(const pubsub::Broker& broker) : connection(broker, pubsub::Writes::joined) {
     jsOptions options;
-    jsOptions_Init(&options);
+    LIBNATS(jsOptions_Init)(&options);
     options.Wait = 60000;
     options.PublishAsync.MaxPending = 4096;
     options.PublishAsync.StallWait = 60000;
     jsCtx* created = nullptr;
-    connection.check(natsConnection_JetStream(&created, connection.handle(), &options));
+    connection.check(LIBNATS(natsConnection_JetStream)(&created, connection.handle(), &options));
     context.reset(created);
   }
 
   Connection connection;
-  Owned<jsCtx> context{nullptr, jsCtx_Destroy};
+  Owned<jsCtx> context{nullptr, LIBNATS(jsCtx_Destroy)};
 };
 
 class PlainRoute final : public Route {
@@ -38,11 +38,12 @@ class PlainRoute final : public Route {
     const std::string all = "plain." + broker.channel + ".*";
     const char* subjects = all.c_str();
     jsStreamConfig config;
-    jsStreamConfig_Init(&config);
+    LIBNATS(jsStreamConfig_Init)(&config);
     config.Name = broker.channel.c_str();
     config.Subjects = &subjects;
     config.SubjectsLen = 1;
-    publisher_.connection.check(js_AddStream(nullptr, publisher_.context.get(), &config, nullptr, nullptr));
+    publisher_.connection.check(
+        LIBNATS(js_AddStream)(nullptr, publisher_.context.get(), &config, nullptr, nullptr));
     for (std::size_t reader = 0; reader < tally.readers(); ++reader) {
       subjects_.push_back("plain." + broker.channel + "." + std::to_string(reader));
       readers_.emplace_back(
@@ -56,11 +57,12 @@ class PlainRoute final : public Route {
   void send(std::size_t count) override {
     for (; count != 0; --count) {
       const auto [reader, message] = tally_.next();
-      publisher_.connection.check(js_PublishAsync(publisher_.context.get(), subjects_[reader].c_str(),
-                                                  message.data(), static_cast<int>(message.size()), nullptr));
+      publisher_.connection.check(LIBNATS(js_PublishAsync)(publisher_.context.get(),
+                                                           subjects_[reader].c_str(), message.data(),
+                                                           static_cast<int>(message.size()), nullptr));
     }
-    publisher_.connection.check(natsConnection_Flush(publisher_.connection.handle()));
-    publisher_.connection.check(js_PublishAsyncComplete(publisher_.context.get(), nullptr));
+    publisher_.connection.check(LIBNATS(natsConnection_Flush)(publisher_.connection.handle()));
+    publisher_.connection.check(LIBNATS(js_PublishAsyncComplete)(publisher_.context.get(), nullptr));
   }
 
  private:
@@ -68,15 +70,15 @@ class PlainRoute final : public Route {
     const JetStream stream(broker);
     const std::string subject = "plain." + broker.channel + "." + std::to_string(reader);
     jsSubOptions options;
-    jsSubOptions_Init(&options);
+    LIBNATS(jsSubOptions_Init)(&options);
     options.Ordered = true;
     natsSubscription* created = nullptr;
-    stream.connection.check(
-        js_SubscribeSync(&created, stream.context.get(), subject.c_str(), nullptr, &options, nullptr));
-    const Owned<natsSubscription> subscription(created, natsSubscription_Destroy);
+    stream.connection.check(LIBNATS(js_SubscribeSync)(&created, stream.context.get(), subject.c_str(),
+                                                      nullptr, &options, nullptr));
+    const Owned<natsSubscription> subscription(created, LIBNATS(natsSubscription_Destroy));
     while (!stop.stop_requested()) {
       natsMsg* message = nullptr;
-      if (natsSubscription_NextMsg(&message, created, 100) == NATS_OK)
+      if (LIBNATS(natsSubscription_NextMsg)(&message, created, 100) == NATS_OK)
         tally_.receive(reader, pubsub::Packet(message).bytes());
     }
   } catch (const Error&) {
