@@ -29,7 +29,7 @@ struct Scheme {
   Part<KeyPair(Session&)> setup{};
   Part<SecretKey(Session&, const SecretKey&)> keygen{};
   /// This runs once for a batch, and returns what is done to each input.
-  Part<Transform(Session&, const PublicKey&, const EncryptOptions&)> encrypt{};
+  Part<Transform(Session&, const PublicKey&, const EncryptSettings&)> encrypt{};
   Part<DecryptSettings(const Arguments&)> decrypt{};
 };
 

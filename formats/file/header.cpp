@@ -54,8 +54,8 @@ std::string read_line(BufferedSource& in) {
 }  // namespace
 
 std::string header_line(const Value& fields) {
-  const std::string rest = fields.canonical().substr(1);
-  std::string line = line_start(kFormat, rest) + rest + "\n";
+  const std::string rest = Value(fields).erase("format").canonical().substr(1);
+  std::string line = line_start(format_of(fields), rest) + rest + "\n";
   if (line.size() > kMaxHeaderSize) throw Error(Cause::request, "the header would be over 64 KiB long");
   return line;
 }
@@ -69,19 +69,20 @@ Value read_header(Input& in) {
   std::from_chars(line.data() + kMagic.size(), line.data() + line.size(), format);
   const std::string rest = line.substr(std::min(line.size(), line_start(format, "").size()));
   const bool sound = line.starts_with(line_start(format, rest));
-  if (format > kFormat) {
+  if (format > kSignedFormat) {
     const std::string version = "format " + std::to_string(format);
     if (sound) needs_newer_release(version);
     throw Error(Cause::damaged,
                 "damaged, or made by a newer release of latcrypt: the header says " + version);
   }
-  if (!sound || format != kFormat)
+  if (!sound || format < kFormat)
     throw Error(Cause::damaged, "damaged: the header does not match its checksum");
 
   Value fields = Value::parse("{" + rest);
   for (const char* name : {"format", "checksum"}) {
     if (fields.has(name)) fields[name].refuse();
   }
+  if (format == kSignedFormat) mark_signed(fields);
   return fields;
 }
 

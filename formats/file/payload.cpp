@@ -73,6 +73,25 @@ void open_payload(const Seed& key, Source& sealed, Sink& plain) {
                  });
 }
 
+// A whole chunk is opened straight into the caller's memory.
+std::size_t PayloadSource::read(ByteSpan buffer) {
+  if (unread_.empty() && !ended_) {
+    if (buffer.size() >= kChunkSize) return open_next(buffer).size();
+    held_.resize(kChunkSize);
+    unread_ = open_next(held_);
+  }
+  const std::size_t count = MemorySource(unread_).read(buffer);
+  unread_ = unread_.subspan(count);
+  return count;
+}
+
+ByteView PayloadSource::open_next(ByteSpan room) {
+  chunk_.resize(kSealedChunkSize);
+  const ByteView chunk = ByteView(chunk_).first(fill(sealed_, chunk_));
+  ended_ = chunk.size() < kSealedChunkSize;
+  return open_chunk(gcm_, nonce_of(number_++, ended_), chunk, room);
+}
+
 void reseal_payload(const Seed& old_key, const Seed& new_key, Source& sealed, Sink& resealed,
                     ThreadPool& threads) {
   Gcm opener(old_key);

@@ -57,8 +57,10 @@ Report inspect(Source& in, const InspectOptions& options) {
     const api::PublicKeyState* key = options.public_key ? &options.public_key->state() : nullptr;
     if (key != nullptr) label.expect_from(key->label);
 
-    Value facts =
-        label.header().set("params", scheme.describe_params(label.params)).set("format", file::kFormat);
+    Value facts = label.header()
+                      .set("params", scheme.describe_params(label.params))
+                      .set("format", file::format_of(reader.header()));
+    if (file::is_signed(reader.header())) facts.set("signed", true);
     switch (role_of(label.kind)) {
       case Role::public_key:
         describe_stored(*scheme.read_public_key(label, reader), reader, facts);

@@ -31,6 +31,10 @@ SealSettings& SealSettings::max_envelope_bytes(std::uint64_t bytes) {
   return set_field(*this, &SealFields::max_envelope_bytes, bytes);
 }
 
+SealSettings& SealSettings::sign(const SecretKey& signer) {
+  return set_field(*this, &SealFields::signer, api::signing_key(signer));
+}
+
 SealSettings& SealSettings::attributes(std::vector<std::string> attributes) {
   return set_field(*this, &SealFields::attributes, std::move(attributes));
 }
@@ -53,6 +57,14 @@ OpenSettings& OpenSettings::allow_partial(bool on) {
   return set_field(*this, &OpenFields::allow_partial, on);
 }
 
+OpenSettings& OpenSettings::from(std::vector<PublicKey> signers) {
+  return set_field(*this, &OpenFields::from, api::TrustedSigners(std::move(signers)));
+}
+
+OpenSettings& OpenSettings::on_signer(std::function<void(const std::string&)> handler) {
+  return set_field(*this, &OpenFields::on_signer, std::move(handler));
+}
+
 std::uint64_t seal_table(Context& context, const PublicKey& key, const SealSettings& settings, Source& table,
                          Sink& out) {
   Writer writer(context.engine(), key, api::Kind::sealed_table, settings.state(), out);
@@ -66,9 +78,14 @@ void open(Context& context, std::span<const SecretKey> keys, const OpenSettings&
                [&](Reader& reader) { write_content(reader, out); });
 }
 
-void decrypt(api::Engine& engine, std::span<const SecretKey> keys, const api::Label& label,
-             file::Reader& file, Sink& out) {
-  Reader reader(engine, keys, {}, label, file);
+OpenSettings open_settings(const DecryptSettings& settings) {
+  OpenSettings open;
+  return set_field(open.on_signer(settings.state().on_signer), &OpenFields::from, settings.state().from);
+}
+
+void decrypt(api::Engine& engine, std::span<const SecretKey> keys, const OpenSettings& settings,
+             const api::Label& label, file::Reader& file, Sink& out) {
+  Reader reader(engine, keys, settings.state(), label, file);
   write_content(reader, out);
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/declassify.hpp"
 #include "core/reading.hpp"
+#include "core/scheme.hpp"
+#include "core/sealed_payload.hpp"
 #include "file/header.hpp"
 #include "file/payload.hpp"
 #include "file/zstd.hpp"
@@ -9,33 +11,53 @@
 namespace latcrypt::api {
 namespace {
 
+void seal_content(Engine& engine, const CiphertextKeys& keys, const file::Value& header,
+                  const std::optional<SecretKey>& signer, Source& content, Sink& sealed) {
+  if (!signer) return file::seal_payload(keys.key.payload(), content, sealed);
+  const Statement statement = Statement::about(header, keys.audience, signer->state().label.fingerprint);
+  SigningSource payload(engine, *signer, statement, content);
+  file::seal_payload(keys.key.payload(), payload, sealed);
+}
+
+/// Gives write_content() the sink that takes a payload's content, which is compressed if the header says so.
+template <class WriteContent>
+void unpack_content(const file::Value& header, Sink& out, const WriteContent& write_content) {
+  if (!is_compressed(header)) return write_content(out);
+  file::DecompressingSink frame(out);
+  write_content(frame);
+  frame.finish();
+}
+
+}  // namespace
+
 bool is_compressed(const file::Value& header) {
   const std::string& method = header["compression"].text();
   if (method != "zstd" && method != "none") file::needs_newer_release("the compression \"" + method + "\"");
   return method == "zstd";
 }
 
-}  // namespace
-
-void write_ciphertext(const Engine& engine, const CiphertextKeys& keys, file::Writer& writer, Source& in,
-                      Sink& out, const EncryptOptions& options) {
+void write_ciphertext(Engine& engine, const CiphertextKeys& keys, file::Writer& writer, Source& in, Sink& out,
+                      const EncryptSettings& settings) {
+  const EncryptFields& options = settings.state();
   file::Value& header = writer.header();
   auto* const resealed = dynamic_cast<SealedPayload*>(&in);
-  const bool compressed = resealed != nullptr ? resealed->compressed() : options.compress;
+  const bool compressed = resealed != nullptr ? resealed->is_compressed() : options.compress;
   header.set("compression", compressed ? "zstd" : "none");
+  if (resealed != nullptr) resealed->carry_signature(header, keys.audience);
+  if (options.signer) file::mark_signed(header);
   // The MAC is part of the ciphertext.
   header.set("mac", declassified(keys.key.mac(header, keys.rewritten)));
 
   file::Output sealed(out, options.armor);
   writer.write(sealed);
   WatchedSource plain(engine, "encrypting", in);
-  if (resealed != nullptr) {
+  if (resealed != nullptr && resealed->is_kept_whole()) {
     resealed->reseal(keys.key.payload(), sealed);
-  } else if (compressed) {
+  } else if (resealed == nullptr && compressed) {
     file::CompressingSource frame(plain);
-    file::seal_payload(keys.key.payload(), frame, sealed);
+    seal_content(engine, keys, header, options.signer, frame, sealed);
   } else {
-    file::seal_payload(keys.key.payload(), plain, sealed);
+    seal_content(engine, keys, header, options.signer, resealed != nullptr ? in : plain, sealed);
   }
   sealed.finish();
 }
@@ -49,29 +71,24 @@ void accept_header(const CiphertextKeys& keys, bool valid, const file::Reader& r
   if (accepted == 0) throw Error(Cause::damaged, "damaged or forged: the ciphertext fails its checks");
 }
 
-void open_payload(const CiphertextKeys& keys, file::Reader& reader, Sink& out) {
-  Source& sealed = reader.input().bytes();
-  if (is_compressed(reader.header())) {
-    file::DecompressingSink frame(out);
-    file::open_payload(keys.key.payload(), sealed, frame);
-    frame.finish();
-  } else {
-    file::open_payload(keys.key.payload(), sealed, out);
+void open_payload(Engine& engine, const CiphertextKeys& keys, file::Reader& reader, Sink& out,
+                  const DecryptFields& settings) {
+  if (!file::is_signed(reader.header())) {
+    if (!settings.from.empty()) refuse_unsigned();
+    return open_payload(keys, reader, out);
   }
+  file::PayloadSource payload(keys.key.payload(), reader.input().bytes());
+  SignedContent content(engine, settings.from, reader.header(), keys.audience, payload);
+  unpack_content(reader.header(), out, [&](Sink& sink) {
+    for (ByteView more = content.read_some(); !more.empty(); more = content.read_some()) sink.write(more);
+  });
+  if (!settings.from.empty() && settings.on_signer) settings.on_signer(to_hex(content.signer()));
 }
 
-SealedPayload::SealedPayload(const CiphertextKeys& keys, file::Reader& reader, ThreadPool& threads)
-    : key_(keys.key.payload()),
-      sealed_(reader.input().bytes()),
-      threads_(threads),
-      compressed_(is_compressed(reader.header())) {}
-
-void SealedPayload::reseal(const Seed& new_key, Sink& out) {
-  file::reseal_payload(key_, new_key, sealed_, out, threads_);
-}
-
-std::size_t SealedPayload::read(ByteSpan /*buffer*/) {
-  throw Error(Cause::request, "a sealed payload can only be resealed");
+void open_payload(const CiphertextKeys& keys, file::Reader& reader, Sink& out) {
+  if (file::is_signed(reader.header())) reader.header()["format"].refuse();
+  unpack_content(reader.header(), out,
+                 [&](Sink& sink) { file::open_payload(keys.key.payload(), reader.input().bytes(), sink); });
 }
 
 void rewrite_ciphertext(const file::Writer& writer, file::Reader& reader, Sink& out, bool armor) {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "core/archive_verbs.hpp"
 #include "core/reading.hpp"
 #include "core/scheme.hpp"
-#include "latcrypt/archive.hpp"
 #include "latcrypt/keyring.hpp"
 #include "latcrypt/reason.hpp"
 
@@ -125,7 +125,7 @@ void decrypt(Context& context, std::span<const SecretKey> keys, const DecryptSet
   api::ReplaySource whole(in);
   if (api::is_archive(whole)) {
     whole.replay();
-    return archive::open(context, keys, {}, whole, out);
+    return archive::open(context, keys, archive::open_settings(settings), whole, out);
   }
   const SecretKey& key = keys[api::choose_key(keys, whole)];
   context.engine().log(LogLevel::detail, api::named(in.name(), "opening it with " + key.state().origin));

@@ -48,6 +48,10 @@ Label Label::read(const file::Value& header) {
   const auto* info = std::ranges::find(kKinds, name, &KindInfo::name);
   if (info == kKinds.end()) file::needs_newer_release("files of the kind \"" + name + "\"");
   Label label{info->kind, header["scheme"].text(), header["params"], header["fingerprint"].digest(), {}};
+  const bool may_be_signed =
+      info->role == Role::archive || (info->role == Role::ciphertext && label.scheme != "ipfe");
+  if (file::is_signed(header) && !may_be_signed)
+    file::needs_newer_release("format 2 for " + with_scheme(label.kind, label.scheme));
   if (header.has("authority")) label.authority = header["authority"].digest();
   return label;
 }

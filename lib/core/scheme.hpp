@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include "core/engine.hpp"
 #include "core/issue.hpp"
 #include "core/label.hpp"
+#include "core/signers.hpp"
 #include "file/container.hpp"
 #include "latcrypt/crypt.hpp"
 #include "latcrypt/keys.hpp"
@@ -21,6 +23,8 @@ namespace latcrypt::api {
 struct DecryptFields {
   bool trust_proxy = false;
   bool checked_only = false;
+  TrustedSigners from{};
+  std::function<void(const std::string&)> on_signer{};
 };
 
 /// The inside of a handle that can be saved.
@@ -47,6 +51,11 @@ class PublicKeyState : public FileState {
   [[nodiscard]] virtual Schema schema() const { refuse("a key with attributes"); }
   /// Adds what a policy over schema() costs.
   virtual void explain(const Policy& /*policy*/, file::Value& /*report*/) const {}
+  /// Checks a signature from SecretKeyState::sign().
+  [[nodiscard]] virtual bool verifies(Engine& /*engine*/, std::string_view /*use*/,
+                                      const Digest& /*statement*/, ByteView /*signature*/) const {
+    refuse("a signer's key");
+  }
 };
 
 class SecretKeyState : public FileState {
@@ -64,6 +73,12 @@ class SecretKeyState : public FileState {
   virtual void decrypt(Engine& /*engine*/, const Label& /*ciphertext*/, file::Reader& /*reader*/,
                        Sink& /*out*/, const DecryptFields& /*options*/) const {
     SecretKeyState::expect_decrypting();
+  }
+
+  /// Returns a signature of kSignatureBytes, under the hash label `use`.
+  [[nodiscard]] virtual Bytes sign(Engine& /*engine*/, std::string_view /*use*/,
+                                   const Digest& /*statement*/) const {
+    refuse("a signing key");
   }
 
   SecretBytes secret;

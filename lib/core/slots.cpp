@@ -61,8 +61,8 @@ Digest read_slots(const Readers& readers, file::Reader& reader, const Check& che
 
 }  // namespace
 
-void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, const Readers& readers,
-                   const FillSlot& fill, Source& in, Sink& out, const EncryptOptions& options) {
+void encrypt_slots(Engine& engine, Backend& backend, const Label& key, const Readers& readers,
+                   const FillSlot& fill, Source& in, Sink& out, const EncryptSettings& settings) {
   const Seed seed = Seed::random();
   const std::vector<Section> sections = sections_of(readers);
   const auto make = [&](const Section& section, ByteSpan content, const OnWritten& written) {
@@ -94,7 +94,7 @@ void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, con
       return ByteView(latest.bytes());
     }));
   }
-  write_ciphertext(engine, {{seed, binding.digest()}, {}}, writer, in, out, options);
+  write_ciphertext(engine, {{seed, binding.digest()}, {}, readers.audience}, writer, in, out, settings);
 }
 
 CiphertextKeys open_slots(ThreadPool& threads, const Readers& readers, std::size_t index,
@@ -108,7 +108,7 @@ CiphertextKeys open_slots(ThreadPool& threads, const Readers& readers, std::size
                    [&] { opened = open(section.slot(content, index - section.first)); });
     return hash;
   });
-  CiphertextKeys keys{{opened.seed, binding}, {}};
+  CiphertextKeys keys{{opened.seed, binding}, {}, readers.audience};
   accept_header(keys, opened.valid, reader);
   return keys;
 }

@@ -18,6 +18,7 @@ struct Readers {
   std::string_view section;
   Bytes encoded;  ///< This is the content of that section, which comes before the slots.
   std::vector<std::size_t> slot_bytes;
+  Audience audience{};
 };
 
 /// A FillSlot must give the same bytes whenever it is called, on any thread. It may report the parts that it
@@ -25,8 +26,8 @@ struct Readers {
 using FillSlot =
     std::function<void(std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& written)>;
 
-void encrypt_slots(const Engine& engine, Backend& backend, const Label& key, const Readers& readers,
-                   const FillSlot& fill, Source& in, Sink& out, const EncryptOptions& options);
+void encrypt_slots(Engine& engine, Backend& backend, const Label& key, const Readers& readers,
+                   const FillSlot& fill, Source& in, Sink& out, const EncryptSettings& settings);
 
 /// Opens slot `index`, and accepts the header, whose MAC covers all the slots. The readers' section must have
 /// been read.

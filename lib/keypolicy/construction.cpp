@@ -14,6 +14,12 @@ PublicKey PublicPart::with_revocations(std::uint32_t /*revision*/,
   throw Error(Cause::request, "a public key of this scheme cannot revoke keys");
 }
 
+api::CiphertextKeys accept_header(const Decapsulation& opened, const Schema& schema,
+                                  const file::Reader& reader) {
+  api::accept_header(opened.keys, opened.valid, reader);
+  return {opened.keys.key, opened.keys.rewritten, api::ForAttributes{schema, opened.record()}};
+}
+
 Record open_ciphertext(const Decapsulation& opened, file::Reader& reader, Sink& out) {
   api::accept_header(opened.keys, opened.valid, reader);
   Record record = opened.record();

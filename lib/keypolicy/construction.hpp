@@ -159,7 +159,10 @@ class UserPart : public OpeningPart {
   [[nodiscard]] virtual Registration registration() const = 0;
 };
 
-/// Makes every check that is left, then writes the plaintext. Returns the ciphertext's attributes.
+/// Makes every check that is left before the payload. Returns the keys, with the ciphertext's attributes.
+api::CiphertextKeys accept_header(const Decapsulation& opened, const Schema& schema,
+                                  const file::Reader& reader);
+/// Does the same for an envelope, and then writes its plaintext. Returns its attributes.
 Record open_ciphertext(const Decapsulation& opened, file::Reader& reader, Sink& out);
 
 /// The base of a user's key, which decrypts by decapsulating.
@@ -173,7 +176,8 @@ class UserOf : public api::SecretOf<Public>, public UserPart {
   [[nodiscard]] bool checks_ciphertexts() const final { return true; }
   void decrypt(api::Engine& engine, const api::Label& ciphertext, file::Reader& reader, Sink& out,
                const api::DecryptFields& settings) const final {
-    open_ciphertext(decapsulate(engine, ciphertext, reader, settings), reader, out);
+    const Decapsulation opened = decapsulate(engine, ciphertext, reader, settings);
+    api::open_payload(engine, accept_header(opened, this->key()->schema(), reader), reader, out, settings);
   }
 };
 

@@ -71,11 +71,17 @@ SecretKey keygen(Context& context, const SecretKey& master, const Policy& policy
 
 void encrypt(Context& context, const PublicKey& key, const std::vector<std::string>& attributes, Source& in,
              Sink& out, const EncryptOptions& options) {
+  encrypt(context, key, attributes, EncryptSettings(options), in, out);
+}
+
+void encrypt(Context& context, const PublicKey& key, const std::vector<std::string>& attributes,
+             const EncryptSettings& settings, Source& in, Sink& out) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::Engine& engine = context.engine();
   const keypolicy::Record record = api::read_record(engine, key.schema().state().schema, attributes);
   keypolicy::Encapsulation made = std::move(part.encapsulate(engine, {&record, 1}).front());
-  api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, options);
+  made.keys.audience = api::ForAttributes{key.schema(), record};
+  api::write_ciphertext(engine, made.keys, made.draft.writer, in, out, settings);
 }
 
 Plan plan(Context& context, const PublicKey& key, const Policy& policy) {

@@ -8,7 +8,6 @@
 namespace latcrypt::cli {
 namespace {
 
-constexpr Flag kCompress{"--compress", "", "Compress first. The length then tells about the content"};
 constexpr Flag kRecords{"--records", "FILE",
                         "Seal this CSV or JSON Lines as one file, each row under the\n"
                         "attributes in its columns (key-policy schemes)"};

@@ -6,6 +6,7 @@
 #include "latcrypt/kpabe.hpp"
 #include "options/attribute_flags.hpp"
 #include "options/keyring.hpp"
+#include "options/signer_flags.hpp"
 #include "terminal/console.hpp"
 
 namespace latcrypt::cli {
@@ -18,6 +19,8 @@ constexpr Flag kRecipient{"--id", "IDENTITY", "Who may open it, in place of thos
 constexpr Flag kCheckedOnly{"--checked-only", "",
                             "Refuse, before the key is used, a file that cannot be checked by\n"
                             "encrypting it again. Use it for files from others"};
+
+constexpr Flag kDropSignature{"--drop-signature", "", "Leave every file unsigned"};
 
 constexpr const char* kDetails =
     R"(Each file keeps its readers, its armor and its compression, and no plaintext reaches the disk.
@@ -44,7 +47,12 @@ ResealSettings read_settings(Session& session, const PublicKey& to) {
   settings.attributes(args.values(kAttribute)).drop(args.values(kDrop)).identities(args.values(kRecipient));
   settings.checked_only(args.has(kCheckedOnly)).armor(args.has(kArmor)).copy_current(!args.has(kInPlace));
   if (args.has(kPolicy) || args.has(kPolicyFile)) settings.policy(read_policy(session, to.schema()));
-  return settings;
+  args.at_most_one({kSignWith, kDropSignature});
+  if (args.has(kFromSigner) && !args.has(kSignWith) && !args.has(kDropSignature))
+    args.misused(
+        "--from goes with --sign or --drop-signature; a signature that stays is checked by its readers");
+  return with_signer(session,
+                     with_trusted_signers(session, settings.drop_signature(args.has(kDropSignature))));
 }
 
 void run(Session& session) {
@@ -94,7 +102,9 @@ Command reseal_command() {
           .flags = {kKeys.with_help("The master key, a key that opens the files, or a folder. Repeats"),
                     kPublicKey.with_help("The public key to encrypt to"), kOutput,
                     kOutputDir.with_help("Write each input under its own name in DIR"), kInPlace, kArmor,
-                    kSkipDenied, kCheckedOnly, kPassphraseFile},
+                    kSkipDenied, kCheckedOnly,
+                    kSignWith.with_help("Sign every file with this gpv key, in place of any signature"),
+                    kDropSignature, kFromSigner, kPassphraseFile},
           .scheme_flags = flags_of_schemes(),
           .examples = kExamples,
           .run = run};

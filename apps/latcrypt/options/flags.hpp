@@ -20,6 +20,7 @@ inline constexpr Flag kKey{"-k,--key", "FILE", "The secret key"};
 inline constexpr Flag kOutput{"-o,--output", "FILE", "Where to write (default: standard output)"};
 inline constexpr Flag kOutputDir{"--output-dir", "DIR", "Write one file for each input in this folder"};
 inline constexpr Flag kArmor{"-a,--armor", "", "Write ASCII armor"};
+inline constexpr Flag kCompress{"--compress", "", "Compress first. The length then tells about the content"};
 inline constexpr Flag kJson{"--json", "", "Print JSON"};
 inline constexpr Flag kForce{"--force", "", "Overwrite existing keys"};
 

@@ -31,12 +31,12 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return issue(session, master, KeyRequest().attributes(session.args().values(kAttribute)));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
+Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
   const Policy policy = read_policy(session, key.schema());
   if (policy.always_holds())
     console::warning("the policy always holds, so every key of this authority opens the file");
-  return [&session, key, options, policy](Source& in, Sink& out) {
-    cpabe::encrypt(session.context(), key, policy, in, out, options);
+  return [&session, key, settings, policy](Source& in, Sink& out) {
+    cpabe::encrypt(session.context(), key, policy, settings, in, out);
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "options/signer_flags.hpp"
 #include "scheme.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
@@ -102,7 +103,11 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return key;
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
+Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& /*settings*/) {
+  const EncryptOptions options{.armor = session.args().has(kArmor),
+                               .compress = session.args().has(kCompress)};
+  if (session.args().has(kSignWith))
+    refuse("a ciphertext of ipfe cannot be signed inside; 'latcrypt sign' makes a detached signature");
   session.insist_on_warnings();
   return
       [&session, key, options, table = table_options(session.args()), label = label_column(session.args())](

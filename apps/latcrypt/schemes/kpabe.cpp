@@ -56,9 +56,9 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return issue(session, master, KeyRequest().policy(policy).all(session.args().has(kAll)));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptOptions& options) {
-  return [&session, key, options, attributes = session.args().values(kAttribute)](Source& in, Sink& out) {
-    kpabe::encrypt(session.context(), key, attributes, in, out, options);
+Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
+  return [&session, key, settings, attributes = session.args().values(kAttribute)](Source& in, Sink& out) {
+    kpabe::encrypt(session.context(), key, attributes, settings, in, out);
   };
 }
 

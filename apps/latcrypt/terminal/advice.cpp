@@ -62,6 +62,8 @@ const char* advice_for(Reason reason) {
       return "; change the schema, or revoke that key and issue another after the rotation";
     case Reason::cut_for_another_policy:
       return "; use the whole file, or add --partial to take what opens";
+    case Reason::signature_voided:
+      return "; add --sign to put your own in its place, or --drop-signature";
     case Reason::extra_column:
       return "; --label-column N leaves out a column of labels or names";
     case Reason::text_in_first_column:

@@ -23,6 +23,12 @@ Readers readers_of(const math::Params& params, const std::vector<Clause>& clause
   return readers;
 }
 
+Readers readers_of(const Public& key, const std::vector<Clause>& clauses) {
+  Readers readers = readers_of(key.params(), clauses);
+  readers.audience = ForClauses{key.schema(), readers.encoded};
+  return readers;
+}
+
 std::vector<Clause> read_clauses(file::Reader& reader, const math::Params& params) {
   const Bytes all = read_up_to(reader, kClauses, policy::kMaxClauses * params.bits);
   if (all.empty() || all.size() % params.bits != 0 || std::ranges::max(all) > policy::kFree) {
@@ -49,13 +55,13 @@ std::vector<Clause> clauses_of(const Public& key, const Policy& policy) {
 }
 
 void encrypt_for(Engine& engine, const Public& key, const std::vector<Clause>& clauses, Source& in, Sink& out,
-                 const EncryptOptions& options) {
+                 const EncryptSettings& settings) {
   const auto backend = engine.backend(clauses_work(key.params(), clauses.size()));
   const auto expanded = key.on(backend);
   const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& written) {
     math::encrypt(*expanded, index, clauses[index], seed, slot, written);
   };
-  encrypt_slots(engine, *backend, key.label, readers_of(key.params(), clauses), fill, in, out, options);
+  encrypt_slots(engine, *backend, key.label, readers_of(key, clauses), fill, in, out, settings);
 }
 
 Value describe_cover(const Schema& schema, const std::vector<Clause>& clauses) {

@@ -100,8 +100,8 @@ void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) c
 }
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptFields& /*options*/) const {
-  open_payload(open_header(engine, reader), reader, out);
+                   const DecryptFields& options) const {
+  open_payload(engine, open_header(engine, reader), reader, out, options);
 }
 
 CiphertextKeys User::open_header(Engine& engine, file::Reader& reader) const {
@@ -117,7 +117,7 @@ CiphertextKeys User::open_header(Engine& engine, file::Reader& reader) const {
   const auto open = [&](ByteView slot) {
     return math::decrypt(*public_key, *user, index, clauses[index], slot);
   };
-  return open_slots(backend->threads(), readers_of(params, clauses), index, open, reader);
+  return open_slots(backend->threads(), readers_of(*key(), clauses), index, open, reader);
 }
 
 }  // namespace latcrypt::api::cpabe

@@ -39,8 +39,13 @@ SecretKey keygen(Context& context, const SecretKey& master, const std::vector<st
 
 void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& policy, Source& in, Sink& out,
              const EncryptOptions& options) {
+  encrypt(context, key, policy, EncryptSettings(options), in, out);
+}
+
+void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& policy,
+             const EncryptSettings& settings, Source& in, Sink& out) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
-  encrypt_for(context.engine(), state, clauses_of(state, policy), in, out, options);
+  encrypt_for(context.engine(), state, clauses_of(state, policy), in, out, settings);
 }
 
 }  // namespace latcrypt::cpabe

@@ -23,6 +23,8 @@ class Public final : public TrapdoorKey {
   }
 
   [[nodiscard]] std::shared_ptr<math::Verifier> on(const std::shared_ptr<Backend>& backend) const;
+  [[nodiscard]] bool verifies(Engine& engine, std::string_view use, const Digest& statement,
+                              ByteView signature) const override;
 
  private:
   Expanded<math::Verifier> expanded_;
@@ -35,6 +37,7 @@ class Signing final : public SecretOf<Public> {
       : SecretOf(std::move(key), Kind::secret_key, Seed::kSize) {}
 
   [[nodiscard]] std::shared_ptr<math::Signer> on(const std::shared_ptr<Backend>& backend) const;
+  [[nodiscard]] Bytes sign(Engine& engine, std::string_view use, const Digest& statement) const override;
 
  private:
   Expanded<math::Signer> expanded_;

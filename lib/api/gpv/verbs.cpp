@@ -90,16 +90,25 @@ void BatchSigner::push(Source& message) { queue_->push(message); }
 void BatchSigner::pop(Sink& signature) { queue_->pop(signature); }
 
 void verify(Context& context, const PublicKey& key, Source& message, Source& signature) {
-  const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
+  verify(context, {&key, 1}, message, signature);
+}
+
+std::size_t verify(Context& context, std::span<const PublicKey> keys, Source& message, Source& signature) {
+  if (keys.empty()) throw Error(Cause::request, "no key was given");
+  for (const PublicKey& key : keys) key.state().expect(kScheme, Kind::public_key);
+  std::size_t index = 0;
   const Signature stored = api::read_file(signature, [&](const api::Label& label, file::Reader& reader) {
     Signature read = Signature::read(label, reader);
-    if (label.fingerprint != state.label.fingerprint) {
+    while (index < keys.size() && keys[index].state().label.fingerprint != label.fingerprint) ++index;
+    if (index == keys.size()) {
+      const std::string given = keys.size() == 1 ? "the key " + short_name(keys[0].state().label.fingerprint)
+                                                 : std::to_string(keys.size()) + " others";
       throw Error(Cause::denied, "names the key " + short_name(label.fingerprint) +
-                                     " as its signer, but was given the key " +
-                                     short_name(state.label.fingerprint));
+                                     " as its signer, but was given " + given);
     }
     return read;
   });
+  const auto& state = state_as<Public>(keys[index], kScheme, Kind::public_key);
   const auto verifier = state.on(backend_of(context.engine()));
   if (!verifier->verify(hash_message(context.engine(), state.label, stored.salt, message), stored.vector)) {
     const std::string subject = message.name().empty() ? "the message" : message.name();
@@ -107,6 +116,7 @@ void verify(Context& context, const PublicKey& key, Source& message, Source& sig
                      Error(Cause::damaged, "not a good signature of " + subject +
                                                ": one of the two was changed, or it is forged"));
   }
+  return index;
 }
 
 }  // namespace gpv

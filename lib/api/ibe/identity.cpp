@@ -77,7 +77,10 @@ Recipients Recipients::read(file::Reader& reader) {
 Readers Recipients::readers() const {
   const std::string lines = join(identities, "\n") + "\n";
   const std::size_t each = latcrypt::ibe::slot_bytes(lattice::dual_regev::standard_gadget());
-  return {kSection, {lines.begin(), lines.end()}, std::vector(identities.size(), each)};
+  return {kSection,
+          {lines.begin(), lines.end()},
+          std::vector(identities.size(), each),
+          ForIdentities{identities}};
 }
 
 }  // namespace latcrypt::api::ibe

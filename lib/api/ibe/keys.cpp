@@ -55,8 +55,8 @@ void User::expect_addressed(const Label& /*ciphertext*/, file::Reader& reader) c
 }
 
 void User::decrypt(Engine& engine, const Label& /*ciphertext*/, file::Reader& reader, Sink& out,
-                   const DecryptFields& /*options*/) const {
-  open_payload(open_header(engine, reader), reader, out);
+                   const DecryptFields& options) const {
+  open_payload(engine, open_header(engine, reader), reader, out, options);
 }
 
 CiphertextKeys User::open_header(Engine& engine, file::Reader& reader) const {

@@ -35,6 +35,11 @@ SecretKey keygen(Context& context, const SecretKey& master, std::string_view ide
 
 void encrypt(Context& context, const latcrypt::PublicKey& key, const std::vector<std::string>& identities,
              Source& in, Sink& out, const EncryptOptions& options) {
+  encrypt(context, key, identities, EncryptSettings(options), in, out);
+}
+
+void encrypt(Context& context, const latcrypt::PublicKey& key, const std::vector<std::string>& identities,
+             const EncryptSettings& settings, Source& in, Sink& out) {
   const auto& state = state_as<Public>(key, kScheme, Kind::public_key);
   const Recipients recipients = Recipients::of(identities);
   const auto backend = context.engine().backend(slots_work(recipients.identities.size()));
@@ -42,7 +47,7 @@ void encrypt(Context& context, const latcrypt::PublicKey& key, const std::vector
   const auto fill = [&](std::size_t index, const Seed& seed, ByteSpan slot, const OnWritten& /*written*/) {
     encrypt(*expanded, index, recipients.identities[index], seed, slot);
   };
-  api::encrypt_slots(context.engine(), *backend, state.label, recipients.readers(), fill, in, out, options);
+  api::encrypt_slots(context.engine(), *backend, state.label, recipients.readers(), fill, in, out, settings);
 }
 
 }  // namespace latcrypt::ibe

@@ -48,7 +48,8 @@ void read_sections(file::Reader& reader, const math::Packed& lattice) {
 // The keys cannot depend on the lattice ciphertext, which every hop replaces.
 CiphertextKeys keys_of(const Seed& seed, const Label& label) {
   return {{seed, Transcript("latcrypt pre binding").add(label.scheme).add(label.params.canonical()).digest()},
-          kRewritten};
+          kRewritten,
+          ForOwner{}};
 }
 
 void Private::expect_addressed(const Label& ciphertext, file::Reader& reader) const {
@@ -58,7 +59,7 @@ void Private::expect_addressed(const Label& ciphertext, file::Reader& reader) co
 
 void Private::decrypt(Engine& engine, const Label& ciphertext, file::Reader& reader, Sink& out,
                       const DecryptFields& options) const {
-  open_payload(open_header(engine, ciphertext, reader, options), reader, out);
+  open_payload(engine, open_header(engine, ciphertext, reader, options), reader, out, options);
 }
 
 // A file that has made a hop, or has no mark, is no function of its seed, so the MAC is its only check.
@@ -81,6 +82,7 @@ CiphertextKeys Private::open_header(Engine& engine, const Label& ciphertext, fil
   const bool valid =
       checkable ? math::encapsulates(lattice, *key()->on(backend), label.fingerprint, seed) : true;
   CiphertextKeys keys = keys_of(seed, ciphertext);
+  keys.audience = ForOwner{.reencrypted = read_hops(reader.header(), params()) > 0};
   accept_header(keys, valid, reader);
   return keys;
 }

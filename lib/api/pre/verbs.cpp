@@ -62,6 +62,10 @@ SecretKey keygen(Context& context, const SecretKey& delegator, const PublicKey& 
 }
 
 void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out, const EncryptOptions& options) {
+  encrypt(context, key, EncryptSettings(options), in, out);
+}
+
+void encrypt(Context& context, const PublicKey& key, const EncryptSettings& settings, Source& in, Sink& out) {
   const Public& state = as_public(key);
   const auto backend = context.engine().backend(crypt_work(state.params(), 1));
   const Seed seed = Seed::random();
@@ -71,7 +75,7 @@ void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out, cons
   file::Writer writer(state.label.as(api::Kind::ciphertext).header());
   mark_fresh(writer.header());
   add_sections(writer, lattice);
-  api::write_ciphertext(context.engine(), keys_of(seed, state.label), writer, in, out, options);
+  api::write_ciphertext(context.engine(), keys_of(seed, state.label), writer, in, out, settings);
 }
 
 void reencrypt(Context& context, const SecretKey& key, Source& in, Sink& out,

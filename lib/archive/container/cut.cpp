@@ -51,6 +51,7 @@ void cut(const Plan& plan, const api::Label& label, file::Reader& file, Sink& ou
       continue;
     }
     copy.add_stripe(index.segments(), index.type() == EntryType::last_stripe);
+    sealed.write(index.proof());
     for (std::size_t i = 0; i < index.segments().size(); ++i) {
       if (kept[index.segments()[i].envelope]) sealed.write(index.read_segment(i));
     }

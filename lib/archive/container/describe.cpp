@@ -2,6 +2,7 @@
 
 #include "archive/container/index.hpp"
 #include "core/reading.hpp"
+#include "file/header.hpp"
 
 namespace latcrypt::archive {
 namespace {
@@ -49,6 +50,7 @@ void describe(const api::Label& label, file::Reader& file, const api::Scheme& sc
       .set("envelopes", held)
       .set("envelope_bytes", envelope_bytes)
       .set("content_bytes", content_bytes);
+  if (file::is_signed(file.header())) report.set("signer", file.header()[kSigner].digest());
   if (const auto& policy = index.cut_for())
     report.set("policy_id", *policy).set("envelopes_cut_out", index.envelopes() - held);
   if (key == nullptr) return;

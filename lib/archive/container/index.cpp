@@ -81,6 +81,7 @@ IndexReader::IndexReader(const api::Label& label, file::Reader& file)
     : label_(label),
       in_(file.input()),
       compressed_(checked_header(label, file)["compression"].text() == "zstd"),
+      signed_(file::is_signed(file.header())),
       hash_(first_hash(file.header())) {
   if (file.header().has(kCutFor)) cut_for_ = file.header()[kCutFor].digest();
 }
@@ -139,6 +140,8 @@ void IndexReader::take_stripe() {
   // Each envelope's readers need a segment in the last stripe, to learn that the index is whole.
   if (segments_.empty() || (type_ == EntryType::last_stripe && segments_.size() != envelopes()))
     file::malformed();
+  proof_.resize(signed_ ? proof_bytes(segments_.size()) : 0);
+  in_.read_exactly(proof_);
 }
 
 keypolicy::EnvelopeHeader IndexReader::envelope_header() const {

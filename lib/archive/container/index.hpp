@@ -27,6 +27,15 @@ struct SegmentEntry {
   std::uint32_t size;
 };
 
+/// The header of a signed file names its signer in this field.
+inline constexpr std::string_view kSigner = "signer";
+
+/// In a signed file, the proof of a stripe lies between its entry and its segments. It is the SHA-256 of each
+/// segment that the entry lists, and then a signature.
+constexpr std::size_t proof_bytes(std::size_t segments) {
+  return segments * sizeof(Digest) + api::kSignatureBytes;
+}
+
 /// Writes a header, and then entries. The caller writes the segments that a stripe's entry lists.
 class IndexWriter {
  public:
@@ -72,6 +81,8 @@ class IndexReader {
   // These are for a stripe's entry. Segments can be read only in their order.
   [[nodiscard]] const std::vector<SegmentEntry>& segments() const { return segments_; }
   ByteSpan read_segment(std::size_t position);
+  /// It is empty unless the file is signed.
+  [[nodiscard]] ByteView proof() const { return proof_; }
 
  private:
   void read_entry();
@@ -82,12 +93,14 @@ class IndexReader {
   file::Input& in_;
   std::optional<Digest> cut_for_;
   bool compressed_;
+  bool signed_;
   Digest hash_;
   EntryType type_ = EntryType::envelope;
   Bytes body_;
   std::vector<bool> present_;
   std::size_t envelope_size_ = 0;
   std::vector<SegmentEntry> segments_;
+  Bytes proof_;
   /// These count from the end of the entry: where each segment starts, where all end, and how far has been
   /// read.
   std::vector<std::size_t> starts_;

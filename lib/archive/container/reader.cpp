@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "archive/container/keyring.hpp"
+#include "archive/container/proof.hpp"
 #include "archive/container/stripe.hpp"
 #include "base/text.hpp"
 #include "file/fields.hpp"
@@ -18,6 +19,7 @@ class Reader::State {
       : kind(label.kind),
         index_(label, file),
         keyring_(engine, keys, settings, label),
+        proofs_(engine, settings, file.header()),
         schema_(keyring_.public_key().schema()) {
     if (!settings.where) return;
     where_ = at_place("the filter", [&] { return Policy::parse(schema_, *settings.where); });
@@ -87,6 +89,7 @@ class Reader::State {
       parts_.push_back(open_envelope());
     }
     if (!opened_any_) keyring_.refuse();
+    proofs_.finish();
     return false;
   }
 
@@ -109,6 +112,7 @@ class Reader::State {
   }
 
   void open_segments() {
+    proofs_.check_stripe(index_);
     const bool last = index_.type() == EntryType::last_stripe;
     for (std::size_t i = 0; i < index_.segments().size(); ++i) {
       const EnvelopeId id = index_.segments()[i].envelope;
@@ -116,7 +120,7 @@ class Reader::State {
       const bool wanted = !finishing_ && !part(id).passed_over;
       if (!wanted && !last) continue;
       const StoredContent content =
-          open_segment({part(id).envelope.seed, id, index_.hash()}, index_.read_segment(i));
+          open_segment({part(id).envelope.seed, id, index_.hash()}, proofs_.read_segment(index_, i));
       if (content.is_compressed() && !index_.is_compressed()) file::malformed();
       if (wanted) stripe_.add(id, content);
     }
@@ -124,6 +128,7 @@ class Reader::State {
 
   IndexReader index_;
   Keyring keyring_;
+  ProofChecker proofs_;
   Schema schema_;
   std::optional<Policy> where_;
   std::unique_ptr<keypolicy::Evaluator> filter_;

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "core/signers.hpp"
 
 namespace latcrypt::api {
 
@@ -14,6 +17,7 @@ struct SealFields {
   bool compress = false;
   /// Sealing is refused once the envelopes would take more than this.
   std::uint64_t max_envelope_bytes = 256'000'000;
+  std::optional<SecretKey> signer{};
 
   // The rest is for tables only.
   std::vector<std::string> attributes{};
@@ -28,6 +32,8 @@ struct OpenFields {
   std::optional<std::string> where{};
   /// A file that was cut for another policy gives a warning in place of an error.
   bool allow_partial = false;
+  TrustedSigners from{};
+  std::function<void(const std::string&)> on_signer{};
 };
 
 }  // namespace latcrypt::api

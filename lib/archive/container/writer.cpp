@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "archive/container/index.hpp"
+#include "archive/container/proof.hpp"
 #include "archive/container/stripe.hpp"
 #include "core/policy.hpp"
 #include "keypolicy/envelope.hpp"
@@ -20,8 +21,9 @@ constexpr std::size_t kBatchBytes = std::size_t{8} << 20U;
 file::Value new_header(const PublicKey& key, api::Kind kind, const api::SealFields& settings) {
   Digest id{};
   fill_random(id);
-  return key.state().label.as(kind).header().set("id", id).set("compression",
-                                                               settings.compress ? "zstd" : "none");
+  file::Value header = key.state().label.as(kind).header();
+  if (settings.signer) name_signer(header, *settings.signer);
+  return header.set("id", id).set("compression", settings.compress ? "zstd" : "none");
 }
 
 }  // namespace
@@ -121,6 +123,8 @@ class Writer::State {
                    rest.first(segment.size));
       rest = rest.subspan(segment.size);
     }
+    if (settings_.signer)
+      stream.out.write(prove_stripe(engine_, *settings_.signer, stream.index.hash(), segments, drafts_));
     stream.out.write(ByteView(drafts_).first(end));
     if (last) stream.out.finish();
   }

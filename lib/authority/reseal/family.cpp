@@ -47,17 +47,18 @@ class KeyPolicyFamily final : public Family {
   api::CiphertextKeys open(const SecretKey& key, const Label& label, file::Reader& reader) override {
     const keypolicy::Decapsulation opened =
         keypolicy::opening_part(key).decapsulate(task_.engine(), label, reader, {});
-    api::accept_header(opened.keys, opened.valid, reader);
-    record_ = opened.record();
-    return opened.keys;
+    api::CiphertextKeys keys = keypolicy::accept_header(opened, key.public_key().schema(), reader);
+    record_ = std::get<api::ForAttributes>(keys.audience).record;
+    return keys;
   }
 
   void encrypt(const Label& label, api::SealedPayload& payload, Sink& out,
-               const EncryptOptions& options) override {
+               const EncryptSettings& settings) override {
     const keypolicy::Record record = carrier_.carry(task_.origin_of(label).schema(), record_);
     keypolicy::Encapsulation made =
         std::move(keypolicy::public_part(task_.to).encapsulate(task_.engine(), {&record, 1}).front());
-    api::write_ciphertext(task_.engine(), made.keys, made.draft.writer, payload, out, options);
+    made.keys.audience = api::ForAttributes{task_.to.schema(), record};
+    api::write_ciphertext(task_.engine(), made.keys, made.draft.writer, payload, out, settings);
   }
 
  private:
@@ -124,13 +125,13 @@ class CpabeFamily final : public Family {
   }
 
   void encrypt(const Label& label, api::SealedPayload& payload, Sink& out,
-               const EncryptOptions& options) override {
+               const EncryptSettings& settings) override {
     if (!wanted_ && !keeps_codes(label)) {
       throw DetailedError(Cause::request,
                           "it holds its policy only as bits, which mean other things under the new schema",
                           Reason::policy_not_carried);
     }
-    api::cpabe::encrypt_for(task_.engine(), to_, wanted_ ? *wanted_ : clauses_, payload, out, options);
+    api::cpabe::encrypt_for(task_.engine(), to_, wanted_ ? *wanted_ : clauses_, payload, out, settings);
   }
 
  private:
@@ -175,8 +176,8 @@ class IbeFamily final : public Family {
   }
 
   void encrypt(const Label& /*label*/, api::SealedPayload& payload, Sink& out,
-               const EncryptOptions& options) override {
-    ibe::encrypt(task_.context, task_.to, wanted_.empty() ? identities_ : wanted_, payload, out, options);
+               const EncryptSettings& settings) override {
+    ibe::encrypt(task_.context, task_.to, wanted_.empty() ? identities_ : wanted_, settings, payload, out);
   }
 
  private:
@@ -209,8 +210,8 @@ class ReencryptionFamily final : public Family {
   }
 
   void encrypt(const Label& /*label*/, api::SealedPayload& payload, Sink& out,
-               const EncryptOptions& options) override {
-    pre::encrypt(task_.context, task_.to, payload, out, options);
+               const EncryptSettings& settings) override {
+    pre::encrypt(task_.context, task_.to, settings, payload, out);
   }
 
  private:

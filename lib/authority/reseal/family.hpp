@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/ciphertext.hpp"
 #include "core/scheme.hpp"
+#include "core/sealed_payload.hpp"
 
 namespace latcrypt::api {
 
@@ -20,6 +20,9 @@ struct ResealFields {
   bool checked_only = false;
   bool armor = false;
   bool copy_current = true;
+  std::optional<SecretKey> signer;
+  bool drop_signature = false;
+  TrustedSigners from;
 };
 
 }  // namespace latcrypt::api
@@ -53,7 +56,7 @@ class Family {
   virtual api::CiphertextKeys open(const SecretKey& key, const api::Label& label, file::Reader& reader) = 0;
   /// Writes the new file, with a fresh seed.
   virtual void encrypt(const api::Label& label, api::SealedPayload& payload, Sink& out,
-                       const EncryptOptions& options) = 0;
+                       const EncryptSettings& settings) = 0;
 };
 
 /// Throws Cause::request if the target's scheme cannot be resealed, or the settings are for another. The task

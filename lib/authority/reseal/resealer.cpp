@@ -4,10 +4,10 @@
 
 #include "api/scheme_table.hpp"
 #include "authority/reseal/family.hpp"
-#include "backend/backend.hpp"
 #include "core/keyring.hpp"
 #include "core/reading.hpp"
 #include "core/settings.hpp"
+#include "file/header.hpp"
 #include "file/payload.hpp"
 #include "latcrypt/reseal.hpp"
 
@@ -73,7 +73,11 @@ bool Resealer::State::is_current(api::ReplaySource& in) const {
   return api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
     label.expect(api::Role::ciphertext);
     if (!family->has_scheme(label.scheme)) throw label.unwanted("a file for " + task.target().scheme);
-    return family->read_readers(label, reader) && (reader.input().is_armor() || !task.settings.armor);
+    const bool changes_signature = task.settings.signer ||
+                                   (task.settings.drop_signature && file::is_signed(reader.header())) ||
+                                   !task.settings.from.empty();
+    return family->read_readers(label, reader) && !changes_signature &&
+           (reader.input().is_armor() || !task.settings.armor);
   });
 }
 
@@ -108,9 +112,12 @@ void Resealer::State::check(const SecretKey* key, Source& in, Sink& copy) const 
 void Resealer::State::rewrite(const SecretKey& key, Source& in, Sink& out) const {
   api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
     const api::CiphertextKeys keys = family->open(key, label, reader);
-    const std::shared_ptr<Backend> backend = task.engine().backend({});
-    api::SealedPayload payload(keys, reader, backend->threads());
-    family->encrypt(label, payload, out, {.armor = task.settings.armor || reader.input().is_armor()});
+    const ResealFields& given = task.settings;
+    const bool kept_whole = !given.signer && !given.drop_signature;
+    api::SealedPayload payload(task.engine(), keys, reader, kept_whole, given.from);
+    EncryptSettings settings;
+    if (given.signer) settings.sign(*given.signer);
+    family->encrypt(label, payload, out, settings.armor(given.armor || reader.input().is_armor()));
   });
 }
 
@@ -119,6 +126,12 @@ Resealer::Resealer(Context& context, std::span<const SecretKey> keys, const Publ
     : state_(std::make_unique<State>(
           reseal::Task{context, {keys.begin(), keys.end()}, reseal::own_copy(to), settings.state()})) {
   api::opening_keys(keys, api::MasterKeys::taken);
+  ResealFields& given = state_->task.settings;
+  if (given.signer && given.drop_signature)
+    throw Error(Cause::request, "a file cannot be both signed and left without a signature");
+  if (!given.from.empty() && !given.signer && !given.drop_signature)
+    throw Error(Cause::request, "resealing checks a signature only where it replaces or drops it");
+  if (given.signer) given.signer = reseal::own_copy(*given.signer);
 }
 
 Resealer::Resealer(Resealer&&) noexcept = default;
@@ -166,6 +179,18 @@ ResealSettings& ResealSettings::checked_only(bool on) {
 }
 
 ResealSettings& ResealSettings::armor(bool on) { return api::set_field(*this, &ResealFields::armor, on); }
+
+ResealSettings& ResealSettings::sign(const SecretKey& signer) {
+  return api::set_field(*this, &ResealFields::signer, api::signing_key(signer));
+}
+
+ResealSettings& ResealSettings::drop_signature(bool on) {
+  return api::set_field(*this, &ResealFields::drop_signature, on);
+}
+
+ResealSettings& ResealSettings::from(std::vector<PublicKey> signers) {
+  return api::set_field(*this, &ResealFields::from, api::TrustedSigners(std::move(signers)));
+}
 
 ResealSettings& ResealSettings::copy_current(bool on) {
   return api::set_field(*this, &ResealFields::copy_current, on);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ class LATCRYPT_API SealSettings : public Handle<api::SealFields> {
   SealSettings& compress(bool on = true);
   /// Past this, which is 256 MB unless set, sealing throws Reason::too_many_envelopes.
   SealSettings& max_envelope_bytes(std::uint64_t bytes);
+  /// As in EncryptSettings, but the signer's fingerprint is public. The signature survives a cut.
+  SealSettings& sign(const SecretKey& signer);
 
   // The rest is for tables.
 
@@ -54,6 +57,9 @@ class LATCRYPT_API OpenSettings : public Handle<api::OpenFields> {
   /// Accepts, with a warning, a cut that lacks parts which the keys would open. Otherwise that throws
   /// Reason::cut_for_another_policy.
   OpenSettings& allow_partial(bool on = true);
+  /// These two are as in DecryptSettings.
+  OpenSettings& from(std::vector<PublicKey> signers);
+  OpenSettings& on_signer(std::function<void(const std::string& fingerprint)> handler);
 };
 
 /// Seals CSV or JSON Lines, each row under the attributes in its own columns, and returns the number of rows.

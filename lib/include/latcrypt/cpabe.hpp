@@ -30,5 +30,7 @@ inline latcrypt::SecretKey keygen(Context& context, const latcrypt::SecretKey& m
 /// only.
 LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& policy, Source& in,
                           Sink& out, const EncryptOptions& options = {});
+LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key, const Policy& policy,
+                          const EncryptSettings& settings, Source& in, Sink& out);
 
 }  // namespace latcrypt::cpabe

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "latcrypt/context.hpp"
 #include "latcrypt/export.hpp"
 #include "latcrypt/handle.hpp"
@@ -9,14 +13,29 @@
 namespace latcrypt {
 
 namespace api {
+struct EncryptFields;
 struct DecryptFields;
-}
+}  // namespace api
 
 /// For every scheme's encrypt().
 struct EncryptOptions {
   bool armor = false;
   /// Runs zstd over the payload first. The ciphertext's length then tells about its content.
   bool compress = false;
+};
+
+/// Every option of encrypt(), for all schemes but ipfe. A copy does not change with its original.
+class LATCRYPT_API EncryptSettings : public Handle<api::EncryptFields> {
+ public:
+  EncryptSettings();
+  explicit EncryptSettings(const EncryptOptions& options);
+
+  /// These two are as in EncryptOptions.
+  EncryptSettings& armor(bool on = true);
+  EncryptSettings& compress(bool on = true);
+  /// Signs the content and its readers, inside the ciphertext. That adds 11.3 kB for each 16 MiB begun.
+  /// Throws Cause::request unless this is a secret key from gpv::setup().
+  EncryptSettings& sign(const SecretKey& signer);
 };
 
 struct DecryptOptions {
@@ -34,6 +53,12 @@ class LATCRYPT_API DecryptSettings : public Handle<api::DecryptFields> {
   DecryptSettings& trust_proxy(bool on = true);
   /// Refuses, before the key is used, a ciphertext that cannot be checked by encrypting it again.
   DecryptSettings& checked_only(bool on = true);
+  /// Opens only what one of these keys signed for the file's own readers, and lets no byte out before a
+  /// signature covers it. Any other file gives Cause::damaged. Throws Cause::request if there is no key, or
+  /// one is not from gpv::setup().
+  DecryptSettings& from(std::vector<PublicKey> signers);
+  /// With from(), this gets the signer's fingerprint once the whole file has been checked.
+  DecryptSettings& on_signer(std::function<void(const std::string& fingerprint)> handler);
 };
 
 /// Opens a ciphertext of any scheme, in constant memory. Only authenticated bytes reach `out`, but a

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "latcrypt/context.hpp"
@@ -84,5 +85,8 @@ LATCRYPT_API void sign(Context& context, Prepared prepared, Source& message, Sin
 /// Returns only if the signature is good. Throws Cause::denied if it names another key, and Cause::damaged if
 /// it or the message was changed.
 LATCRYPT_API void verify(Context& context, const PublicKey& key, Source& message, Source& signature);
+/// Does the same with whichever of the keys the signature names, and returns that key's index.
+LATCRYPT_API std::size_t verify(Context& context, std::span<const PublicKey> keys, Source& message,
+                                Source& signature);
 
 }  // namespace latcrypt::gpv

@@ -27,5 +27,8 @@ LATCRYPT_API latcrypt::SecretKey keygen(Context& context, const latcrypt::Secret
 LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key,
                           const std::vector<std::string>& identities, Source& in, Sink& out,
                           const EncryptOptions& options = {});
+LATCRYPT_API void encrypt(Context& context, const latcrypt::PublicKey& key,
+                          const std::vector<std::string>& identities, const EncryptSettings& settings,
+                          Source& in, Sink& out);
 
 }  // namespace latcrypt::ibe

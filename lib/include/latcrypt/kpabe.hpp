@@ -49,6 +49,12 @@ inline void encrypt(Context& context, const PublicKey& key, std::initializer_lis
                     Source& in, Sink& out, const EncryptOptions& options = {}) {
   encrypt(context, key, Attributes(attributes), in, out, options);
 }
+LATCRYPT_API void encrypt(Context& context, const PublicKey& key, const std::vector<std::string>& attributes,
+                          const EncryptSettings& settings, Source& in, Sink& out);
+inline void encrypt(Context& context, const PublicKey& key, std::initializer_list<Attribute> attributes,
+                    const EncryptSettings& settings, Source& in, Sink& out) {
+  encrypt(context, key, Attributes(attributes), settings, in, out);
+}
 
 /// Equal Boolean functions give equal plans.
 LATCRYPT_API Plan plan(Context& context, const PublicKey& key, const Policy& policy);

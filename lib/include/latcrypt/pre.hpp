@@ -44,6 +44,8 @@ LATCRYPT_API SecretKey keygen(Context& context, const SecretKey& delegator, cons
 /// the first, it checks the file exactly by encrypting its seed again.
 LATCRYPT_API void encrypt(Context& context, const PublicKey& key, Source& in, Sink& out,
                           const EncryptOptions& options = {});
+LATCRYPT_API void encrypt(Context& context, const PublicKey& key, const EncryptSettings& settings, Source& in,
+                          Sink& out);
 
 /// Rewrites the header, and copies the payload untouched.
 LATCRYPT_API void reencrypt(Context& context, const SecretKey& key, Source& in, Sink& out,

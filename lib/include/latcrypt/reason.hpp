@@ -67,6 +67,12 @@ enum class Reason {
   unlabelled_file = 651,  ///< No row covers a file, and no attributes were given for every file.
   file_in_the_way = 652,  ///< Restoring would replace a file. tree::Output::overwrite() allows it.
 
+  // Signed files.
+  not_signed = 700,        ///< A signer was required, and the file has none.
+  other_signer = 701,      ///< The file names a signer who is not among those required.
+  other_readers = 702,     ///< The file was encrypted again for readers whom its signer did not name.
+  signature_voided = 703,  ///< ResealSettings must sign the file afresh, or drop its signature.
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.

@@ -37,6 +37,14 @@ class LATCRYPT_API ResealSettings : public Handle<api::ResealFields> {
   ResealSettings& armor(bool on = true);
   /// A current file is copied to the output, unless this is turned off by a caller who replaces the input.
   ResealSettings& copy_current(bool on = true);
+
+  // Without one of the next two, a file keeps its signature, or gives Reason::signature_voided if it cannot.
+
+  /// Signs every file, in place of any signature that it has. No file is then current.
+  ResealSettings& sign(const SecretKey& signer);
+  ResealSettings& drop_signature(bool on = true);
+  /// With either of those, this first checks the old signature, as in DecryptSettings.
+  ResealSettings& from(std::vector<PublicKey> signers);
 };
 
 /// Encrypts ciphertexts afresh to a public key, for the same attributes, policy, identities or owner.

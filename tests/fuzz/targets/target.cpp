@@ -11,7 +11,7 @@ const std::vector<Target>& targets() {
   static const std::vector<Target> all{container_target(), forged_target(), armor_target(),  schema_target(),
                                        policy_target(),    table_target(),  rows_target(),   model_target(),
                                        broker_target(),    proxy_target(),  ledger_target(), catalog_target(),
-                                       labels_target()};
+                                       labels_target(), signed_target(), archive_target()};
   return all;
 }
 

@@ -36,6 +36,7 @@ Target policy_target();
 Target proxy_target();
 Target rows_target();
 Target schema_target();
+Target signed_target();
 Target table_target();
 
 // What the targets share.

@@ -157,9 +157,9 @@ TEST_CASE("armor reads the same after an editor or a mail program") {
 TEST_CASE("a stranger's file and a newer format are wrong requests, not damage") {
   CHECK(reading("date,weather\n2012-01-01,rain\n", 0) == Cause::request);
   CHECK(reading(R"({"attributes": []})", 0) == Cause::request);
-  const std::string newer = sound_line(2, R"("kind":"sample"})");
+  const std::string newer = sound_line(3, R"("kind":"sample"})");
   CHECK(reading(newer, 0) == Cause::request);
-  CHECK_THAT(complaint_of([&] { header_of(newer); }), Contains("format 2") && Contains("newer"));
+  CHECK_THAT(complaint_of([&] { header_of(newer); }), Contains("format 3") && Contains("newer"));
 }
 
 TEST_CASE("a header has one spelling, and a bounded length and depth") {
