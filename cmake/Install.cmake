@@ -6,6 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/latcrypt)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME latcrypt)
 
 install(TARGETS latcrypt_installed)
+install(FILES ${PROJECT_BINARY_DIR}/age-plugin-latcrypt TYPE BIN)
 install(TARGETS latcrypt_shared EXPORT latcrypt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/latcrypt TYPE INCLUDE)
 

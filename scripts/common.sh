@@ -34,6 +34,19 @@ install_broker() {
   "${stop[@]}" >&2 || true
 }
 
+# Debian 12 has an older age, and neither rage nor SOPS. Without these, their tests are skipped.
+install_age_clients() {
+  local folder=$root/build/age-clients
+  [[ ! -x $folder/bin/sops ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "There is no micromamba, so the tests with conda-forge's age, rage and SOPS will be skipped." >&2
+    return
+  fi
+  echo "Installing age, rage and go-sops in $folder" >&2
+  micromamba create -y -q -p "$folder" -c conda-forge age rage go-sops >&2 ||
+    echo "micromamba failed, so the tests with conda-forge's age, rage and SOPS will be skipped." >&2
+}
+
 # configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
 configure() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev libfmt-dev nlohmann-json3-dev \
@@ -46,8 +59,9 @@ configure() {
 
 configure_with_tests() {
   install_packages catch2 bats libsvm-tools jq openssl time locales qemu-user zstd \
-    abigail-tools acl strace zsh groff-base dpkg-dev file \
+    abigail-tools acl age strace zsh groff-base dpkg-dev file \
     python3-numpy python3-cryptography python3-zstandard valgrind
+  install_age_clients
   configure -DLATCRYPT_TESTS=ON "$@"
 }
 

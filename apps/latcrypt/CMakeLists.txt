@@ -16,6 +16,9 @@ set_source_files_properties(${small} PROPERTIES UNITY_GROUP latcrypt)
 file(GLOB alike CONFIGURE_DEPENDS commands/*.cpp schemes/*.cpp)
 set_source_files_properties(${alike} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# age finds a plugin by its name. The link is relative, so it is also the one that is installed.
+file(CREATE_LINK latcrypt ${PROJECT_BINARY_DIR}/age-plugin-latcrypt SYMBOLIC)
+
 # The same objects, linked to find the library where it is installed. To install `latcrypt` itself, CMake would pad
 # its search path with empty entries, which stand for whatever folder it is run in.
 add_executable(latcrypt_installed $<TARGET_OBJECTS:latcrypt>)

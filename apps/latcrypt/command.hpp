@@ -79,6 +79,7 @@ Command publish_command();
 Command subscribe_command();
 Command search_command();
 Command inspect_command();
+Command age_command();
 Command bench_command();
 
 }  // namespace latcrypt::cli

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "age/plugin.hpp"
 #include "files/output.hpp"
 #include "manual/manual.hpp"
 #include "options/parser.hpp"
@@ -32,6 +33,8 @@ int dispatch(const std::string& verb, const std::vector<std::string>& words) {
     print(generated(join(words, " ")));
   } else if (verb.starts_with("--generate=") && words.empty()) {
     print(generated(verb.substr(verb.find('=') + 1)));
+  } else if (verb.starts_with(age::kPluginFlag) && words.empty()) {
+    age::serve(verb.substr(age::kPluginFlag.size()));
   } else if (const Command& command = command_named(verb); auto arguments = parse(command, words)) {
     Session session(std::move(*arguments));
     command.run(session);
@@ -51,6 +54,8 @@ int fail(Cause cause, std::string_view message) {
 int run(std::span<char*> argv) {
   try {
     prepare_process();
+    if (argv.size() == 1 && std::string_view(argv[0]).ends_with(age::kPluginName))
+      refuse("age starts this plugin by itself; 'latcrypt age --help' shows how to use it");
     if (argv.size() < 2) return dispatch("", {});
     withhold_from_messages({argv.begin() + 1, argv.end()});
     return dispatch(argv[1], {argv.begin() + 2, argv.end()});

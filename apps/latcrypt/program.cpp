@@ -30,6 +30,7 @@ const std::vector<Command>& commands() {
       subscribe_command(),
       search_command(),
       inspect_command(),
+      age_command(),
       bench_command(),
   };
   // clang-format on

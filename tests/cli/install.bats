@@ -26,6 +26,8 @@ runs_main_job() {
   ldd "$1/bin/latcrypt" | grep -F "liblatcrypt.so.0 => $1/"
   blocks sh "$1/share/doc/latcrypt/README.md" | PATH=$1/bin:/usr/bin:/bin run_example job >printed
   grep -x 'Sign by Friday.' printed
+  [[ $(readlink "$1/bin/age-plugin-latcrypt") == latcrypt ]]
+  examples_in_help age | PATH=$1/bin:/usr/bin:/bin run_example age | grep -x 'Salaries rise.'
 }
 
 search_path() {

@@ -8,10 +8,11 @@
 namespace latcrypt::fuzz {
 
 const std::vector<Target>& targets() {
-  static const std::vector<Target> all{container_target(), forged_target(), armor_target(),  schema_target(),
-                                       policy_target(),    table_target(),  rows_target(),   model_target(),
-                                       broker_target(),    proxy_target(),  ledger_target(), catalog_target(),
-                                       labels_target(), signed_target(), archive_target()};
+  static const std::vector<Target> all{
+      container_target(), forged_target(), armor_target(),   schema_target(),
+      policy_target(),    table_target(),  rows_target(),    model_target(),
+      broker_target(),    proxy_target(),  ledger_target(),  catalog_target(),
+      labels_target(),    signed_target(), archive_target(), age_target()};
   return all;
 }
 

@@ -24,6 +24,8 @@ struct Target {
 
 const std::vector<Target>& targets();
 
+Target age_target();
+Target archive_target();
 Target armor_target();
 Target broker_target();
 Target catalog_target();
