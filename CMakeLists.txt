@@ -65,6 +65,7 @@ add_subdirectory(lib/api)
 add_subdirectory(lib/authority)
 add_subdirectory(lib/pubsub)
 add_subdirectory(lib/bench)
+add_subdirectory(lib/capi)
 add_subdirectory(lib)
 add_subdirectory(apps/latcrypt)
 

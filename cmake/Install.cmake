@@ -9,6 +9,7 @@ install(TARGETS latcrypt_installed)
 install(FILES ${PROJECT_BINARY_DIR}/age-plugin-latcrypt TYPE BIN)
 install(TARGETS latcrypt_shared EXPORT latcrypt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/latcrypt TYPE INCLUDE)
+install(FILES lib/include/latcrypt.h TYPE INCLUDE)
 
 # The API shows no other library, so the exported target is the whole package.
 install(EXPORT latcrypt NAMESPACE latcrypt:: DESTINATION ${package_folder} FILE latcryptTargets.cmake)

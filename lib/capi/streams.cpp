@@ -1,0 +1,113 @@
+#include <cerrno>
+#include <climits>
+
+#include "capi/boundary.hpp"
+#include "capi/options.hpp"
+
+using namespace latcrypt;
+using namespace latcrypt::capi;
+
+namespace {
+
+class CallbackSource final : public Source {
+ public:
+  CallbackSource(latcrypt_read_fn callback, void* user) : callback_(callback), user_(user) {}
+
+  std::size_t read(ByteSpan buffer) override {
+    if (buffer.empty()) return 0;
+    const std::ptrdiff_t count = callback_(user_, buffer.data(), buffer.size());
+    if (count < 0) callback_failed("reads", count < -INT_MAX ? EIO : static_cast<int>(-count));
+    if (static_cast<std::size_t>(count) > buffer.size())
+      refuse("the callback that reads claims more bytes than fit");
+    return static_cast<std::size_t>(count);
+  }
+
+ private:
+  latcrypt_read_fn callback_;
+  void* user_;
+};
+
+class CallbackSink final : public Sink {
+ public:
+  CallbackSink(latcrypt_write_fn callback, void* user) : callback_(callback), user_(user) {}
+
+  void write(ByteView bytes) override {
+    if (bytes.empty()) return;
+    if (const int code = callback_(user_, bytes.data(), bytes.size()); code != 0)
+      callback_failed("writes", code);
+  }
+
+ private:
+  latcrypt_write_fn callback_;
+  void* user_;
+};
+
+}  // namespace
+
+latcrypt_status latcrypt_source_callback(latcrypt_context* context, latcrypt_read_fn callback, void* user,
+                                         latcrypt_source** source) {
+  return making(context, source, [&](Context&) {
+    return std::make_unique<CallbackSource>(required(callback, "the callback"), user);
+  });
+}
+
+latcrypt_status latcrypt_source_memory(latcrypt_context* context, const void* bytes, size_t size,
+                                       latcrypt_source** source) {
+  return making(context, source, [&](Context&) {
+    if (size != 0) required(bytes, "the memory");
+    return std::make_unique<MemorySource>(ByteView(static_cast<const std::uint8_t*>(bytes), size));
+  });
+}
+
+latcrypt_status latcrypt_source_file(latcrypt_context* context, const char* path, latcrypt_source** source) {
+  return making(context, source,
+                [&](Context&) { return std::make_unique<FileSource>(required(path, "the path")); });
+}
+
+void latcrypt_source_free(latcrypt_source* source) { delete source; }
+
+latcrypt_status latcrypt_sink_callback(latcrypt_context* context, latcrypt_write_fn callback, void* user,
+                                       latcrypt_sink** sink) {
+  return making(context, sink, [&](Context&) {
+    return std::make_unique<CallbackSink>(required(callback, "the callback"), user);
+  });
+}
+
+latcrypt_status latcrypt_sink_memory(latcrypt_context* context, latcrypt_sink** sink) {
+  return making(context, sink, [](Context&) { return std::make_unique<MemorySink>(); });
+}
+
+latcrypt_status latcrypt_sink_file(latcrypt_context* context, const char* path, unsigned flags,
+                                   latcrypt_sink** sink) {
+  return making(context, sink, [&](Context&) {
+    expect_only(flags, LATCRYPT_OVERWRITE | LATCRYPT_SECRET);
+    const FileOptions options{.secret = (flags & LATCRYPT_SECRET) != 0,
+                              .overwrite = (flags & LATCRYPT_OVERWRITE) != 0};
+    return latcrypt_sink{std::make_unique<FileSink>(required(path, "the path"), options), !options.secret};
+  });
+}
+
+latcrypt_status latcrypt_sink_commit(latcrypt_context* context, latcrypt_sink* sink) {
+  return writing(context, sink, [&](Context&, Sink& out) {
+    if (auto* file = dynamic_cast<FileSink*>(&out)) file->commit();
+    sink->state = latcrypt_sink::State::committed;
+  });
+}
+
+latcrypt_status latcrypt_sink_bytes(latcrypt_context* context, const latcrypt_sink* sink, const void** bytes,
+                                    size_t* size) {
+  if (bytes != nullptr) *bytes = nullptr;
+  if (size != nullptr) *size = 0;
+  return guarded(context, [&](Context&) {
+    required(bytes, "the place for the bytes");
+    required(size, "the place for the size");
+    const auto* memory = dynamic_cast<const MemorySink*>(required(sink, "the sink")->value.get());
+    if (memory == nullptr) refuse("only a memory sink keeps its bytes");
+    if (sink->state != latcrypt_sink::State::committed) expect_open(sink);
+    // memcpy() and its like take no null pointer, even for no bytes.
+    *bytes = memory->bytes().empty() ? static_cast<const void*>("") : memory->bytes().data();
+    *size = memory->bytes().size();
+  });
+}
+
+void latcrypt_sink_free(latcrypt_sink* sink) { delete sink; }
