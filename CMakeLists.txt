@@ -4,6 +4,7 @@ project(latcrypt VERSION 0.1.0 DESCRIPTION "post-quantum access control with rin
 option(LATCRYPT_TESTS "Build the tests, which need the packages that scripts/test installs" OFF)
 option(LATCRYPT_WERROR "Treat compiler warnings as errors" OFF)
 option(LATCRYPT_UNITY "Compile each folder as one unit; off makes a small change quicker to rebuild" ON)
+set(LATCRYPT_PYTHON "" CACHE FILEPATH "Build the Python package too, for this interpreter, which must have nanobind")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -67,6 +68,12 @@ add_subdirectory(lib/pubsub)
 add_subdirectory(lib/bench)
 add_subdirectory(lib/capi)
 add_subdirectory(lib)
+if(SKBUILD OR LATCRYPT_PYTHON)
+  add_subdirectory(apps/python)
+endif()
+if(SKBUILD)
+  return()  # A wheel has only the library and the Python package.
+endif()
 add_subdirectory(apps/latcrypt)
 
 include(cmake/Install.cmake)

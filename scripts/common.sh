@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_folder=$root/build
+python_venv=$root/build/python-venv
 PATH=${LATCRYPT_BUILD:-$root/build}:$PATH
 
 # install_packages NAME... installs those of the Debian packages that are missing.
@@ -47,10 +48,14 @@ install_age_clients() {
     echo "micromamba failed, so the tests with conda-forge's age, rage and SOPS will be skipped." >&2
 }
 
-# configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
-configure() {
+install_dependencies() {
   install_packages g++ cmake ninja-build pkg-config libcli11-dev libspdlog-dev libfmt-dev nlohmann-json3-dev \
     libzstd-dev libgmp-dev libhwy-dev libssl-dev libutf8proc-dev libsvm-dev libnats-dev libarchive-dev
+}
+
+# configure [CMAKE_FLAG...] prepares $build_folder. A build that exists keeps its settings, but for these flags.
+configure() {
+  install_dependencies
   install_broker
   local first=()
   [[ -f $build_folder/CMakeCache.txt ]] || first=(-G Ninja -DLATCRYPT_TESTS=OFF)
@@ -65,9 +70,24 @@ configure_with_tests() {
   configure -DLATCRYPT_TESTS=ON "$@"
 }
 
+# Fills build/python-venv with the pinned packages that build and test the Python package.
+prepare_python() {
+  local pins=$root/tests/python/requirements.txt
+  install_packages python3-dev python3-venv
+  ! cmp -s "$pins" "$python_venv/requirements.txt" || return 0
+  python3 -m venv --clear "$python_venv"
+  "$python_venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$pins" >&2
+  cp "$pins" "$python_venv"
+}
+
+configure_with_python() {
+  prepare_python
+  configure_with_tests -DLATCRYPT_PYTHON="$python_venv/bin/python" "$@"
+}
+
 prepare_lint() {
   install_packages git clang-format clang-tidy shellcheck python3-venv
-  configure_with_tests "$@"
+  configure_with_python "$@"
 }
 
 # configure_sanitized address|thread [CMAKE_FLAG...] moves $build_folder to one for that sanitizer, and prepares it.

@@ -1,0 +1,96 @@
+"""Sealed tables go from and to pandas."""
+
+import gc
+import io
+import threading
+import tracemalloc
+
+import latcrypt
+import numpy as np
+import pandas as pd
+import pytest
+from latcrypt import Authority, SecretKey
+from support import cli
+
+STAFF = {
+    "attributes": [
+        {"name": "dept", "type": "text"},
+        {"name": "secret", "type": "bool"},
+        {"name": "teams", "type": "set", "values": ["a", "b"], "default": ["a"]},
+        {"name": "pay", "type": "bool", "restricted": True},
+    ]
+}
+ROWS = 200_000
+
+
+@pytest.fixture(scope="module")
+def large(org: Authority) -> bytes:
+    rows = (f"{'it' if row % 4 == 0 else 'hr'},{row},{'x' * 60}\n" for row in range(ROWS))
+    return org.public_key.seal_table(("dept,row,filler\n" + "".join(rows)).encode())
+
+
+def test_pandas_reads_a_keys_rows(key: SecretKey, large: bytes) -> None:
+    with key.open(large) as file:
+        assert pd.read_csv(file)["row"].tolist() == [row for row in range(ROWS) if row % 4]
+
+
+def test_a_reader_holds_little_of_the_table(key: SecretKey, large: bytes) -> None:
+    tracemalloc.start()
+    with key.open(large) as file:
+        size = sum(map(len, iter(lambda: file.read(10_000), b"")))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert size > 10_000_000 and peak < 4_000_000
+
+
+def test_a_table_that_is_cut_short_gives_no_frame(key: SecretKey, large: bytes) -> None:
+    with key.open(large[:-1]) as file:
+        with pytest.raises(latcrypt.Damaged):
+            pd.read_csv(file)
+        with pytest.raises(latcrypt.Damaged):
+            file.read()
+
+
+def test_open_fails_for_a_key_that_opens_nothing(org: Authority, large: bytes) -> None:
+    with pytest.raises(latcrypt.Denied):
+        org.keygen(policy="dept = legal").open(large)
+
+
+def test_a_dropped_reader_ends_its_thread(key: SecretKey, large: bytes) -> None:
+    assert key.open(large).readline() == b"dept,row,filler\n"
+    gc.collect()
+    for thread in threading.enumerate():
+        if thread.name == "latcrypt":
+            thread.join(60)
+            assert not thread.is_alive()
+
+
+def test_a_frame_is_sealed_by_its_values() -> None:
+    org = latcrypt.setup("kpabe-compact", schema=STAFF)
+    frame = pd.DataFrame(
+        {
+            "Dept": ["hr", "hr", None, "it"],
+            "secret": [False, True, False, False],
+            "teams": [[], ["a"], ["b"], ["a", "b"]],
+            "note": ['=1,"2"\rhr,false,a,x,1', "b", "c", "d"],
+            "salary": [1, 2, 3, 4],
+        }
+    )
+    org.public_key.seal_table(frame, restrict={"pay": "salary"}, output="t.lc")
+    clerk, chief = org.keygen(policy="not teams has a"), org.keygen(policy="not secret", grant="pay")
+    rows = pd.read_csv(clerk.open("t.lc"))
+    assert rows["note"].tolist() == [frame["note"][0], "c"] and "salary" not in rows
+    assert pd.read_csv(chief.open("t.lc", where="dept = it"))["salary"].tolist() == [4]
+    chief.save("chief.key")
+    assert pd.read_csv(io.BytesIO(cli("decrypt", "-k", "chief.key", "t.lc")))["salary"].tolist() == [1, 3, 4]
+
+    for name, column in ("secret", [False, np.nan] * 2), ("Dept", [1.1] * 4), ("teams", [None] * 4):
+        with pytest.raises(latcrypt.BadRequest) as caught:
+            org.public_key.seal_table(frame.assign(**{name: column}), attributes={"pay": False})
+        assert caught.value.subject == name.lower()
+
+
+def test_a_cut_opens_for_its_own_policy(org: Authority, key: SecretKey) -> None:
+    sealed = org.public_key.seal_table(b"dept,n\nhr,1\nit,2\n")
+    cut = org.public_key.eval(sealed, policy="dept = hr")
+    assert key.decrypt(cut) == b"dept,n\nhr,1\n" and len(cut) < len(sealed)
