@@ -9,7 +9,7 @@
 namespace latcrypt::archive {
 
 std::size_t find_key(std::span<const SecretKey> keys, Source& in) {
-  std::vector<std::size_t> candidates = api::opening_keys(keys);
+  std::vector<std::size_t> candidates = api::opening_keys(keys, api::MasterKeys::refused);
   return api::read_file(in, [&](const api::Label& label, file::Reader& file) {
     IndexReader index(label, file);
     std::erase_if(candidates, [&](std::size_t i) {

@@ -2,6 +2,7 @@
 #include "files/trees.hpp"
 #include "latcrypt/archive.hpp"
 #include "options/attribute_flags.hpp"
+#include "options/signer_flags.hpp"
 #include "scheme.hpp"
 #include "terminal/console.hpp"
 
@@ -76,9 +77,9 @@ void run(Session& session) {
   if (args.has(kTree)) return seal_tree(session, seal_settings(args));
   Batch batch(session, {.append = kCiphertextSuffix});
   const PublicKey key = session.public_key();
-  const EncryptOptions options{.armor = session.args().has(kArmor),
-                               .compress = session.args().has(kCompress)};
-  batch.run(Content::encoded, part_of(key.scheme(), &Scheme::encrypt, session)(session, key, options));
+  const EncryptSettings settings =
+      with_signer(session, EncryptSettings().armor(args.has(kArmor)).compress(args.has(kCompress)));
+  batch.run(Content::encoded, part_of(key.scheme(), &Scheme::encrypt, session)(session, key, settings));
 }
 
 }  // namespace
@@ -89,8 +90,8 @@ Command encrypt_command() {
                        .summary = "Encrypt files, or standard input, under a public key",
                        .operands = kInputFiles,
                        .flags = {kPublicKey, kOutput, kOutputDir.with_help("Write each input to DIR/NAME.lc"),
-                                 kArmor, kCompress, kRecords, kRestrict, kTree, kLabels, kAllowUnmatched,
-                                 kQuotedLines, kManyEnvelopes},
+                                 kArmor, kCompress, kSignWith, kRecords, kRestrict, kTree, kLabels,
+                                 kAllowUnmatched, kQuotedLines, kManyEnvelopes},
                        .examples = kExamples,
                        .run = run});
 }

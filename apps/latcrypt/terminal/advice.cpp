@@ -9,6 +9,9 @@ const char* advice_for(Reason reason) {
   switch (reason) {
     case Reason::other:
     case Reason::other_scheme:
+    case Reason::not_signed:
+    case Reason::other_signer:
+    case Reason::other_readers:
     case Reason::invalid_range:
     case Reason::fractional_bound:
     case Reason::step_over_bound:
