@@ -117,6 +117,12 @@ const char* advice_for(Reason reason) {
       return "; use decrypt, or a key from keygen --model";
     case Reason::cannot_compress:
       return ", so --compress does not apply";
+    case Reason::no_gpu:
+    case Reason::gpu_unsupported:
+    case Reason::gpu_fault:
+      return "; --backend cpu gives the same results";
+    case Reason::gpu_full:
+      return "; choose another card with --device, or use --backend cpu";
   }
   return "";
 }

@@ -73,6 +73,12 @@ enum class Reason {
   other_readers = 702,     ///< The file was encrypted again for readers whom its signer did not name.
   signature_voided = 703,  ///< ResealSettings must sign the file afresh, or drop its signature.
 
+  // The GPU.
+  no_gpu = 780,           ///< There is no such card, no driver, or no CUDA back end in this build.
+  gpu_unsupported = 781,  ///< The card is there, but lacks something that the kernels need.
+  gpu_fault = 782,        ///< A kernel or a call to the driver failed, or the self-test gave a wrong answer.
+  gpu_full = 783,         ///< The card has too little free memory.
+
   // The ranges of ipfe::setup(). The subject is x.max, x.step, y.max or y.step, and the message starts with
   // it.
   invalid_range = 800,     ///< The bound or step is no usable number.
