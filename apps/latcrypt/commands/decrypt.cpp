@@ -5,6 +5,7 @@
 #include "latcrypt/keyring.hpp"
 #include "options/archive_flags.hpp"
 #include "options/keyring.hpp"
+#include "options/signer_flags.hpp"
 #include "scheme.hpp"
 
 namespace latcrypt::cli {
@@ -47,18 +48,19 @@ void run(Session& session) {
   const std::uint64_t megabytes = session.args().number(kMaxMb, 1, kMostMegabytes).value_or(kMostMegabytes);
   Batch batch(session, {.remove = kCiphertextSuffix, .takes_standard_input = true});
   const Keyring keyring(session, Keyring::Use::decrypt);
-  const DecryptSettings settings = settings_for(session, keyring);
+  const std::vector<PublicKey> signers = public_keys(session, kFromSigner);
+  const DecryptSettings settings = with_trusted(signers, settings_for(session, keyring));
+  const archive::OpenSettings opening = open_settings(session.args(), signers);
   const tree::Filter filter = tree_filter(session.args()).max_bytes(megabytes << 20U);
   const Transform transform = [&](Source& in, Sink& out) {
     BoundedSink bounded(out, megabytes);
     if (session.args().has(kOnly))
-      return tree::write_tar(session.context(), keyring.keys(), open_settings(session.args()), filter, in,
-                             bounded);
+      return tree::write_tar(session.context(), keyring.keys(), opening, filter, in, bounded);
     if (wants_archive(session.args()))
-      return archive::open(session.context(), keyring.keys(), open_settings(session.args()), in, bounded);
+      return archive::open(session.context(), keyring.keys(), opening, in, bounded);
     decrypt(session.context(), keyring.keys(), settings, in, bounded);
   };
-  restore_trees(session, batch, keyring.keys(), filter, transform);
+  restore_trees(session, batch, keyring.keys(), opening, filter, transform);
   batch.run(Content::plain, transform);
 }
 
@@ -77,7 +79,8 @@ Command decrypt_command() {
        .flags = {kKeys, kOutput,
                  kOutputDir.with_help("Write each input NAME.lc to DIR/NAME, and a sealed folder's\n"
                                       "paths below DIR. Without it, a folder comes out as a tar stream"),
-                 kSkipDenied, kWhere, kOnly, kPartial, kReplaceFiles, kMaxMb, kCheckedOnly, kPassphraseFile},
+                 kFromSigner, kSkipDenied, kWhere, kOnly, kPartial, kReplaceFiles, kMaxMb, kCheckedOnly,
+                 kPassphraseFile},
        .run = run});
 }
 

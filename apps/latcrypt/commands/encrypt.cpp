@@ -27,24 +27,29 @@ latcrypt setup kpabe --attributes hr,legal -o registry
 printf 'memo,hr,legal\nlease,false,true\nparty,true,false\n' > memos.csv
 latcrypt encrypt -p registry.pub --records memos.csv -o memos.lc
 
+# Sign it too, so that its readers can tell who wrote it.
+latcrypt setup gpv -o clerk
+latcrypt encrypt -p registry.pub --records memos.csv --sign clerk.key -o signed.lc
+
 # Seal a folder once. Each key opens its own files.
 mkdir -p papers/staff && echo 'Rent is due.' > papers/lease && echo 'ana' > papers/staff/names
 printf 'path,hr,legal\n.,no,yes\nstaff,yes,no\n' > labels.csv
 latcrypt encrypt -p registry.pub --tree papers --labels labels.csv -o papers.lc
 )";
 
-archive::SealSettings seal_settings(const Arguments& args) {
+archive::SealSettings seal_settings(Session& session) {
+  const Arguments& args = session.args();
   archive::SealSettings settings;
   if (args.has(kManyEnvelopes)) settings.max_envelope_bytes(UINT64_MAX);
   settings.attributes(args.values(kAttribute)).quoted_lines(args.has(kQuotedLines));
-  return settings.armor(args.has(kArmor)).compress(args.has(kCompress));
+  return with_signer(session, settings.armor(args.has(kArmor)).compress(args.has(kCompress)));
 }
 
 void seal_table(Session& session) {
   const Arguments& args = session.args();
   if (!args.operands().empty()) args.misused("--records names the only input");
   args.at_most_one({kRecords, kOutputDir});
-  archive::SealSettings settings = seal_settings(args);
+  archive::SealSettings settings = seal_settings(session);
   for (const std::string& restriction : args.values(kRestrict)) {
     const std::size_t equals = restriction.find('=');
     if (equals == std::string::npos)
@@ -73,8 +78,9 @@ void run(Session& session) {
   expect_with({kRestrict}, args.has(kRecords), "--records");
   expect_with({kLabels, kAllowUnmatched}, args.has(kTree), "--tree");
   expect_with({kQuotedLines, kManyEnvelopes}, args.has(kRecords) || args.has(kTree), "--records or --tree");
+  expect_with({kPassphraseFile}, args.has(kSignWith), "--sign");
   if (args.has(kRecords)) return seal_table(session);
-  if (args.has(kTree)) return seal_tree(session, seal_settings(args));
+  if (args.has(kTree)) return seal_tree(session, seal_settings(session));
   Batch batch(session, {.append = kCiphertextSuffix});
   const PublicKey key = session.public_key();
   const EncryptSettings settings =
@@ -90,8 +96,8 @@ Command encrypt_command() {
                        .summary = "Encrypt files, or standard input, under a public key",
                        .operands = kInputFiles,
                        .flags = {kPublicKey, kOutput, kOutputDir.with_help("Write each input to DIR/NAME.lc"),
-                                 kArmor, kCompress, kSignWith, kRecords, kRestrict, kTree, kLabels,
-                                 kAllowUnmatched, kQuotedLines, kManyEnvelopes},
+                                 kArmor, kCompress, kSignWith, kPassphraseFile, kRecords, kRestrict, kTree,
+                                 kLabels, kAllowUnmatched, kQuotedLines, kManyEnvelopes},
                        .examples = kExamples,
                        .run = run});
 }

@@ -9,6 +9,7 @@
 #include "latcrypt/reason.hpp"
 #include "options/archive_flags.hpp"
 #include "options/keyring.hpp"
+#include "options/signer_flags.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
 #include "terminal/text.hpp"
@@ -20,7 +21,8 @@ constexpr const char* kDetails =
     R"(Of a sealed folder, it prints the files, links and empty folders within it.
 
 A folder stands for the ciphertexts below it. Only their headers are read, so a file
-that is listed may still be damaged further on.
+that is listed may still be damaged further on. --from reads each to its end, and of a
+sealed folder that is named, it checks the listing.
 )";
 
 constexpr const char* kExamples = R"(
@@ -36,6 +38,10 @@ mkdir docs && echo 'Settle.' > docs/case.txt
 latcrypt encrypt -p org.pub --tree docs -A legal -o docs.lc
 latcrypt list -k ana.key docs.lc
 )";
+
+struct DiscardingSink final : Sink {
+  void write(ByteView /*bytes*/) override {}
+};
 
 /// Prints entries as they come: a path a line, or the objects of one JSON array.
 class Lister {
@@ -72,8 +78,7 @@ class Lister {
 
  private:
   void add_tree(Source& in) {
-    const Arguments& args = session_.args();
-    tree::list(session_.context(), keyring_.keys(), open_settings(args), tree_filter(args), in,
+    tree::list(session_.context(), keyring_.keys(), opening_, tree_filter(session_.args()), in,
                [&](const tree::Entry& entry) {
                  const bool is_folder = entry.type() == tree::Entry::Type::folder;
                  print_entry(as_json_ ? entry.json() : printable(entry.path()) + (is_folder ? "/" : ""));
@@ -81,11 +86,20 @@ class Lister {
   }
 
   void add_ciphertext(const std::string& path, SniffedSource& in) {
-    if (as_json_ && (path == kStandardStream || !is_regular_file(path)))
+    const bool is_read_once = path == kStandardStream || !is_regular_file(path);
+    if (as_json_ && is_read_once)
       throw file_error(Cause::request, path, "is a stream, and --json describes only files");
     try {
+      if (is_read_once && !signers_.empty()) {
+        check_signature(in, in.is_sealed());
+        return print_entry(printable(path));
+      }
       const std::span<const SecretKey> keys = keyring_.keys();
       const SecretKey& key = keys[in.is_sealed() ? archive::find_key(keys, in) : find_key(keys, in)];
+      if (!signers_.empty()) {
+        FileSource again(path);
+        check_signature(again, in.is_sealed());
+      }
       print_entry(as_json_ ? listing(key, path) : printable(path));
     } catch (const Error& error) {
       const bool is_for_others = error.cause() == Cause::denied || error.cause() == Cause::authority ||
@@ -93,6 +107,15 @@ class Lister {
       if (!is_for_others) throw;
       console::detail(error.what());
     }
+  }
+
+  // A sealed table or folder is listed if the keys open any part of it, so a cut need not be whole.
+  void check_signature(Source& in, bool is_sealed) {
+    DiscardingSink nowhere;
+    if (is_sealed)
+      return archive::open(session_.context(), keyring_.keys(),
+                           archive::OpenSettings(opening_).allow_partial(), in, nowhere);
+    decrypt(session_.context(), keyring_.keys(), decrypting_, in, nowhere);
   }
 
   void print_entry(const std::string& text) {
@@ -108,6 +131,9 @@ class Lister {
 
   Session& session_;
   Keyring keyring_;
+  std::vector<PublicKey> signers_ = public_keys(session_, kFromSigner);
+  DecryptSettings decrypting_ = with_trusted(signers_, DecryptSettings());
+  archive::OpenSettings opening_ = open_settings(session_.args(), signers_);
   bool as_json_ = session_.args().has(kJson);
   std::size_t count_ = 0;
 };
@@ -134,7 +160,7 @@ Command list_command() {
           .details = kDetails,
           .operands = {"[FILE...]", Operands::kMany},
           .flags = {kKeys, kJson.with_help("Print an array with each file's size, mode, time and readers"),
-                    kOnly, kWhere, kPartial, kPassphraseFile},
+                    kFromSigner, kOnly, kWhere, kPartial, kPassphraseFile},
           .examples = kExamples,
           .run = run};
 }

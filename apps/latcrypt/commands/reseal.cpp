@@ -51,8 +51,8 @@ ResealSettings read_settings(Session& session, const PublicKey& to) {
   if (args.has(kFromSigner) && !args.has(kSignWith) && !args.has(kDropSignature))
     args.misused(
         "--from goes with --sign or --drop-signature; a signature that stays is checked by its readers");
-  return with_signer(session,
-                     with_trusted_signers(session, settings.drop_signature(args.has(kDropSignature))));
+  settings.drop_signature(args.has(kDropSignature));
+  return with_signer(session, with_trusted(public_keys(session, kFromSigner), settings));
 }
 
 void run(Session& session) {

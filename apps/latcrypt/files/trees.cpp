@@ -5,7 +5,7 @@
 
 #include "files/paths.hpp"
 #include "latcrypt/keyring.hpp"
-#include "options/archive_flags.hpp"
+#include "options/signer_flags.hpp"
 #include "system/cleanup.hpp"
 #include "terminal/console.hpp"
 
@@ -37,7 +37,8 @@ bool may_be_tree(const std::string& path) {
   }
 }
 
-void restore_tree(Session& session, std::span<const SecretKey> keys, const tree::Filter& filter, Source& in) {
+void restore_tree(Session& session, std::span<const SecretKey> keys, const archive::OpenSettings& settings,
+                  const tree::Filter& filter, Source& in) {
   const Arguments& args = session.args();
   tree::Output out(args.value(kOutputDir));
   out.overwrite(args.has(kReplaceFiles));
@@ -51,10 +52,11 @@ void restore_tree(Session& session, std::span<const SecretKey> keys, const tree:
            entry.increment(ignored))
         inputs.push_back(entry->path());
     }
+    for (const std::string& signer : args.values(kFromSigner)) inputs.push_back(signer);
     for (const std::string& path : inputs) out.spare(path);
   }
   const CleanupOnSignal cleanup([&] { out.cancel(); });
-  tree::restore(session.context(), keys, open_settings(args), filter, in, out);
+  tree::restore(session.context(), keys, settings, filter, in, out);
   console::detail("restored " + in.name() + " into " + args.value(kOutputDir));
 }
 
@@ -106,7 +108,8 @@ bool SniffedSource::seek_ahead(std::uint64_t count) {
 }
 
 void restore_trees(Session& session, Batch& batch, std::span<const SecretKey> keys,
-                   const tree::Filter& filter, const Transform& otherwise) {
+                   const archive::OpenSettings& settings, const tree::Filter& filter,
+                   const Transform& otherwise) {
   const Arguments& args = session.args();
   if (!args.has(kOutputDir)) {
     if (args.has(kReplaceFiles)) args.misused("--force goes with --output-dir");
@@ -115,7 +118,7 @@ void restore_trees(Session& session, Batch& batch, std::span<const SecretKey> ke
   batch.divert(may_be_tree, [&](const std::string& input, const std::string& output) {
     FileSource file = session.open_briefly(input);
     SniffedSource in(file);
-    if (in.is_tree()) return restore_tree(session, keys, filter, in);
+    if (in.is_tree()) return restore_tree(session, keys, settings, filter, in);
     if (input == kStandardStream)
       args.misused("--output-dir needs input files, or a sealed folder on standard input");
     create_folder(args.value(kOutputDir));

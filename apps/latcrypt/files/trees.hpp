@@ -50,6 +50,7 @@ class SniffedSource final : public SeekableSource {
 /// Under --output-dir, takes the sealed folders out of the batch and restores them. A stream must be read to
 /// know, so one that holds something else goes to `otherwise`.
 void restore_trees(Session& session, Batch& batch, std::span<const SecretKey> keys,
-                   const tree::Filter& filter, const Transform& otherwise);
+                   const archive::OpenSettings& settings, const tree::Filter& filter,
+                   const Transform& otherwise);
 
 }  // namespace latcrypt::cli

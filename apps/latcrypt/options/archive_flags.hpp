@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "latcrypt/archive.hpp"
 #include "options/arguments.hpp"
+#include "options/signer_flags.hpp"
 
 /// The flags of sealed tables and folders.
 namespace latcrypt::cli {
@@ -17,10 +18,10 @@ inline constexpr Flag kPartial{"--partial", "",
 /// Says whether one of those two flags is given, which only a sealed table or folder takes.
 inline bool wants_archive(const Arguments& args) { return args.has(kWhere) || args.has(kPartial); }
 
-inline archive::OpenSettings open_settings(const Arguments& args) {
+inline archive::OpenSettings open_settings(const Arguments& args, const std::vector<PublicKey>& signers) {
   archive::OpenSettings settings;
   if (args.has(kWhere)) settings.where(args.value(kWhere));
-  return settings.allow_partial(args.has(kPartial));
+  return with_trusted(signers, settings.allow_partial(args.has(kPartial)));
 }
 
 }  // namespace latcrypt::cli

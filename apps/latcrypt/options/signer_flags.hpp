@@ -27,9 +27,10 @@ Settings with_signer(Session& session, Settings settings) {
   return settings;
 }
 
+/// `signers` are the keys of --from. A verb loads them once, since one may come from a pipe.
 template <class Settings>
-Settings with_trusted_signers(Session& session, Settings settings) {
-  if (session.args().has(kFromSigner)) settings.from(public_keys(session, kFromSigner));
+Settings with_trusted(const std::vector<PublicKey>& signers, Settings settings) {
+  if (!signers.empty()) settings.from(signers);
   return settings;
 }
 
