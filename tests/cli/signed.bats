@@ -17,8 +17,11 @@ END
   latcrypt keygen -k org.key --holder bo --policy 'not dept = hr' -o bo.key
   latcrypt encrypt -p org.pub -A dept=legal --sign ana.key -o memo.lc memo
   latcrypt encrypt -p org.pub -A dept=legal -o unsigned.lc memo
-  printf 'memo,dept\nlease,legal\nparty,hr\n' >memos.csv
+  printf 'memo,dept,urgent\nlease,legal,yes\nparty,hr,no\n' >memos.csv
   latcrypt encrypt -p org.pub --records memos.csv --sign ana.key -o memos.lc
+  mkdir docs && cp memo docs/lease && echo ana >docs/staff
+  printf 'path,dept\nlease,legal\nstaff,hr\n' >labels.csv
+  latcrypt encrypt -p org.pub --tree docs --labels labels.csv --sign ana.key -o docs.lc
 }
 
 from_ana() {
@@ -83,7 +86,8 @@ from_ana() {
   for pair in kpabe:kpabe/user kpabe-compact:signed/user cpabe:cpabe/user ibe:ibe/user pre-bv:pre/compact; do
     prints 'Frozen for every later release.' latcrypt decrypt -k "${pair#*:}.key" --from gpv/me.pub "signed/${pair%:*}.lc"
   done
-  latcrypt decrypt -k signed/user.key --from gpv/me.pub signed/table.lc | grep -q ^lease,
+  latcrypt decrypt -k signed/user.key --from gpv/me.pub signed/table.lc | grep ^lease,
+  prints 'Frozen for every later release.' tar -xOf <(latcrypt decrypt -k signed/user.key --from gpv/me.pub signed/tree.lc)
 }
 
 @test "a signature survives eval and a hop, which -v reports" {
@@ -156,7 +160,7 @@ from_ana() {
 }
 
 @test "a signed table opens under --from, also after a cut" {
-  local rows=$'memo,dept\nlease,legal'
+  local rows=$'memo,dept,urgent\nlease,legal,yes'
   prints "$rows" from_ana -k bo.key memos.lc
   prints "$rows" latcrypt decrypt -k bo.key memos.lc
   latcrypt eval -p org.pub --policy 'not dept = hr' -o part.lc memos.lc
@@ -171,6 +175,30 @@ from_ana() {
   done
 }
 
+@test "a signed folder is listed, streamed and restored under --from, also after a cut" {
+  latcrypt eval -p org.pub --policy 'not dept = hr' -o part.lc docs.lc
+  for file in docs part; do
+    prints lease latcrypt list -k bo.key --from ana.pub $file.lc
+    from_ana -k bo.key $file.lc | tar -xO | cmp - memo
+    from_ana -k bo.key --only lease $file.lc | tar -xO | cmp - memo
+    latcrypt decrypt -k bo.key --from <(cat ana.pub) --output-dir $file.out <$file.lc
+    prints "$MEMO" cat $file.out/*
+  done
+  from_ana -v -k bo.key docs.lc 2>&1 >/dev/null | grep "signed by the key $(latcrypt inspect --json ana.pub | jq -r .fingerprint)"
+}
+
+@test "no way into a folder passes over --from" {
+  latcrypt encrypt -p org.pub --tree docs --labels labels.csv -o plain.lc
+  local way words
+  for way in list 'list --json' decrypt 'decrypt -k bo.key' 'decrypt --only lease' 'decrypt --partial' 'decrypt --output-dir out'; do
+    read -ra words <<<"$way"
+    fails 4 'as its signer' latcrypt "${words[@]}" -k bo.key --from eve.pub docs.lc
+    fails 4 'not signed' latcrypt "${words[@]}" -k bo.key --from ana.pub plain.lc
+    fails 4 'not signed' latcrypt "${words[@]}" -k bo.key --from ana.pub <plain.lc
+  done
+  [[ ! -e out/lease ]]
+}
+
 @test "list --from prints only the files that were signed, and checks them to their end" {
   mkdir store
   cp memo.lc store/good.lc
@@ -181,6 +209,12 @@ from_ana() {
   cp unsigned.lc store
   run -4 --separate-stderr latcrypt list -k bo.key --from ana.pub store
   [[ $output == store/good.lc ]]
+  prints - latcrypt list -k bo.key --from ana.pub <memo.lc
+  fails 4 'not signed' latcrypt list -k bo.key --from ana.pub <unsigned.lc
+  mkdir sealed && cp memos.lc docs.lc sealed
+  prints $'sealed/docs.lc\nsealed/memos.lc' latcrypt list -k bo.key --from ana.pub sealed
+  latcrypt list -k bo.key --from ana.pub --json memo.lc memos.lc | jq -e 'map(.path) == ["memo.lc", "memos.lc"]'
+  fails 4 'as its signer' latcrypt list -k bo.key --from eve.pub memos.lc
 }
 
 @test "verify checks many files against several keys" {

@@ -4,8 +4,8 @@ It shows that the specification is enough, and that the library follows it. It i
 leaves out the limits on sizes and parameters: never give it a real key.
 """
 
-from . import compact, cpabe, ibe, kpabe, pre
-from .container import File, open_payload
+from . import compact, cpabe, ibe, kpabe, pre, signed
+from .container import File, require, unpack_content, unseal_payload
 
 # Each function takes a key and a ciphertext, and returns the checked seed and the binding.
 DECAPSULATE = {
@@ -18,6 +18,14 @@ DECAPSULATE = {
 }
 
 
-def decrypt(key: File, ciphertext: File) -> bytes:
+def decrypt(key: File, ciphertext: File, signer: File | None = None) -> bytes:
+    """With a signer's public key, it takes only what that key signed."""
     seed, binding = DECAPSULATE[key.header["scheme"]](key, ciphertext)
-    return open_payload(ciphertext, seed, binding)
+    content = unseal_payload(ciphertext, seed, binding)
+    if ciphertext.header.get("format") != 2:
+        require(signer is None, "unsigned")
+        return unpack_content(ciphertext, content)
+    payload = signed.SignedPayload.parse(content)
+    if signer is not None:
+        signed.verify_payload(signer, ciphertext, signed.name_readers(key, ciphertext, seed), payload)
+    return unpack_content(ciphertext, payload.content())

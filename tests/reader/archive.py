@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from . import decrypt
 from .container import File, Header, Refused, canonical, hash_fields, parse, require, unseal, unzstd
+from .signed import SIGNATURE_BYTES
 
 ENVELOPE, STRIPE, LAST_STRIPE = 1, 2, 3
 HEADER, ROW, HEADER_FRAGMENT, ROW_FRAGMENT, OBJECT_FRAGMENT = range(5)
@@ -76,6 +77,8 @@ def entries_of(file: File) -> list[Entry]:
         else:
             listed = dict(struct.iter_unpack("<II", entry.body))
             require(entry.type == STRIPE or list(listed) == list(range(len(held))), "last stripe")
+            if file.header.get("format") == 2:
+                source.exactly(32 * len(listed) + SIGNATURE_BYTES)  # signed.verify_archive() checks this proof.
             entry.segments = {number: source.exactly(size) for number, size in listed.items() if held[number]}
         entries.append(entry)
     require(not source.more(), "bytes after the last stripe")

@@ -17,7 +17,7 @@ Header = dict[str, Any]
 
 BLOCK = 131072
 SEALED_CHUNK = 65536 + 16
-HEADER_LINE = re.compile(rb'\{"format":1,"checksum":"([0-9a-f]{64})",(.*)\n')
+HEADER_LINE = re.compile(rb'\{"format":([12]),"checksum":"([0-9a-f]{64})",(.*)\n')
 ARMOR = re.compile(rb"(?:\xef\xbb\xbf)?\s*-----BEGIN LATCRYPT FILE-----([^-]*)-----END LATCRYPT FILE-----\s*")
 
 
@@ -107,10 +107,12 @@ def parse(data: bytes, passphrase: bytes = b"") -> File:
     line = HEADER_LINE.fullmatch(source.readline(65536))
     if line is None:
         raise Refused("header line")
-    checksum, rest = line.groups()
-    require(hash_fields("latcrypt header", 1, rest).hex() == checksum.decode(), "checksum")
+    number, checksum, rest = line.groups()
+    require(hash_fields("latcrypt header", int(number), rest).hex() == checksum.decode(), "checksum")
     header = json.loads(b"{" + rest)
     require(canonical(header) == b"{" + rest, "canonical header")
+    if number == b"2":
+        header["format"] = 2
 
     unhashed = {"wires"} if header["scheme"] == "kpabe-compact" else set()
     sections = {entry["name"]: read_section(source, entry, unhashed) for entry in header["sections"]}
@@ -118,7 +120,8 @@ def parse(data: bytes, passphrase: bytes = b"") -> File:
         sections["secret"] = unprotect(header, sections["secret"], passphrase)
     payload = source.read()
     has_blocks = (header["scheme"], header["kind"]) == ("ipfe", "ciphertext")
-    require("mac" in header or has_blocks or not payload, "bytes after the last section")
+    has_stripes = header["kind"] in ("sealed-table", "sealed-tree")
+    require("mac" in header or has_blocks or has_stripes or not payload, "bytes after the last section")
     return File(header, sections, payload)
 
 
@@ -132,12 +135,15 @@ def header_mac(header: Header, seed: bytes, binding: bytes, rewritten: set[str])
     return hmac.digest(derive_key(seed, binding, b"latcrypt header key"), canonical(covered), "sha256").hex()
 
 
-def open_payload(file: File, seed: bytes, binding: bytes) -> bytes:
+def unseal_payload(file: File, seed: bytes, binding: bytes) -> bytes:
     key = derive_key(seed, binding, b"latcrypt payload key")
     chunks = []
     for index in range(len(file.payload) // SEALED_CHUNK + 1):
         sealed = file.payload[index * SEALED_CHUNK :][:SEALED_CHUNK]
         last = len(sealed) < SEALED_CHUNK
         chunks.append(unseal(key, index.to_bytes(11, "big") + bytes([last]), sealed))
-    content = b"".join(chunks)
+    return b"".join(chunks)
+
+
+def unpack_content(file: File, content: bytes) -> bytes:
     return unzstd(content) if file.header["compression"] == "zstd" else content

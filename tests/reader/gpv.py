@@ -31,11 +31,14 @@ def preimage(key: File, signature: File, message: bytes) -> Array:
     section = signature.sections["signature"]
     require(len(section) == VECTOR_BYTES + SALT_BYTES, "section size")
     vector, salt = section[:VECTOR_BYTES], section[VECTOR_BYTES:]
+    return preimage_of_hash(key, vector, sha256(hash_fields("latcrypt gpv message", fingerprint, salt) + message))
 
-    ring = Ring(header["params"]["n"], header["params"]["primes"], header["params"]["base_bits"])
+
+def preimage_of_hash(key: File, vector: bytes, digest: bytes) -> Array:
+    params = key.header["params"]
+    ring = Ring(params["n"], params["primes"], params["base_bits"])
     public_seed, tail = key.sections["public"][:32], key.sections["public"][32:]
     row = np.concatenate([ring.uniform(Stream(public_seed, "a"), [0]), ring.unpack(tail)])
-    digest = sha256(hash_fields("latcrypt gpv message", fingerprint, salt) + message)
     u = ring.uniform(Stream(digest, "u"), [0])[0]
 
     fields = unpack_run(vector, (ring.k + 1) * ring.n, 2**FIELD_BITS - 1)
@@ -46,3 +49,10 @@ def preimage(key: File, signature: File, message: bytes) -> Array:
 
 def verify(key: File, signature: File, message: bytes) -> None:
     require((preimage(key, signature, message) ** 2).sum() <= NORM_BOUND**2, "norm")
+
+
+def verify_inside(key: File, use: str, message: bytes, signature: bytes) -> None:
+    """spec/signed.md: a signature that lies inside another file."""
+    vector, salt = signature[:VECTOR_BYTES], signature[VECTOR_BYTES:]
+    digest = hash_fields(use, fingerprint_of(key), salt, message)
+    require((preimage_of_hash(key, vector, digest) ** 2).sum() <= NORM_BOUND**2, "norm")

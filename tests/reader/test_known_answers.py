@@ -4,7 +4,7 @@ import re
 import unittest
 from pathlib import Path
 
-from .container import File, derive_key, header_mac, open_payload
+from .container import File, derive_key, header_mac, unseal_payload
 from .lattice import Ring
 from .policy import ACCEPT, REJECT, Diagram, layout
 from .samplers import SIGMA, Array, Stream, binomial, gaussian
@@ -27,7 +27,7 @@ class KnownAnswers(unittest.TestCase):
         self.assertEqual(derive_key(seed, binding, b"latcrypt payload key").hex(), answers["payload key"])
         self.assertEqual(header_mac({"a": 1}, seed, binding, set()), answers['MAC of `{"a":1}`'])
         file = File({"compression": "none"}, {}, bytes.fromhex(answers["payload of `abc`"]))
-        self.assertEqual(open_payload(file, seed, binding), b"abc")
+        self.assertEqual(unseal_payload(file, seed, binding), b"abc")
 
     def test_lattice(self) -> None:
         ring, stream = Ring(8, [7681, 12289], 5), Stream(bytes(32), "test")
