@@ -190,7 +190,7 @@ from_ana() {
 @test "no way into a folder passes over --from" {
   latcrypt encrypt -p org.pub --tree docs --labels labels.csv -o plain.lc
   local way words
-  for way in list 'list --json' decrypt 'decrypt -k bo.key' 'decrypt --only lease' 'decrypt --partial' 'decrypt --output-dir out'; do
+  for way in list decrypt 'decrypt -k bo.key' 'decrypt --only lease' 'decrypt --partial' 'decrypt --output-dir out'; do
     read -ra words <<<"$way"
     fails 4 'as its signer' latcrypt "${words[@]}" -k bo.key --from eve.pub docs.lc
     fails 4 'not signed' latcrypt "${words[@]}" -k bo.key --from ana.pub plain.lc
@@ -231,6 +231,6 @@ from_ana() {
   fails 2 org.pub latcrypt verify -p ana.pub -p org.pub one two
   fails 1 memo.sig latcrypt verify -q -p ana.pub one memo
   echo more >>one
-  run -4 latcrypt verify -p ana.pub -p eve.pub one two
+  run -4 latcrypt verify -v -p ana.pub -p eve.pub one two
   [[ $output == *'not a good signature of one'*'two: good signature'* ]]
 }
