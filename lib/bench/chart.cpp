@@ -1,5 +1,5 @@
-// The chart has a dot for each time. Its axis is logarithmic, since the times span nine decades, and so has
-// no zero at which a bar could start.
+// The chart has a dot for each time, on a line that covers its spread, and a diamond for each published time.
+// Its axis is logarithmic, since the times span nine decades, and so has no zero at which a bar could start.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,6 +18,7 @@ constexpr double kMargin = 16;
 constexpr double kPlotWidth = 620;
 constexpr double kRatioWidth = 70;
 constexpr double kCharacterWidth = 6.8;
+constexpr const char* kPublishedHeading = "fastest published";
 
 std::string escaped(const std::string& text) {
   std::string out;
@@ -30,15 +31,22 @@ std::string name_of(const JoinedReports::Row& row) {
   return row.scheme + " " + row.op + "  " + row.case_name;
 }
 
+double width_of(const std::string& text) { return kCharacterWidth * static_cast<double>(text.size()); }
+
 class Chart {
  public:
   explicit Chart(const JoinedReports& joined)
-      : joined_(joined), top_(kMargin + kRowHeight * static_cast<double>(joined.labels.size() + 3)) {
+      : joined_(joined), top_(kMargin + kRowHeight * static_cast<double>(joined.labels.size() + 4)) {
     std::vector<double> times;
     for (const JoinedReports::Row& row : joined.rows) {
-      left_ = std::max(left_, 3 * kMargin + kCharacterWidth * static_cast<double>(name_of(row).size()));
-      for (const auto& ms : row.median_ms) {
-        if (ms) times.push_back(*ms);
+      left_ = std::max(left_, 3 * kMargin + width_of(name_of(row)));
+      for (const std::optional<Timing>& timing : row.timings) {
+        if (timing) times.insert(times.end(), {timing->low_ms, timing->high_ms});
+      }
+      for (const Published& time : row.published) {
+        times.push_back(time.ms);
+        published_width_ =
+            std::max({published_width_, width_of(published_text(time)), width_of(kPublishedHeading)});
       }
     }
     first_decade_ = static_cast<int>(std::floor(std::log10(std::ranges::min(times))));
@@ -47,7 +55,8 @@ class Chart {
 
   std::string draw() {
     svg_ << R"(<svg xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" font-size="12" width=")"
-         << ratio_x(joined_.labels.size()) << R"(" height=")" << bottom() + kRowHeight + kMargin << "\">\n"
+         << published_x() + published_width_ + kMargin << R"(" height=")" << bottom() + kRowHeight + kMargin
+         << "\">\n"
          << "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n";
     legend();
     axis();
@@ -64,6 +73,7 @@ class Chart {
   [[nodiscard]] double ratio_x(std::size_t report) const {
     return left_ + kPlotWidth + kMargin + kRatioWidth * static_cast<double>(report);
   }
+  [[nodiscard]] double published_x() const { return ratio_x(joined_.labels.size() - 1) + kMargin; }
 
   void text(double at_x, double y, const std::string& words, const char* anchor = "start") {
     svg_ << "<text x=\"" << at_x << "\" y=\"" << y + 4 << "\" text-anchor=\"" << anchor << "\">"
@@ -76,12 +86,30 @@ class Chart {
   }
 
   void dot(double at_x, double y, std::size_t report) {
-    svg_ << "<circle cx=\"" << at_x << "\" cy=\"" << y << R"(" r="5" fill-opacity="0.85" fill=")"
+    svg_ << "<circle cx=\"" << at_x << "\" cy=\"" << y << R"(" r="4" fill-opacity="0.85" fill=")"
          << kColours[report] << "\"/>\n";
   }
 
+  void spread(const Timing& timing, double y, std::size_t report) {
+    svg_ << R"(<line class="spread" x1=")" << x(std::log10(timing.low_ms)) << "\" x2=\""
+         << x(std::log10(timing.high_ms)) << "\" y1=\"" << y << "\" y2=\"" << y
+         << R"(" stroke-width="3" stroke-opacity="0.6" stroke=")" << kColours[report] << "\"/>\n";
+  }
+
+  void diamond(double at_x, double y, const std::string& tooltip) {
+    svg_ << R"(<path class="published" fill="none" stroke="#333" pointer-events="all" d="M)" << at_x << ' '
+         << y - 5 << R"(l5 5l-5 5l-5 -5z"><title>)" << escaped(tooltip) << "</title></path>\n";
+  }
+
   void legend() {
-    text(kMargin, kMargin, "latcrypt bench: median time, on a logarithmic scale. Left is faster.");
+    text(kMargin, kMargin,
+         "latcrypt bench: median time, with a line for its spread, on a logarithmic scale. Left is faster.");
+    if (joined_.labels.size() > 1) text(kMargin, top_ - 3 * kRowHeight, kRatioMarks);
+    if (published_width_ != 0) {
+      diamond(kMargin + 5, top_ - 2 * kRowHeight, "published");
+      text(2 * kMargin, top_ - 2 * kRowHeight, "published, on other hardware");
+      text(published_x(), top_ - kRowHeight / 2, kPublishedHeading);
+    }
     for (std::size_t i = 0; i < joined_.labels.size(); ++i) {
       const double y = kMargin + kRowHeight * static_cast<double>(i + 1);
       dot(kMargin + 5, y, i);
@@ -106,17 +134,26 @@ class Chart {
   void row(const JoinedReports::Row& row, double y) {
     text(kMargin, y, name_of(row));
     line(left_, y, left_ + kPlotWidth, y, "#eee");
-    const double first = row.median_ms[0].value_or(0);
-    for (std::size_t i = 0; i < row.median_ms.size(); ++i) {
-      const double ms = row.median_ms[i].value_or(0);
-      if (ms != 0) dot(x(std::log10(ms)), y, i);
-      if (i != 0 && ms != 0 && first != 0) text(ratio_x(i), y, factor(first / ms), "end");
+    for (const Published& time : row.published)
+      diamond(x(std::log10(time.ms)), y,
+              published_text(time) + ": table " + time.table + " of " + time.paper);
+    if (!row.published.empty()) text(published_x(), y, published_text(row.published.front()));
+    const auto count = static_cast<double>(row.timings.size());
+    for (std::size_t i = 0; i < row.timings.size(); ++i) {
+      const std::optional<Timing>& timing = row.timings[i];
+      if (!timing) continue;
+      // Each report has its own height in the row, so that spreads which overlap can both be seen.
+      const double own_y = y + 0.6 * kRowHeight * ((static_cast<double>(i) + 0.5) / count - 0.5);
+      spread(*timing, own_y, i);
+      dot(x(std::log10(timing->median_ms)), own_y, i);
+      if (i != 0) text(ratio_x(i), y, ratio_text(row, i), "end");
     }
   }
 
   const JoinedReports& joined_;
   double top_;
   double left_ = 0;
+  double published_width_ = 0;  ///< It is 0 if no row has a published time.
   int first_decade_;
   int last_decade_;
   std::ostringstream svg_ = plain_stream();

@@ -17,21 +17,33 @@ std::string table(const JoinedReports& joined) {
     heading += cell(letter(i), kWidth);
     if (i != 0) heading += cell("A/" + letter(i), kWidth);
   }
-  text += "\nMedian times. A ratio above 1 means faster than A.\n\n" + finish_line(heading);
+  text += "\nMedian times. A ratio above 1 means faster than A.\n" + std::string(kRatioMarks) + "\n\n" +
+          finish_line(heading);
   for (const JoinedReports::Row& row : joined.rows) {
     std::string line = naming_cells(row.scheme, row.op, row.case_name);
-    const double first = row.median_ms[0].value_or(0);
-    for (std::size_t i = 0; i < row.median_ms.size(); ++i) {
-      const double ms = row.median_ms[i].value_or(0);
-      line += cell(ms != 0 ? duration(ms) : "-", kWidth);
-      if (i != 0) line += cell(ms != 0 && first != 0 ? factor(first / ms) : "-", kWidth);
+    for (std::size_t i = 0; i < row.timings.size(); ++i) {
+      const std::optional<Timing>& timing = row.timings[i];
+      line += cell(timing ? duration(timing->median_ms) : "-", kWidth);
+      if (i != 0) line += cell(ratio_text(row, i), kWidth);
     }
+    if (!row.published.empty()) line += " published: " + published_text(row.published.front());
     text += finish_line(line);
   }
   return text;
 }
 
 }  // namespace
+
+std::string ratio_text(const JoinedReports::Row& row, std::size_t report) {
+  const std::optional<Timing>& first = row.timings[0];
+  const std::optional<Timing>& other = row.timings[report];
+  if (!first || !other) return "-";
+  const bool overlap = first->low_ms <= other->high_ms && other->low_ms <= first->high_ms;
+  const char* const mark = overlap ? "~" : first->has_spread && other->has_spread ? "" : "?";
+  return mark + factor(first->median_ms / other->median_ms);
+}
+
+std::string published_text(const Published& time) { return duration(time.ms) + " on " + time.hardware; }
 
 Comparison compare(const std::vector<Source*>& reports) {
   if (reports.empty() || reports.size() > kMaxReports) {

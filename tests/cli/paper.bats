@@ -20,6 +20,13 @@ paper() {
     paper '.results[].published | map([.table, .hardware, .ms])' kpabe --op eval-changing --case paper=gpu,attributes=2
 }
 
+@test "--svg and --compare keep a row's published times" {
+  paper . kpabe --op eval-changing --case paper=gpu,attributes=2 --svg chart.svg >report.json
+  prints $'360 us on Titan Xp: table VII\n530 us on Titan X: table VII\n311 ms on Core i7-4720HQ: table II' \
+    grep -oP '(?<=<title>).*: table \w+' chart.svg
+  latcrypt bench --compare report.json | grep -F 'published: 360 us on Titan Xp'
+}
+
 @test "a tree of two levels decrypts under a fixed and a changing policy" {
   prints '[["encrypt",true],["eval-changing",true],["eval-fixed",true]]' \
     paper '.results | map([.op, .checked])' kpabe --case paper=pubsub,attributes=4
