@@ -130,10 +130,11 @@ class CompactCase {
 }  // namespace
 
 void compact_suite(Runner& runner) {
-  for (const std::size_t attributes : {8U, 128U, 1024U}) {
+  // The cases of 8 and 14 are those at which scripts/bench-covercrypt compares.
+  for (const std::size_t attributes : {8U, 14U, 128U, 1024U}) {
     const std::string name = "attributes=" + std::to_string(attributes);
     if (runner.wants({"setup", "keygen", "encrypt", "decrypt", "encrypt-batch", "decrypt-batch"}, name,
-                     attributes > 128))
+                     attributes == 14 || attributes > 128))
       CompactCase(runner, name, bools(attributes)).measure();
   }
 }

@@ -11,7 +11,8 @@ namespace latcrypt::bench {
 
 inline std::string nand_tree(std::size_t first, std::size_t count) {
   if (count == 1) return "a" + std::to_string(first);
-  return "not (" + nand_tree(first, count / 2) + " and " + nand_tree(first + count / 2, count / 2) + ")";
+  const std::size_t half = count / 2;
+  return "not (" + nand_tree(first, half) + " and " + nand_tree(first + half, count - half) + ")";
 }
 
 inline policy::Schema bools(std::size_t count) {
