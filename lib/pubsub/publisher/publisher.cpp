@@ -89,8 +89,12 @@ struct Publisher::State {
     };
     auto found = envelopes.find(record);
     if (found == envelopes.end() || is_spent(*found)) {
-      std::erase_if(envelopes, is_spent);
-      found = envelopes.emplace(record, new_envelope(record)).first;
+      // One sweep in each life meets an envelope at most twice, however many records are live.
+      if (now < swept || now - swept >= options.envelope_life) {
+        std::erase_if(envelopes, is_spent);
+        swept = now;
+      }
+      found = envelopes.insert_or_assign(record, new_envelope(record)).first;
     }
     ++found->second.uses;
     return found->second;
@@ -172,6 +176,7 @@ struct Publisher::State {
   PublishOptions options;
   BatchWriter writer;
   std::map<keypolicy::Record, StoredEnvelope> envelopes;
+  WallClock::time_point swept = WallClock::now();
   EnvelopeBudget budget{schema, key};
   WallClock::time_point budget_renewed = WallClock::now();
   SecretBytes first_piece = SecretBytes(kPieceBytes);
