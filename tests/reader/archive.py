@@ -78,7 +78,9 @@ def entries_of(file: File) -> list[Entry]:
             listed = dict(struct.iter_unpack("<II", entry.body))
             require(entry.type == STRIPE or list(listed) == list(range(len(held))), "last stripe")
             if file.header.get("format") == 2:
-                source.exactly(32 * len(listed) + SIGNATURE_BYTES)  # signed.verify_archive() checks this proof.
+                source.exactly(
+                    32 * len(listed) + SIGNATURE_BYTES
+                )  # signed.verify_archive() checks this proof.
             entry.segments = {number: source.exactly(size) for number, size in listed.items() if held[number]}
         entries.append(entry)
     require(not source.more(), "bytes after the last stripe")

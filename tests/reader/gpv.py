@@ -31,7 +31,9 @@ def preimage(key: File, signature: File, message: bytes) -> Array:
     section = signature.sections["signature"]
     require(len(section) == VECTOR_BYTES + SALT_BYTES, "section size")
     vector, salt = section[:VECTOR_BYTES], section[VECTOR_BYTES:]
-    return preimage_of_hash(key, vector, sha256(hash_fields("latcrypt gpv message", fingerprint, salt) + message))
+    return preimage_of_hash(
+        key, vector, sha256(hash_fields("latcrypt gpv message", fingerprint, salt) + message)
+    )
 
 
 def preimage_of_hash(key: File, vector: bytes, digest: bytes) -> Array:

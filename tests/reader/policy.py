@@ -9,6 +9,7 @@ from typing import Any
 
 ACCEPT, REJECT = 0, 1
 SECONDS = {"second": 1, "minute": 60, "hour": 3600}
+LAYOUT_KINDS = {"set": 1, "text": 2, "tags": 3}
 
 
 def last_value_code(attribute: dict[str, Any]) -> int:
@@ -38,11 +39,12 @@ def width_of(is_set: bool, top: int) -> int:
 def layout(schema: bytes) -> bytes:
     entries, end = [], 0
     for attribute in json.loads(schema, parse_float=Fraction)["attributes"]:
-        is_set, top = attribute["type"] == "set", top_code(attribute)
-        width = width_of(is_set, top)
-        if (end % 4 + width + 3) // 4 > (width + 3) // 4:
+        kind = LAYOUT_KINDS.get(attribute["type"], 0)
+        top = 0 if kind > 1 else top_code(attribute)
+        width = 0 if kind > 1 else width_of(kind == 1, top)
+        if width > 0 and (attribute.get("new_wire") or (end % 4 + width + 3) // 4 > (width + 3) // 4):
             end += -end % 4
-        entries.append(struct.pack("<BHQ", is_set, end, top))
+        entries.append(struct.pack("<BHQ", kind, end, top))
         end += width
     return b"".join(entries)
 

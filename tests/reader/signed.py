@@ -110,7 +110,9 @@ def verify_payload(signer: File, file: File, readers: bytes, payload: SignedPayl
     running = hash_fields("latcrypt signed payload", string(statement))
     for index, piece in enumerate(payload.pieces):
         running = sha256(running + piece[:-SIGNATURE_BYTES])
-        message = hash_fields("latcrypt signed segment", running, index, int(index + 1 == len(payload.pieces)))
+        message = hash_fields(
+            "latcrypt signed segment", running, index, int(index + 1 == len(payload.pieces))
+        )
         gpv.verify_inside(signer, "latcrypt gpv payload", message, piece[-SIGNATURE_BYTES:])
 
 

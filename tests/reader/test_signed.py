@@ -9,7 +9,17 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from . import DECAPSULATE, decrypt
-from .container import Header, Refused, canonical, derive_key, hash_fields, header_mac, parse, sha256, unseal_payload
+from .container import (
+    Header,
+    Refused,
+    canonical,
+    derive_key,
+    hash_fields,
+    header_mac,
+    parse,
+    sha256,
+    unseal_payload,
+)
 from .signed import SEGMENT_BYTES, SIGNATURE_BYTES, SignedPayload, string, verify_archive
 from .test_files import BINARY, FROZEN_TEXT, TESTS, flip_bit, frozen
 
@@ -29,7 +39,9 @@ RECORD = "-A urgent -A team=hr -A tags=tax -A temp=-1.5 -A day=2026-02-01 -A pro
 
 
 def run(*arguments: str | Path, text: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run([BINARY, *arguments], input=text, capture_output=True, cwd=TESTS / "frozen", check=False)
+    return subprocess.run(
+        [BINARY, *arguments], input=text, capture_output=True, cwd=TESTS / "frozen", check=False
+    )
 
 
 def output(*arguments: str | Path, text: bytes = b"") -> bytes:
@@ -53,7 +65,9 @@ class Cheat:
         if header.get("format") == 1:
             del header["format"]
         if remac:
-            header["mac"] = header_mac(header, self.seed, self.binding, REWRITTEN.get(header["scheme"], set()))
+            header["mac"] = header_mac(
+                header, self.seed, self.binding, REWRITTEN.get(header["scheme"], set())
+            )
         number = header.pop("format", 1)
         rest = canonical(header)[1:]
         checksum = hash_fields("latcrypt header", number, rest).hex().encode()
@@ -113,12 +127,16 @@ class ChangedSegments(Refusals):
 
     def test_the_cheat_can_rebuild_the_file(self) -> None:
         self.assertTrue(decrypt(frozen(self.key), self.cheat.file, SIGNER) == self.plain)
-        self.assertTrue(output("decrypt", "-k", self.key, *FROM, text=self.forged(*self.own.pieces)) == self.plain)
+        self.assertTrue(
+            output("decrypt", "-k", self.key, *FROM, text=self.forged(*self.own.pieces)) == self.plain
+        )
 
     def test_changed(self) -> None:
         for index in range(3):
             pieces = [flip_bit(piece, 7) if i == index else piece for i, piece in enumerate(self.own.pieces)]
-            self.refused(self.key, self.forged(*pieces), "not what its signer", self.plain[: index * SEGMENT_BYTES])
+            self.refused(
+                self.key, self.forged(*pieces), "not what its signer", self.plain[: index * SEGMENT_BYTES]
+            )
         # Without --from the forgery opens, so nothing but the signature has stopped it.
         opened = output("decrypt", "-k", self.key, text=self.forged(*pieces))
         self.assertTrue(opened == flip_bit(self.plain, 2 * SEGMENT_BYTES + 7))
@@ -134,7 +152,9 @@ class ChangedSegments(Refusals):
     def test_reordered_or_repeated(self) -> None:
         first, second, last = self.own.pieces
         self.refused(self.key, self.forged(second, first, last), "not what its signer")
-        self.refused(self.key, self.forged(first, first, last), "not what its signer", self.plain[:SEGMENT_BYTES])
+        self.refused(
+            self.key, self.forged(first, first, last), "not what its signer", self.plain[:SEGMENT_BYTES]
+        )
 
     def test_spliced_from_a_file_with_the_same_content(self) -> None:
         self.refused(self.key, self.forged(*self.other.pieces), "not what its signer")
@@ -153,7 +173,9 @@ class ChangedForm(Refusals):
         stripped = cheat.rewritten(FROZEN_TEXT, {"format": 1})
         self.assertEqual(output("decrypt", "-k", self.key, text=stripped), FROZEN_TEXT)
         self.refused(self.key, stripped, "not signed")
-        self.refused(self.key, cheat.rewritten(string(SignedPayload.parse(cheat.payload).statement)), "cut short")
+        self.refused(
+            self.key, cheat.rewritten(string(SignedPayload.parse(cheat.payload).statement)), "cut short"
+        )
 
     def test_a_stranger_who_lowers_the_format_breaks_the_mac(self) -> None:
         cheat = self.signed()
@@ -163,7 +185,9 @@ class ChangedForm(Refusals):
     def test_compression_is_signed(self) -> None:
         cheat = self.signed("--compress")
         self.refused(self.key, cheat.rewritten(cheat.payload, {"compression": "none"}), "in another form")
-        self.refused(self.key, cheat.rewritten(flip_bit(cheat.payload, 100), {"compression": "none"}), "not what")
+        self.refused(
+            self.key, cheat.rewritten(flip_bit(cheat.payload, 100), {"compression": "none"}), "not what"
+        )
 
     def test_nothing_is_decompressed_before_it_is_checked(self) -> None:
         cheat = self.signed("--compress")
@@ -180,7 +204,9 @@ class Forwarded(Refusals):
     def check(self, scheme: str, own: str, *others: str) -> None:
         key = FROZEN_KEYS[scheme]
         signed = Cheat(key, (TESTS / f"frozen/signed/{scheme}.lc").read_bytes()).payload
-        self.assertEqual(output("decrypt", "-k", key, *FROM, text=self.forward(key, signed, *own.split())), FROZEN_TEXT)
+        self.assertEqual(
+            output("decrypt", "-k", key, *FROM, text=self.forward(key, signed, *own.split())), FROZEN_TEXT
+        )
         for readers in others:
             with self.subTest(readers):
                 self.refused(key, self.forward(key, signed, *readers.split()), "other readers")
@@ -190,7 +216,13 @@ class Forwarded(Refusals):
 
     def test_kpabe_compact(self) -> None:
         own = f"-p signed/org.pub {RECORD}"
-        changes = [("=hr", "=legal"), ("=tax", "=tax;audit"), ("-1.5", "2"), ("02-01", "03-01"), ("Apollo", "Gemini")]
+        changes = [
+            ("=hr", "=legal"),
+            ("=tax", "=tax;audit"),
+            ("-1.5", "2"),
+            ("02-01", "03-01"),
+            ("Apollo", "Gemini"),
+        ]
         more = [f"{own} -A labels=public", f"{own} -A level=1", own.removesuffix(" -A labels=q3")]
         self.check("kpabe-compact", own, *(own.replace(*change) for change in changes), *more)
 
@@ -208,13 +240,25 @@ class Forwarded(Refusals):
 
     def test_attribute_that_came_after_the_signing(self) -> None:
         signed = Cheat("signed/user.key", (TESTS / "frozen/signed/kpabe-compact.lc").read_bytes()).payload
-        schema = output("schema", "-p", "signed/org.pub").rstrip().removesuffix(b"}").rstrip().removesuffix(b"]")
+        schema = (
+            output("schema", "-p", "signed/org.pub").rstrip().removesuffix(b"}").rstrip().removesuffix(b"]")
+        )
         with tempfile.TemporaryDirectory() as name:
             org, key = Path(name) / "org", str(Path(name) / "user.key")
-            output("setup", "kpabe-compact", "--schema", "-", "-o", org, text=schema + b',{"name":"open","type":"bool"}]}')
+            output(
+                "setup",
+                "kpabe-compact",
+                "--schema",
+                "-",
+                "-o",
+                org,
+                text=schema + b',{"name":"open","type":"bool"}]}',
+            )
             output("keygen", "-k", f"{org}.key", "--policy", "urgent", "-o", key)
             readers = ("-p", f"{org}.pub", *RECORD.split())
-            self.assertEqual(output("decrypt", "-k", key, *FROM, text=self.forward(key, signed, *readers)), FROZEN_TEXT)
+            self.assertEqual(
+                output("decrypt", "-k", key, *FROM, text=self.forward(key, signed, *readers)), FROZEN_TEXT
+            )
             self.refused(key, self.forward(key, signed, *readers, "-A", "open"), "other readers")
 
 
@@ -236,7 +280,9 @@ class ChangedTable(Refusals):
 
     def test_proof_from_another_file(self) -> None:
         table = output("decrypt", "-k", self.key, text=self.data)
-        first, second = (output("encrypt", "-p", "signed/org.pub", "--records", "-", *SIGN, text=table) for _ in range(2))
+        first, second = (
+            output("encrypt", "-p", "signed/org.pub", "--records", "-", *SIGN, text=table) for _ in range(2)
+        )
         size = len(verify_archive(SIGNER, parse(first))[1][0].stored)
         proof = slice(-size - SIGNATURE_BYTES, -size)
         self.refused(self.key, first.replace(first[proof], second[proof]), "not what its signer")
