@@ -293,6 +293,15 @@ picks() {
   diff <(latcrypt decrypt -k hr.key docs.lc) <(latcrypt decrypt -k next-hr.key next.lc)
 }
 
+@test "reseal merges the parts of a folder that get the same attributes" {
+  latcrypt reseal -k org.key -p org.pub -A dept=ops -o merged.lc docs.lc
+  prints 2 jq .envelopes <(latcrypt inspect --json merged.lc)
+  latcrypt decrypt -k ops.key --output-dir out merged.lc
+  diff -r docs out
+  diff <(facts docs) <(facts out)
+  fails 3 'only some of its parts' latcrypt reseal -k hr.key -p org.pub -A dept=ops docs.lc
+}
+
 @test "other verbs do not load libarchive" {
   LD_DEBUG=files latcrypt --version 2>version.log
   LD_DEBUG=files latcrypt decrypt -k hr.key -o hr.tar docs.lc 2>decrypt.log

@@ -187,3 +187,42 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
   latcrypt eval -p org.pub --policy 'team = hr' -o part.lc staff.lc
   fails 2 'reseal the whole file' latcrypt reseal -k org.key -p next.pub part.lc
 }
+
+@test "reseal keeps a long table's compression and armor, and takes keys that open it between them" {
+  { echo 'team,note' && seq -f "hr,%g$(head -c 3000 /dev/zero | tr '\0' n)" 2000 && echo 'legal,last'; } >long.csv
+  mkdir store
+  seal_plain --compress -a -o store/long.lc <long.csv
+  latcrypt revoke -k org.key --holder hr
+  fails 3 'only some of its parts' latcrypt reseal -k hr.key -p org.pub -o out.lc store/long.lc
+  [[ ! -e out.lc ]]
+  latcrypt reseal -k tx.key -k hr.key -k legal-pay.key -p org.pub --in-place store
+  grep -q 'BEGIN LATCRYPT' store/long.lc
+  (($(wc -c <store/long.lc) < 1000000))
+  latcrypt decrypt -k all.key store/long.lc | cmp - long.csv
+  fails 3 'revoked' latcrypt decrypt -k hr.key store/long.lc
+}
+
+@test "reseal checks a current table, and refuses a public key from before a revocation" {
+  cp org.pub stale.pub
+  latcrypt revoke -k org.key --holder hr
+  latcrypt reseal -k org.key -p org.pub --in-place staff.lc
+  fails 2 'would let in again' latcrypt reseal -k org.key -p stale.pub staff.lc
+  fails 7 'authority' latcrypt reseal -k tx.key -p faa.pub staff.lc
+  latcrypt reseal -k audit.key -p org.pub staff.lc | cmp - staff.lc
+  flip staff.lc -1
+  fails 4 'damaged' latcrypt reseal -k org.key -p org.pub --in-place staff.lc
+}
+
+@test "reseal voids no signature unasked" {
+  latcrypt setup gpv -o ana
+  latcrypt setup gpv -o clerk
+  seal_plain --sign ana.key -o signed.lc <staff.csv
+  latcrypt reseal -k org.key -p org.pub signed.lc | cmp - signed.lc
+  latcrypt revoke -k org.key --holder hr
+  fails 2 'would void its signature' latcrypt reseal -k org.key -p org.pub signed.lc
+  fails 4 'sign' latcrypt reseal -k org.key -p org.pub --from clerk.pub --sign clerk.key signed.lc
+  latcrypt reseal -k org.key -p org.pub --from ana.pub --sign clerk.key signed.lc |
+    latcrypt decrypt -k all.key --from clerk.pub | cmp - staff.csv
+  latcrypt reseal -k org.key -p org.pub --drop-signature -o bare.lc signed.lc
+  fails 4 'not signed' latcrypt decrypt -k all.key --from ana.pub bare.lc
+}

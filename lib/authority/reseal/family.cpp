@@ -61,6 +61,8 @@ class KeyPolicyFamily final : public Family {
     api::write_ciphertext(task_.engine(), made.keys, made.draft.writer, payload, out, settings);
   }
 
+  [[nodiscard]] const RecordCarrier* carrier() const override { return &carrier_; }
+
  private:
   const Task& task_;
   RecordCarrier carrier_;

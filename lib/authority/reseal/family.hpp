@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "authority/reseal/carry.hpp"
 #include "core/scheme.hpp"
 #include "core/sealed_payload.hpp"
 
@@ -57,6 +58,8 @@ class Family {
   /// Writes the new file, with a fresh seed.
   virtual void encrypt(const api::Label& label, api::SealedPayload& payload, Sink& out,
                        const EncryptSettings& settings) = 0;
+  /// Only the key-policy schemes have records to carry.
+  [[nodiscard]] virtual const RecordCarrier* carrier() const { return nullptr; }
 };
 
 /// Throws Cause::request if the target's scheme cannot be resealed, or the settings are for another. The task

@@ -1,8 +1,11 @@
 // This file defines the classes of latcrypt/reseal.hpp.
 
 #include <map>
+#include <utility>
 
 #include "api/scheme_table.hpp"
+#include "archive/container/index.hpp"
+#include "archive/resealing.hpp"
 #include "authority/reseal/family.hpp"
 #include "core/keyring.hpp"
 #include "core/reading.hpp"
@@ -58,10 +61,14 @@ using api::ResealFields;
 struct Resealer::State {
   explicit State(reseal::Task given) : task(std::move(given)), family(reseal::family_of(task)) {}
 
+  bool archive_keeps_readers(const api::Label& label, file::Reader& reader) const;
   bool is_current(api::ReplaySource& in) const;
   const SecretKey* key_for(api::ReplaySource& in, bool needed);
   void check(const SecretKey* key, Source& in, Sink& copy) const;
   void rewrite(const SecretKey& key, Source& in, Sink& out) const;
+  const SecretKey& own_key(std::size_t index);
+  std::vector<SecretKey> keys_for_archive(const api::Label& label);
+  bool reseal_archive(api::ReplaySource& in, Sink& out);
 
   reseal::Task task;
   std::unique_ptr<reseal::Family> family;
@@ -69,24 +76,42 @@ struct Resealer::State {
   std::map<std::size_t, SecretKey> used;
 };
 
+// Only the end of the file could show that every envelope has the assigned values, so none is taken to.
+bool Resealer::State::archive_keeps_readers(const api::Label& label, file::Reader& reader) const {
+  if (label.authority != task.target().authority) return false;
+  const Bytes envelope = archive::first_envelope(label, reader);
+  MemorySource in(envelope);
+  const bool made_with_target = api::read_file(in, [&](const api::Label& inner, file::Reader& inner_reader) {
+    if (inner.kind != api::Kind::ciphertext || inner.scheme != label.scheme) archive::tampered();
+    return family->read_readers(inner, inner_reader);
+  });
+  return made_with_target && label.fingerprint == task.target().fingerprint &&
+         family->carrier()->assigns_nothing();
+}
+
 bool Resealer::State::is_current(api::ReplaySource& in) const {
   return api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
-    label.expect(api::Role::ciphertext);
+    const bool is_archive = role_of(label.kind) == api::Role::archive;
+    if (!is_archive) label.expect(api::Role::ciphertext);
     if (!family->has_scheme(label.scheme)) throw label.unwanted("a file for " + task.target().scheme);
     const bool changes_signature = task.settings.signer ||
                                    (task.settings.drop_signature && file::is_signed(reader.header())) ||
                                    !task.settings.from.empty();
-    return family->read_readers(label, reader) && !changes_signature &&
-           (reader.input().is_armor() || !task.settings.armor);
+    const bool keeps_readers =
+        is_archive ? archive_keeps_readers(label, reader) : family->read_readers(label, reader);
+    return keeps_readers && !changes_signature && (reader.input().is_armor() || !task.settings.armor);
   });
+}
+
+const SecretKey& Resealer::State::own_key(std::size_t index) {
+  if (!used.contains(index)) used.emplace(index, reseal::own_copy(task.keys[index]));
+  return used.at(index);
 }
 
 // Returns null if no key opens the file and none is needed.
 const SecretKey* Resealer::State::key_for(api::ReplaySource& in, bool needed) {
   try {
-    const std::size_t index = api::choose_key(task.keys, in, api::MasterKeys::taken);
-    if (!used.contains(index)) used.emplace(index, reseal::own_copy(task.keys[index]));
-    return &used.at(index);
+    return &own_key(api::choose_key(task.keys, in, api::MasterKeys::taken));
   } catch (const Error& error) {
     if (needed || error.cause() == Cause::damaged || error.cause() == Cause::system) throw;
     return nullptr;
@@ -121,6 +146,45 @@ void Resealer::State::rewrite(const SecretKey& key, Source& in, Sink& out) const
   });
 }
 
+std::vector<SecretKey> Resealer::State::keys_for_archive(const api::Label& label) {
+  std::vector<SecretKey> keys;
+  for (const std::size_t index : api::opening_keys(task.keys, api::MasterKeys::taken)) {
+    const api::Label& own = task.keys[index].state().label;
+    if (own.scheme == label.scheme && own.authority == label.authority) keys.push_back(own_key(index));
+  }
+  return keys;
+}
+
+bool Resealer::State::reseal_archive(api::ReplaySource& in, Sink& out) {
+  const ResealFields& given = task.settings;
+  const bool current = is_current(in) && !given.checked_only;
+  in.replay();
+  if (current) {
+    reseal::NullSink nowhere;
+    reseal::TeeSource copied(in, given.copy_current ? out : nowhere, in.name());
+    api::read_file(copied, [&](const api::Label& label, file::Reader& reader) {
+      archive::check(task.engine(), keys_for_archive(label), label, reader);
+    });
+    return false;
+  }
+  api::read_file(in, [&](const api::Label& label, file::Reader& reader) {
+    const std::vector<SecretKey> keys = keys_for_archive(label);
+    const auto carry = [&](const policy::Record& record) {
+      return family->carrier()->carry(task.origin_of(label).schema(), record);
+    };
+    // Without a key of the file's authority, the reader says which one it wants.
+    archive::seal_again(task.engine(),
+                        {.keys = std::span(keys.empty() ? std::as_const(task.keys) : keys),
+                         .open = {.from = given.from},
+                         .to = task.to,
+                         .seal = {.armor = given.armor || reader.input().is_armor(), .signer = given.signer},
+                         .drop_signature = given.drop_signature,
+                         .carry = carry},
+                        label, reader, out);
+  });
+  return true;
+}
+
 Resealer::Resealer(Context& context, std::span<const SecretKey> keys, const PublicKey& to,
                    const ResealSettings& settings)
     : state_(std::make_unique<State>(
@@ -142,6 +206,7 @@ bool Resealer::reseal(Source& in, Sink& out) {
   const ResealFields& settings = state_->task.settings;
   api::WatchedSource watched(state_->task.engine(), "resealing", in);
   api::ReplaySource whole(watched);
+  if (api::is_archive(whole)) return state_->reseal_archive(whole, out);
   const bool current = state_->is_current(whole);
   // A copy that nobody has checked must not pass for the result of checked_only.
   const SecretKey* key = state_->key_for(whole, !current || (settings.checked_only && settings.copy_current));
