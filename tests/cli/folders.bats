@@ -196,7 +196,8 @@ picks() {
   latcrypt encrypt -p org.pub --tree docs --labels labels.csv >docs/shell.lc
   prints $'inbox/\nreadme.txt' latcrypt list -k guest.key docs/shell.lc
 
-  fails 1 'docs/*Input/output error' with_faults getdents64:error=EIO:when=3 \
+  rm docs/shell.lc
+  fails 1 'docs/*: cannot be read' with_faults getdents64:error=EIO:when=3 \
     latcrypt encrypt -p org.pub --tree docs --labels labels.csv -o new.lc
   [[ ! -e new.lc ]]
 }

@@ -50,15 +50,15 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
     'salary\tteam\r5" disk\thr\r\tlegal' 'team,salary,\nhr,1,\nlegal\nhr,,,\n' \
     '\xef\xbb\xbf{"team":"hr","salary":{"a":[1,"},"]}}\r\n\n { "salary" : "x" , "team" : "legal" } \n{"team":"hr"}'; do
     printf '%b' "$table" >table
-    seal_plain <table | latcrypt decrypt -k all.key | cmp - table
-    seal --restrict pay=salary -A home=no --compress -a <table | latcrypt decrypt -k all.key | cmp - table
+    seal_plain --quoted-lines <table | latcrypt decrypt -k all.key | cmp - table
+    seal --restrict pay=salary -A home=no --compress -a --quoted-lines <table | latcrypt decrypt -k all.key | cmp - table
   done
 }
 
 @test "a key that opens no part exits 3, and one of another authority 7" {
   fails 3 'no part of it opens with this key' latcrypt decrypt -k audit.key staff.lc
   fails 7 'belongs to the authority' latcrypt decrypt -k tx.key staff.lc
-  fails 2 'a key that decrypts' latcrypt decrypt -k org.key staff.lc
+  fails 2 "a user's key" latcrypt decrypt -k org.key staff.lc
   prints $'name,team,town\nAna,hr,Oslo\nCy,hr,"Bath, UK"' latcrypt decrypt -k tx.key -k audit.key -k hr.key staff.lc
 }
 
@@ -124,7 +124,7 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
 
 @test "too many envelopes are refused before any is written, and the costly attribute is named" {
   latcrypt setup kpabe --schema "$DATA/weather/schema.json" -o station
-  fails 2 'over 256 MB of envelopes*date has*values*--force' latcrypt encrypt -p station.pub --records "$DATA"/weather/*.csv
+  fails 2 'over 256 MB of envelopes*date? has*values*--force' latcrypt encrypt -p station.pub --records "$DATA"/weather/*.csv
 }
 
 @test "damage to a reader's part exits 4, and leaves no output" {

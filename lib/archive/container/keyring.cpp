@@ -36,7 +36,7 @@ bool key_admits(const SecretKey& key, const keypolicy::EnvelopeHeader& entry) {
 }  // namespace
 
 std::optional<Digest> policy_id_of(const api::FileState& file) {
-  file::Value facts;
+  file::Value facts = file.label.header();
   file.describe(facts);
   return facts.has("policy_id") ? std::optional(facts["policy_id"].digest()) : std::nullopt;
 }

@@ -74,8 +74,11 @@ Entries SourceTree::walk(const Engine& engine, const std::vector<std::string>& l
       const std::size_t end = sentence.rfind(": ");
       const bool names_file =
           sentence.starts_with(start + "/") && end > start.size() && end < sentence.size();
-      archive_failure(disk.get(),
-                      name_of(names_file ? sentence.substr(0, end).substr(start.size() + 1) : ""));
+      const std::string name = name_of(names_file ? sentence.substr(0, end).substr(start.size() + 1) : "");
+      // libarchive keeps no errno for a folder that opens and then fails.
+      if (names_file && lib.archive_errno(disk.get()) <= 0)
+        throw DetailedError(Error(Cause::system, "cannot be read")).under(name);
+      archive_failure(disk.get(), name);
     }
     const struct stat& status = *lib.archive_entry_stat(found.get());
     if (S_ISDIR(status.st_mode)) lib.archive_read_disk_descend(disk.get());
