@@ -18,8 +18,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 encryption, signatures, proxy re-encryption, inner-product encryption
 and encrypted publish/subscribe. The code is unaudited.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libarchive is loaded on first use, so dpkg-shlibdeps does not see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13 (>= 3.6) | libarchive13t64")
+# These are loaded on first use, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13 (>= 3.6) | libarchive13t64, libnats${nats_ABI}")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

@@ -88,7 +88,7 @@ Plan plan(Context& context, const PublicKey& key, const Policy& policy) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::compiled_over(key.schema(), policy);
   const ProgressScope progress = context.engine().watch("planning");
-  return part.plan(context.engine(), policy);
+  return part.plan(context.engine(), api::restricted(policy));
 }
 
 void eval(Context& context, const Plan& plan, Source& in, Sink& out, const EvalOptions& options) {
@@ -101,8 +101,9 @@ void eval(Context& context, const PublicKey& key, const Policy& policy, Source& 
           const EvalOptions& options) {
   const keypolicy::PublicPart& part = keypolicy::public_part(key);
   api::compiled_over(key.schema(), policy);
+  const Policy restricted = api::restricted(policy);
   eval_file(
-      context.engine(), key.state().label, *part.evaluator(policy),
+      context.engine(), key.state().label, *part.evaluator(restricted),
       [&] { return plan(context, key, policy); }, in, out, options);
 }
 

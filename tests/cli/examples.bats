@@ -57,7 +57,8 @@ documented_flags() {
 
 @test "the demonstration shows who reads what" {
   run -0 "$ROOT/scripts/demo" --no-build
-  grep -E '^  2012-01-02 .* - +reads +reads$' <<<"$output"
-  grep -E '^  2012-01-14 .* reads +- +reads$' <<<"$output"
-  grep -E '^  2015-07-19 .* - +- +-$' <<<"$output"
+  grep -E '^  ana reads 209 of 3376 rows' <<<"$output"
+  grep -E '^  bo reads 327 of 3376 rows' <<<"$output"
+  grep -E '^  cy reads 4 of 3376 rows' <<<"$output"
+  grep -E '^  bo reads nothing.*revoked' <<<"$output"
 }

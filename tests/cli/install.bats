@@ -24,8 +24,10 @@ setup_file() {
 # runs_main_job PREFIX, with no library from anywhere else.
 runs_main_job() {
   ldd "$1/bin/latcrypt" | grep -F "liblatcrypt.so.0 => $1/"
+  mkdir job
+  ln -s "$ROOT/tests" job/tests
   blocks sh "$1/share/doc/latcrypt/README.md" | PATH=$1/bin:/usr/bin:/bin run_example job >printed
-  grep -x 'Sign by Friday.' printed
+  grep -F ',Thailand,' printed
   [[ $(readlink "$1/bin/age-plugin-latcrypt") == latcrypt ]]
   examples_in_help age | PATH=$1/bin:/usr/bin:/bin run_example age | grep -x 'Salaries rise.'
 }

@@ -121,6 +121,12 @@ END
     prints 'hr and (not ("Home address"))' jq -r .policy < <(latcrypt inspect --json pay.key)
     prints text latcrypt decrypt -k all.key open.lc
     prints text latcrypt decrypt -k pay.key pay.lc
+    latcrypt eval -p "$scheme.pub" --policy 'hr or not hr' open.lc | latcrypt decrypt -k all.key | cmp - plain
+    run -3 latcrypt eval -p "$scheme.pub" --policy hr pay.lc
+    latcrypt policy -p "$scheme.pub" hr --grant pay -o pay.plan
+    latcrypt eval --plan pay.plan -o small.lc pay.lc
+    latcrypt eval -p "$scheme.pub" --policy hr --grant pay pay.lc | cmp - small.lc
+    prints text latcrypt decrypt -k pay.key small.lc
     run -3 latcrypt decrypt -k all.key pay.lc
     run -3 latcrypt decrypt -k pay.key home.lc
     fails 2 'always holds*--all' latcrypt keygen -q -k "$scheme.key" --policy 'hr or not hr' -o no.key

@@ -25,10 +25,11 @@ Transform evaluator(Session& session, std::size_t inputs) {
   };
   if (session.args().exactly_one({kPolicy, kPolicyFile, kPlan}) == kPlan) {
     session.args().at_most_one({kPlan, kPublicKey});
+    session.args().at_most_one({kPlan, kGrant});
     return following(Plan::load(session.open(kPlan)));
   }
   const PublicKey key = session.public_key();
-  const Policy policy = read_policy(session, key.schema());
+  const Policy policy = read_policy(session, key.schema()).granting(session.args().values(kGrant));
   if (inputs > 1) return following(kpabe::plan(context, key, policy));
   return [&context, key, policy, options](Source& in, Sink& out) {
     kpabe::eval(context, key, policy, in, out, options);
@@ -44,12 +45,12 @@ void run(Session& session) {
 
 Command eval_command() {
   return {.name = "eval",
-          .summary = "Shrink kpabe ciphertexts for the holders of one policy, without any secret",
+          .summary = "Shrink key-policy ciphertexts for the holders of one policy, with no secret",
           .details =
               "Exits 3 if the policy does not hold for the file's attributes. Of a sealed table or folder,\n"
               "it cuts out the part that the policy admits.\n",
           .operands = kInputFiles,
-          .flags = {kPublicKey, kPolicy, kPolicyFile, kPlan, kOutput,
+          .flags = {kPublicKey, kPolicy, kPolicyFile, kGrant, kPlan, kOutput,
                     kOutputDir.with_help("Write each input under its own name in DIR"), kArmor},
           .examples = kExamples,
           .run = run};

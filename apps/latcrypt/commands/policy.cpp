@@ -55,7 +55,8 @@ void filter_records(Session& session, const Policy& policy) {
 
 void write_plan(Session& session, const PublicKey& key, const Policy& policy) {
   Output out(session, Content::encoded);
-  kpabe::plan(session.context(), key, policy).save(out, {.armor = session.args().has(kArmor)});
+  kpabe::plan(session.context(), key, policy.granting(session.args().values(kGrant)))
+      .save(out, {.armor = session.args().has(kArmor)});
   out.commit();
 }
 
@@ -64,11 +65,13 @@ void run(Session& session) {
   args.at_most_one({kAttribute, kRecords, kJson, kArmor});
   args.at_most_one({kAttribute, kJson, kOutput});
   if (args.has(kQuotedRecordLines) && !args.has(kRecords)) args.misused("--quoted-lines goes with --records");
+  const bool writes_plan = !args.has(kRecords) && (args.has(kOutput) || args.has(kArmor));
+  if (args.has(kGrant) && !writes_plan) args.misused("--grant goes with a plan, which -o or -a writes");
   const PublicKey key = session.public_key();
   const Policy policy = policy_of(session, key.schema());
   if (args.has(kAttribute)) return test_attributes(session, policy);
   if (args.has(kRecords)) return filter_records(session, policy);
-  if (args.has(kOutput) || args.has(kArmor)) return write_plan(session, key, policy);
+  if (writes_plan) return write_plan(session, key, policy);
   const Report report = explain(key, policy);
   print(args.has(kJson) ? report.json : report.text);
 }
@@ -84,6 +87,7 @@ Command policy_command() {
                     kJson.with_help("Explain it in JSON"),
                     kAttribute.with_help("Exit 0 if it holds for these attributes, else 3. Repeats"),
                     kRecords, kQuotedRecordLines,
+                    kGrant.with_help("For a plan: also admit what this restricted attribute marks"),
                     kOutput.with_help("Write the plan for 'eval --plan'; with --records, the rows"),
                     kArmor.with_help("Write the plan as ASCII armor")},
           .examples = kExamples,

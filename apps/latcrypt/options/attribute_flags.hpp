@@ -14,6 +14,8 @@ inline constexpr Flag kExtend{"--extend", "FILE",
                               "Add the schema's new values to this authority; give its newest master key"};
 inline constexpr Flag kPolicy{"--policy", "TEXT", "The policy"};
 inline constexpr Flag kPolicyFile{"--policy-file", "FILE", "Read the policy from a file"};
+inline constexpr Flag kGrant{"--grant", "NAME", "Also admit what this restricted attribute marks. Repeats",
+                             true};
 inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
                                  "An attribute; a bare NAME is a true bool. Repeats", true};
 

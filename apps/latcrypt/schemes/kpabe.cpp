@@ -8,8 +8,6 @@ namespace latcrypt::cli {
 namespace {
 
 constexpr Flag kAll{"--all", "", "Allow a policy that always holds: its key opens everything"};
-constexpr Flag kGrant{"--grant", "NAME", "Let the key open what this restricted attribute marks. Repeats",
-                      true};
 constexpr Flag kTrustProxy{"--trust-proxy", "",
                            "For evaluated ciphertexts: skip the policy's share of the work.\n"
                            "The key stays safe. The message is protected only if the file\n"

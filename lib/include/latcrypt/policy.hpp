@@ -59,7 +59,7 @@ class LATCRYPT_API Policy : public Handle<api::PolicyState> {
   static Policy load(const Schema& schema, Source& text);
   static Policy load(const Schema& schema, Source&& text) { return load(schema, text); }
 
-  /// kpabe::keygen() adds `and not NAME` to a policy for each restricted attribute of the schema. This copy
+  /// Keys, plans and kpabe::eval() add `and not NAME` to a policy for each restricted attribute. This copy
   /// is spared that for the `names`. Throws Cause::request for a name that is not restricted.
   [[nodiscard]] Policy granting(const std::vector<std::string>& names) const;
 
