@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -84,6 +85,10 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// Its owner will start no more work on it, so what is cached for it may go. Any thread may ask.
+  void retire() { retired_ = true; }
+  [[nodiscard]] bool retired() const { return retired_; }
+
   /// The name is "reference", "cpu" or "cuda".
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Names the instruction set or the card.
@@ -155,6 +160,9 @@ class Backend {
   /// Fills a zeroed batch from n fields an element, each of which is a coefficient plus 2^(bits - 1). The
   /// fields have 2 to 60 bits, lowest bit first, and n is 32 or more.
   virtual void unpack_signed(Batch out, ByteView in, unsigned bits);
+
+ private:
+  std::atomic<bool> retired_ = false;
 };
 
 }  // namespace latcrypt

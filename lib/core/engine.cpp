@@ -15,6 +15,12 @@ bool repays_gpu(double transforms, unsigned threads) {
   return transforms * kSecondsPerTransform > kGpuStartSeconds * threads;
 }
 
+bool is_retired(const Backend& backend) { return backend.retired(); }
+
+Engine::~Engine() {
+  if (backend_) backend_->retire();
+}
+
 std::shared_ptr<Backend> Engine::backend(const Work& work) {
   if (options_.backend == BackendChoice::automatic && !gpu_tried_ && cuda::built_in()) {
     const double transforms = work.once + work.each * static_cast<double>(batch_);
@@ -73,6 +79,7 @@ void Engine::try_gpu() {
 }
 
 void Engine::use(std::unique_ptr<Backend> backend) {
+  if (backend_) backend_->retire();
   backend_ = std::move(backend);
   log(LogLevel::detail, "back end: " + std::string(backend_->name()) + " (" + backend_->hardware() + ")");
 }

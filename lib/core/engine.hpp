@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 #include "base/progress.hpp"
 #include "latcrypt/context.hpp"
@@ -28,6 +29,9 @@ bool repays_gpu(double transforms, unsigned threads);
 class Engine {
  public:
   explicit Engine(ContextOptions options) : options_(std::move(options)) {}
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
 
   /// The back end for an operation. It opens on first use.
   std::shared_ptr<Backend> backend(const Work& work);
@@ -54,7 +58,11 @@ class Engine {
   bool gpu_tried_ = false;
 };
 
-/// What a handle has expanded for the back end that last used it. It keeps that back end alive.
+/// Returns Backend::retired(), for the layers that do not see that class.
+bool is_retired(const Backend& backend);
+
+/// What a handle has expanded, for each back end that has used it. An entry keeps its back end alive, and
+/// goes at the first use after that has retired.
 template <class T>
 class Expanded {
  public:
@@ -62,8 +70,13 @@ class Expanded {
   template <class Make>
   std::shared_ptr<T> on(const std::shared_ptr<Backend>& backend, const Make& make) const {
     const std::lock_guard lock(mutex_);
-    if (!entry_ || entry_->backend != backend) entry_.reset(new Entry{backend, make()});
-    return {entry_, &entry_->value};
+    std::erase_if(entries_, [](const auto& entry) { return is_retired(*entry->backend); });
+    for (const std::shared_ptr<Entry>& entry : entries_) {
+      if (entry->backend == backend) return {entry, &entry->value};
+    }
+    const std::shared_ptr<Entry> entry(new Entry{backend, make()});
+    entries_.push_back(entry);
+    return {entry, &entry->value};
   }
 
  private:
@@ -73,7 +86,7 @@ class Expanded {
   };
 
   mutable std::mutex mutex_;
-  mutable std::shared_ptr<Entry> entry_;
+  mutable std::vector<std::shared_ptr<Entry>> entries_;
 };
 
 }  // namespace latcrypt::api
