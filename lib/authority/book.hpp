@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -38,6 +39,8 @@ class Book {
   /// These come from public keys, and may not be in the history yet.
   std::set<Serial> adopted;
   std::uint32_t adopted_revision = 0;
+  /// This is the public key that was adopted last.
+  std::optional<PublicKey> published;
 
  private:
   void refresh();

@@ -1,9 +1,11 @@
 #include "authority/revocations.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "authority/request.hpp"
 #include "base/text.hpp"
+#include "core/policy.hpp"
 #include "core/reading.hpp"
 #include "keypolicy/parts.hpp"
 #include "latcrypt/reason.hpp"
@@ -43,6 +45,26 @@ PublicKey key_revoking(const SecretKey& master, const std::set<Serial>& serials,
   PublicKey key = master.public_key();
   if (revocations_of(key) == nullptr) return key;
   return keypolicy::public_part(key).with_revocations(revision, std::vector(serials.begin(), serials.end()));
+}
+
+bool is_extension(const Schema& next, const Schema& old) {
+  if (next.json() == old.json()) return false;
+  try {
+    std::ignore = old.state().schema.appended(next.state().schema);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// A ledger from a backup does not know that its master key is retired, and a public key made from that one
+// would take the extension back.
+void expect_newest_schema(const Book& book) {
+  if (!book.published || !is_extension(book.published->schema(), book.master.public_key().schema())) return;
+  throw api::named(
+      book.master.state().origin,
+      DetailedError(Cause::request, "is retired: the public key has a later extension of its schema",
+                    Reason::retired_master_key));
 }
 
 }  // namespace
@@ -96,6 +118,7 @@ void Ledger::adopt(Context& context, const PublicKey& published) {
                       "from a backup. They stay revoked, but it may have forgotten other keys",
                       Reason::restored_ledger)));
   }
+  book_->published = published;
   book_->adopted.insert(listed.begin(), listed.end());
   book_->adopted_revision = std::max(book_->adopted_revision, revocations->revision);
 }
@@ -103,6 +126,7 @@ void Ledger::adopt(Context& context, const PublicKey& published) {
 PublicKey Ledger::revoke(const std::vector<std::uint32_t>& serials) {
   const std::lock_guard held(*book_);
   book_->expect_current();
+  authority::expect_newest_schema(*book_);
   authority::enter_adopted(*book_);
   const authority::History& history = book_->history();
   for (const std::uint32_t serial : serials) {

@@ -139,6 +139,20 @@ setup_file() {
   prints '[2,[0,1,2]]' shown org.pub '[.revision, .revoked]'
 }
 
+@test "a master key and ledger from a backup do not take back an extension" {
+  cp org.key backup.key
+  cp org.ledger backup.ledger
+  local extension=(--attributes 'hr,legal,urgent' --force)
+  latcrypt setup kpabe-compact --extend org.key -o org "${extension[@]}"
+  cp org.pub extended.pub
+  fails 2 'backup.key: is retired*repeat that setup --extend' latcrypt revoke -k backup.key -p org.pub --holder bob
+  cmp org.pub extended.pub
+  latcrypt setup kpabe-compact --extend backup.key -o backup "${extension[@]}"
+  latcrypt revoke -k backup.key -p org.pub --holder bob
+  opens ana.key org.pub -A legal -A urgent
+  fails 3 revoked latcrypt decrypt -k bob.key new.lc
+}
+
 @test "an extension keeps the revocations and the ledger, and retires its master key" {
   latcrypt revoke -k org.key --holder bob
   latcrypt setup kpabe-compact --extend org.key --attributes hr,legal,audit -o org2

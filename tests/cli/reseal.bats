@@ -88,10 +88,23 @@ attributes_of() {
   latcrypt reseal -k new.key -p new.pub --in-place file.lc
   fails 3 revoked latcrypt decrypt -k bo2.key file.lc
   latcrypt decrypt -k ana2.key file.lc | cmp - memo
-  fails 2 'let in again*newest public key' latcrypt reseal -k new.key -p stale.pub --in-place file.lc
+  fails 2 'let in again*newest public key' latcrypt reseal -k ana2.key -p stale.pub --in-place file.lc
   latcrypt revoke -k new.key --holder ana
   latcrypt reseal -k new.key -p new.pub --in-place file.lc
   fails 3 revoked latcrypt decrypt -k ana2.key file.lc
+}
+
+@test "a master key's ledger warns of a stale public key, for which old files would pass as current" {
+  latcrypt encrypt -p new.pub -A legal -o file.lc memo
+  cp new.pub stale.pub
+  latcrypt revoke -k new.key --holder bo
+  run -0 latcrypt reseal -k org.key -k new.key -p stale.pub --in-place file.lc
+  [[ $output == *'warning: stale.pub does not shut out'* ]]
+  run -0 latcrypt reseal -k new.key -p new.pub --in-place file.lc
+  [[ -z $output ]]
+  rm new.ledger
+  run -2 latcrypt reseal -k new.key -p stale.pub --in-place file.lc
+  [[ $output == *'let in again'* ]]
 }
 
 @test "-A changes one attribute, and a file that no key opens is not passed off as done" {

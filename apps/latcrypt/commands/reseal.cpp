@@ -6,6 +6,7 @@
 #include "latcrypt/kpabe.hpp"
 #include "options/attribute_flags.hpp"
 #include "options/keyring.hpp"
+#include "options/ledger_flags.hpp"
 #include "options/signer_flags.hpp"
 #include "terminal/console.hpp"
 
@@ -61,6 +62,7 @@ void run(Session& session) {
   const ResealSettings settings = read_settings(session, to);
   Batch batch(session, {.goes_down = true});
   const Keyring keyring(session, Keyring::Use::reseal);
+  warn_if_stale(session, keyring.keys(), to);
   const bool in_place = session.args().has(kInPlace);
   std::atomic<std::size_t> current{0};
   batch.run_in_parallel(Content::encoded, [&](Context& context) -> Worker {

@@ -92,6 +92,24 @@ void warn_if_unpublished(const Session& session, const Ledger& ledger) {
       " does not shut out every key that the ledger revokes; repeat any 'latcrypt revoke' to mend it");
 }
 
+void warn_if_stale(Session& session, std::span<const SecretKey> keys, const PublicKey& to) {
+  const std::vector<std::string> paths = session.args().values(kKey);
+  // A folder stands for several keys, and then no key's path is known.
+  if (!Ledger::is_required(to.scheme()) || paths.size() != keys.size()) return;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    try {
+      Ledger ledger = Ledger::open(session.context(), keys[i], beside(paths[i], ".ledger"));
+      ledger.adopt(session.context(), to);
+      if (revoked_serials(ledger.public_key()) == revoked_serials(to)) continue;
+    } catch (const Error&) {
+      continue;  // The caller needs no ledger, and the key may be a reader's or another authority's.
+    }
+    return console::warning(
+        session.args().value(kPublicKey) +
+        " does not shut out every key that the ledger revokes; give -p the newest public key");
+  }
+}
+
 SecretKey issue(Session& session, const SecretKey& master, KeyRequest request) {
   const Arguments& args = session.args();
   if (args.has(kHolder)) request.holder(args.value(kHolder));

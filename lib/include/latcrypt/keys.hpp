@@ -67,7 +67,7 @@ class LATCRYPT_API SecretKey : public Handle<api::SecretKeyState> {
   [[nodiscard]] std::string scheme() const;
   /// As in the file's header: "master-key" or "user-key".
   [[nodiscard]] std::string kind() const;
-  [[nodiscard]] PublicKey public_key() const;
+  [[nodiscard]] PublicKey public_key() const;  ///< It lists no revocation; Ledger::public_key() does.
 };
 
 /// A policy's share of the work of evaluation. It holds no secret, and no attribute name or value name.

@@ -35,7 +35,8 @@ LATCRYPT_API KeyPair setup_scheme(Context& context, std::string_view scheme, con
 LATCRYPT_API KeyPair setup(Context& context, const Schema& schema);
 
 /// The same authority under a schema whose enums and sets have gained values. Old keys and ciphertexts keep
-/// working. No attribute may become restricted. If the authority has a ledger, use Ledger::extend().
+/// working. No attribute may become restricted. The new public key lists no revocation, and so would let
+/// revoked keys in again: if the authority has a ledger, use Ledger::extend().
 LATCRYPT_API KeyPair extend(const SecretKey& master, const Schema& schema);
 
 /// The keys of kpabe-compact come only from Ledger::issue().
