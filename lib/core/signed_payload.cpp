@@ -128,9 +128,9 @@ void SignedContent::read_block() {
   }
   Block& block = blocks_.blank();
   block.memory.resize(kSignatureBytes + kBlockBytes);
-  std::ranges::copy(ahead_, block.memory.begin());
+  std::copy_n(ahead_.data(), kSignatureBytes, block.memory.data());
   block.size = file::fill(payload_, ByteSpan(block.memory).subspan(kSignatureBytes));
-  std::ranges::copy(ByteView(block.memory).subspan(block.size, kSignatureBytes), ahead_.begin());
+  std::copy_n(block.memory.data() + block.size, kSignatureBytes, ahead_.data());
   mark_ends(block, ++blocks_read_);
   if (block.ends_segment) {
     block.signature.assign(ahead_.begin(), ahead_.end());

@@ -45,7 +45,7 @@ from_ana() {
   from_ana -v -k bo.key memo.lc 2>&1 | grep "signed by the key $signer"
   run ! grep -aq "$signer" memo.lc
   latcrypt inspect --json memo.lc | jq -e '.format == 2 and .signed'
-  prints $'{"format":2\n{"format":2\n{"format":1' bash -c 'for f in memo memos unsigned; do head -c 11 $f.lc; echo; done'
+  prints $'{"format":2\n{"format":2\n{"format":1' grep -ahom 1 '^{"format":.' memo.lc memos.lc unsigned.lc
 }
 
 @test "keys of the wrong kind are refused, and so is ipfe" {
@@ -185,6 +185,25 @@ from_ana() {
     prints "$MEMO" cat $file.out/*
   done
   from_ana -v -k bo.key docs.lc 2>&1 >/dev/null | grep "signed by the key $(latcrypt inspect --json ana.pub | jq -r .fingerprint)"
+}
+
+@test "a reseal of a signed table or folder needs --sign or --drop-signature" {
+  latcrypt keygen -k org.key --holder gone --policy urgent -o gone.key
+  latcrypt revoke -k org.key --holder gone
+  local reseal=(latcrypt reseal -k org.key -p org.pub)
+  for file in memos.lc docs.lc; do
+    from_ana -k bo.key $file >content
+    fails 2 'would void its signature*--sign*--drop-signature' "${reseal[@]}" $file
+    "${reseal[@]}" --from ana.pub --sign eve.key -o again.lc $file
+    latcrypt decrypt -k bo.key --from eve.pub again.lc | cmp - content
+    fails 4 'as its signer' "${reseal[@]}" --from ana.pub --sign eve.key again.lc
+    "${reseal[@]}" --drop-signature -o dropped.lc again.lc
+    latcrypt decrypt -k bo.key dropped.lc | cmp - content
+    fails 4 'not signed' from_ana -k bo.key dropped.lc
+    fails 4 'not signed' "${reseal[@]}" --from ana.pub --sign eve.key dropped.lc
+    "${reseal[@]}" --sign ana.key --in-place dropped.lc
+    from_ana -k bo.key dropped.lc | cmp - content
+  done
 }
 
 @test "no way into a folder passes over --from" {

@@ -125,7 +125,7 @@ class Segment:
 
 
 def verify_archive(signer: File, file: File) -> tuple[list[bytes], list[Segment]]:
-    """Checks every proof, which takes no secret. Returns the envelopes, and the segments that the file holds."""
+    """Checks every proof, which takes no secret. Returns the envelopes and segments that the file holds."""
     require(file.header.get("format") == 2, "unsigned")
     require(file.header["signer"] == gpv.fingerprint_of(signer).hex(), "signer")
     covered = {name: file.header[name] for name in file.header.keys() - {"cut_for", "sections"}}

@@ -1,4 +1,4 @@
-"""The reader checks signed files. With the keys that it recovers it then cheats, and the binary must notice."""
+"""The reader checks signed files. It then cheats with the keys that it recovers, which must not pass."""
 
 import random
 import subprocess
