@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,13 +24,16 @@ struct Part {
   Function* run = nullptr;
 };
 
+/// Encrypts one input. Several threads may call it at once, each with a context of its own.
+using Encryptor = std::function<void(Context&, Source&, Sink&)>;
+
 struct Scheme {
   std::string name;
   std::string summary;
   Part<KeyPair(Session&)> setup{};
   Part<SecretKey(Session&, const SecretKey&)> keygen{};
   /// This runs once for a batch, and returns what is done to each input.
-  Part<Transform(Session&, const PublicKey&, const EncryptSettings&)> encrypt{};
+  Part<Encryptor(Session&, const PublicKey&, const EncryptSettings&)> encrypt{};
   Part<DecryptSettings(const Arguments&)> decrypt{};
 };
 

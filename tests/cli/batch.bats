@@ -20,6 +20,15 @@ setup_file() {
   diff -r in opened
 }
 
+@test "many files are encrypted side by side, each whole, and one that fails stops no other" {
+  mkdir many
+  for i in {1..16}; do seq "$i" 30000 >"many/$i"; done
+  fails 1 'missing' latcrypt encrypt -p org.pub -A legal --threads 4 --output-dir sealed many/* missing
+  latcrypt decrypt -k ana.key --output-dir opened sealed/*
+  diff -r many opened
+  fails 2 'legl' latcrypt encrypt -p org.pub -A legl --threads 4 --output-dir refused many/*
+}
+
 @test "colliding names are refused before anything is written" {
   cp memo in/memo
   fails 2 'memo and in/memo*out/memo.lc' latcrypt encrypt -p org.pub --output-dir out in/a.txt memo in/memo

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "files/batch.hpp"
 #include "files/trees.hpp"
 #include "latcrypt/archive.hpp"
@@ -85,7 +87,19 @@ void run(Session& session) {
   const PublicKey key = session.public_key();
   const EncryptSettings settings =
       with_signer(session, EncryptSettings().armor(args.has(kArmor)).compress(args.has(kCompress)));
-  batch.run(Content::encoded, part_of(key.scheme(), &Scheme::encrypt, session)(session, key, settings));
+  const Encryptor encrypt = part_of(key.scheme(), &Scheme::encrypt, session)(session, key, settings);
+  // One file's hashing cannot be split, so files go side by side. Each worker expands the key for itself,
+  // which takes memory, and is repaid only by several files.
+  constexpr std::size_t kFilesPerWorker = 4;
+  constexpr std::size_t kMostWorkers = 16;
+  const auto make_worker = [&](Context& context) -> Worker {
+    return [&](Source& in, Sink& out) {
+      encrypt(context, in, out);
+      return true;
+    };
+  };
+  batch.run_in_parallel(Content::encoded, make_worker,
+                        std::min(batch.size() / kFilesPerWorker, kMostWorkers));
 }
 
 }  // namespace

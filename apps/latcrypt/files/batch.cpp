@@ -219,8 +219,9 @@ void Batch::run(Content content, const Stages& stages) {
   report_denied();
 }
 
-void Batch::run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker) {
-  WorkerThreads threads(session_, std::min(jobs_.size(), most_open_jobs()));
+void Batch::run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker,
+                            std::size_t most) {
+  WorkerThreads threads(session_, std::min({jobs_.size(), most_open_jobs(), most}));
   std::vector<Worker> workers;
   for (std::size_t i = 0; i < threads.size(); ++i) workers.push_back(make_worker(threads.context(i)));
   if (session_.args().has(kOutputDir)) create_folder(session_.args().value(kOutputDir));

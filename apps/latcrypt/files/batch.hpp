@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -56,9 +57,10 @@ class Batch {
   /// With --output-dir or --in-place, these report a failure to the session and go on.
   void run(Content content, const Transform& transform);
   void run(Content content, const Stages& stages);
-  /// Takes several inputs at once. Each thread has a context of its own, and a worker that `make_worker`
+  /// Takes up to `most` inputs at once. Each thread has a context of its own, and a worker that `make_worker`
   /// makes for it.
-  void run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker);
+  void run_in_parallel(Content content, const std::function<Worker(Context&)>& make_worker,
+                       std::size_t most = SIZE_MAX);
 
  private:
   struct Job {

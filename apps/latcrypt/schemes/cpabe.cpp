@@ -31,12 +31,12 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return issue(session, master, KeyRequest().attributes(session.args().values(kAttribute)));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
+Encryptor encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
   const Policy policy = read_policy(session, key.schema());
   if (policy.always_holds())
     console::warning("the policy always holds, so every key of this authority opens the file");
-  return [&session, key, settings, policy](Source& in, Sink& out) {
-    cpabe::encrypt(session.context(), key, policy, settings, in, out);
+  return [key, settings, policy](Context& context, Source& in, Sink& out) {
+    cpabe::encrypt(context, key, policy, settings, in, out);
   };
 }
 

@@ -36,7 +36,7 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return issue(session, master, KeyRequest().identity(session.args().value(kIdentity)));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
+Encryptor encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
   const std::vector<std::string> identities = session.args().values(kRecipient);
   if (identities.empty()) session.args().misused("encrypt needs --id for an ibe key");
   for (const std::string& identity : identities) {
@@ -44,8 +44,8 @@ Transform encryptor(Session& session, const PublicKey& key, const EncryptSetting
       console::warning("'" + identity + "' is taken as one identity; for several, repeat --id");
     }
   }
-  return [&session, key, settings, identities](Source& in, Sink& out) {
-    ibe::encrypt(session.context(), key, identities, settings, in, out);
+  return [key, settings, identities](Context& context, Source& in, Sink& out) {
+    ibe::encrypt(context, key, identities, settings, in, out);
   };
 }
 

@@ -103,15 +103,16 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return key;
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& /*settings*/) {
+Encryptor encryptor(Session& session, const PublicKey& key, const EncryptSettings& /*settings*/) {
   const EncryptOptions options{.armor = session.args().has(kArmor),
                                .compress = session.args().has(kCompress)};
   if (session.args().has(kSignWith))
     refuse("a ciphertext of ipfe cannot be signed inside; 'latcrypt sign' makes a detached signature");
   session.insist_on_warnings();
-  return
-      [&session, key, options, table = table_options(session.args()), label = label_column(session.args())](
-          Source& in, Sink& out) { ipfe::encrypt(session.context(), key, in, out, table, options, label); };
+  return [key, options, table = table_options(session.args()), label = label_column(session.args())](
+             Context& context, Source& in, Sink& out) {
+    ipfe::encrypt(context, key, in, out, table, options, label);
+  };
 }
 
 }  // namespace

@@ -54,9 +54,10 @@ SecretKey keygen(Session& session, const SecretKey& master) {
   return issue(session, master, KeyRequest().policy(policy).all(session.args().has(kAll)));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
-  return [&session, key, settings, attributes = session.args().values(kAttribute)](Source& in, Sink& out) {
-    kpabe::encrypt(session.context(), key, attributes, settings, in, out);
+Encryptor encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
+  return [key, settings, attributes = session.args().values(kAttribute)](Context& context, Source& in,
+                                                                         Sink& out) {
+    kpabe::encrypt(context, key, attributes, settings, in, out);
   };
 }
 

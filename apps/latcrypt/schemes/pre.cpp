@@ -47,9 +47,9 @@ SecretKey keygen(Session& session, const SecretKey& delegator) {
   return pre::keygen(session.context(), delegator, session.public_key(kTo));
 }
 
-Transform encryptor(Session& session, const PublicKey& key, const EncryptSettings& settings) {
-  return [&session, key, settings](Source& in, Sink& out) {
-    pre::encrypt(session.context(), key, settings, in, out);
+Encryptor encryptor(Session& /*session*/, const PublicKey& key, const EncryptSettings& settings) {
+  return [key, settings](Context& context, Source& in, Sink& out) {
+    pre::encrypt(context, key, settings, in, out);
   };
 }
 

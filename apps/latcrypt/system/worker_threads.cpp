@@ -24,9 +24,11 @@ unsigned usable_cores() {
 WorkerThreads::WorkerThreads(Session& session, std::size_t most) : session_(session) {
   ContextOptions options = session.context_options();
   const unsigned threads = options.threads != 0 ? options.threads : usable_cores();
+  // On a GPU, the workers share the host's hashing. Each of them holds memory on the card.
+  constexpr std::size_t kMostOnGpu = 4;
+  if (options.backend == BackendChoice::cuda) most = std::min(most, kMostOnGpu);
   const auto workers = static_cast<unsigned>(std::min<std::size_t>(threads, most));
-  // Each context would open the GPU anew.
-  if (workers < 2 || options.backend == BackendChoice::cuda) return;
+  if (workers < 2) return;
   if (options.backend == BackendChoice::automatic) options.backend = BackendChoice::cpu;
   options.threads = threads / workers;
   while (contexts_.size() < workers) {
