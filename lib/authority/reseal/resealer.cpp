@@ -1,6 +1,5 @@
 // This file defines the classes of latcrypt/reseal.hpp.
 
-#include <map>
 #include <utility>
 
 #include "api/scheme_table.hpp"
@@ -40,17 +39,6 @@ class TeeSource final : public Source {
   std::string name_;
 };
 
-// A handle keeps what it has expanded for one back end only, so threads that shared one would undo each
-// other's work.
-template <class Key>
-Key own_copy(const Key& key) {
-  MemorySink saved;
-  key.save(saved);
-  MemorySource bytes(saved.bytes());
-  NullSink nowhere;
-  return Key::load(TeeSource(bytes, nowhere, key.state().origin));
-}
-
 }  // namespace
 }  // namespace latcrypt::reseal
 
@@ -63,17 +51,14 @@ struct Resealer::State {
 
   bool archive_keeps_readers(const api::Label& label, file::Reader& reader) const;
   bool is_current(api::ReplaySource& in) const;
-  const SecretKey* key_for(api::ReplaySource& in, bool needed);
+  const SecretKey* key_for(api::ReplaySource& in, bool needed) const;
   void check(const SecretKey* key, Source& in, Sink& copy) const;
   void rewrite(const SecretKey& key, Source& in, Sink& out) const;
-  const SecretKey& own_key(std::size_t index);
-  std::vector<SecretKey> keys_for_archive(const api::Label& label);
+  std::vector<SecretKey> keys_for_archive(const api::Label& label) const;
   bool reseal_archive(api::ReplaySource& in, Sink& out);
 
   reseal::Task task;
   std::unique_ptr<reseal::Family> family;
-  /// These are copies of the keys that have been used, by their index.
-  std::map<std::size_t, SecretKey> used;
 };
 
 // Only the end of the file could show that every envelope has the assigned values, so none is taken to.
@@ -103,15 +88,10 @@ bool Resealer::State::is_current(api::ReplaySource& in) const {
   });
 }
 
-const SecretKey& Resealer::State::own_key(std::size_t index) {
-  if (!used.contains(index)) used.emplace(index, reseal::own_copy(task.keys[index]));
-  return used.at(index);
-}
-
 // Returns null if no key opens the file and none is needed.
-const SecretKey* Resealer::State::key_for(api::ReplaySource& in, bool needed) {
+const SecretKey* Resealer::State::key_for(api::ReplaySource& in, bool needed) const {
   try {
-    return &own_key(api::choose_key(task.keys, in, api::MasterKeys::taken));
+    return &task.keys[api::choose_key(task.keys, in, api::MasterKeys::taken)];
   } catch (const Error& error) {
     if (needed || error.cause() == Cause::damaged || error.cause() == Cause::system) throw;
     return nullptr;
@@ -146,11 +126,11 @@ void Resealer::State::rewrite(const SecretKey& key, Source& in, Sink& out) const
   });
 }
 
-std::vector<SecretKey> Resealer::State::keys_for_archive(const api::Label& label) {
+std::vector<SecretKey> Resealer::State::keys_for_archive(const api::Label& label) const {
   std::vector<SecretKey> keys;
   for (const std::size_t index : api::opening_keys(task.keys, api::MasterKeys::taken)) {
     const api::Label& own = task.keys[index].state().label;
-    if (own.scheme == label.scheme && own.authority == label.authority) keys.push_back(own_key(index));
+    if (own.scheme == label.scheme && own.authority == label.authority) keys.push_back(task.keys[index]);
   }
   return keys;
 }
@@ -187,15 +167,14 @@ bool Resealer::State::reseal_archive(api::ReplaySource& in, Sink& out) {
 
 Resealer::Resealer(Context& context, std::span<const SecretKey> keys, const PublicKey& to,
                    const ResealSettings& settings)
-    : state_(std::make_unique<State>(
-          reseal::Task{context, {keys.begin(), keys.end()}, reseal::own_copy(to), settings.state()})) {
+    : state_(
+          std::make_unique<State>(reseal::Task{context, {keys.begin(), keys.end()}, to, settings.state()})) {
   api::opening_keys(keys, api::MasterKeys::taken);
-  ResealFields& given = state_->task.settings;
+  const ResealFields& given = state_->task.settings;
   if (given.signer && given.drop_signature)
     throw Error(Cause::request, "a file cannot be both signed and left without a signature");
   if (!given.from.empty() && !given.signer && !given.drop_signature)
     throw Error(Cause::request, "resealing checks a signature only where it replaces or drops it");
-  if (given.signer) given.signer = reseal::own_copy(*given.signer);
 }
 
 Resealer::Resealer(Resealer&&) noexcept = default;
