@@ -1,8 +1,5 @@
 #!/usr/bin/env bats
-# tests/frozen/archive holds sealed tables. Never replace a file.
-#
-# org.pub is a kpabe-compact authority with an enum `team` and a restricted bool `pay`. hr.key is for `team = hr`, with `pay`
-# granted, and legal.key is for `team = legal`. kpabe-cut.lc is of the authority of tests/frozen/kpabe.
+# The sealed tables and folders of tests/frozen/archive, which tests/frozen/README.md describes.
 
 load helpers
 
@@ -31,4 +28,13 @@ setup() {
 
 @test "a cut under kpabe opens" {
   latcrypt decrypt -k ../kpabe/user.key kpabe-cut.lc | cmp - <(printf 'memo,team,urgent\nlease,legal,no\nwill,legal,no')
+}
+
+@test "a folder opens, with its modes and times" {
+  prints $'shared/case\nshared/link' latcrypt list -k legal.key folder.lc
+  latcrypt decrypt -k legal.key -k hr.key --output-dir "$BATS_TEST_TMPDIR/out" folder.lc
+  cd "$BATS_TEST_TMPDIR/out"
+  prints $'Settle.\n4200' cat shared/link shared/pay
+  find . -mindepth 1 -printf '%P %y %m %T@\n' | LC_ALL=C sort | cmp - <(printf '%s 1580702706.7890000000\n' \
+    $'caf\xe9 f 644' 'inbox d 700' 'shared d 755' 'shared/case f 644' 'shared/link l 777' 'shared/pay f 600')
 }

@@ -1,11 +1,11 @@
-"""spec/archive.md: sealed tables."""
+"""spec/archive.md: sealed tables and folders."""
 
 import io
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from . import decrypt
+from . import decrypt, tree
 from .container import File, Header, Refused, canonical, hash_fields, parse, require, unseal, unzstd
 from .signed import SIGNATURE_BYTES
 
@@ -118,7 +118,8 @@ def open_segment(seed: bytes, number: int, index: bytes, segment: bytes) -> byte
     return content
 
 
-def items_of(file: File, entries: list[Entry], seeds: dict[int, bytes]) -> Iterator[bytes]:
+def items_of(file: File, entries: list[Entry], seeds: dict[int, bytes]) -> Iterator[tuple[int, bytes]]:
+    """Each item that the seeds open, with its envelope's number."""
     index, item = first_hash(file.header), b""
     for entry in entries:
         index = next_hash(index, entry)
@@ -128,11 +129,11 @@ def items_of(file: File, entries: list[Entry], seeds: dict[int, bytes]) -> Itera
             while content.more():
                 place += 1 + content.varint()
                 size, continues = divmod(content.varint(), 2)
-                pieces[place] = content.exactly(size), continues
-        for _, (piece, continues) in sorted(pieces.items()):
+                pieces[place] = number, content.exactly(size), continues
+        for _, (number, piece, continues) in sorted(pieces.items()):
             item += piece
             if not continues:
-                yield item
+                yield number, item
                 item = b""
 
 
@@ -155,12 +156,20 @@ def join_fragments(items: list[bytes]) -> bytes:
     return table
 
 
-def open_table(keys: list[File], file: File) -> bytes:
-    require(file.header["kind"] == "sealed-table", "kind")
+def open_items(keys: list[File], file: File, kind: str) -> list[tuple[int, bytes]]:
+    require(file.header["kind"] == kind, "kind")
     entries = entries_of(file)
     seeds = {number: seed for key in keys for number, seed in seeds_of(key, entries).items()}
     require(seeds, "policy")
-    items = list(items_of(file, entries, seeds))
+    return list(items_of(file, entries, seeds))
+
+
+def open_tree(keys: list[File], file: File) -> dict[bytes, tree.Entry]:
+    return tree.read(open_items(keys, file, "sealed-tree"))
+
+
+def open_table(keys: list[File], file: File) -> bytes:
+    items = [item for _, item in open_items(keys, file, "sealed-table")]
     if items[0][0] > ROW:
         return join_fragments(items)
     return items[0][1:] + b"".join(item[1:] for item in items[1:] if item[0] == ROW)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from . import archive
+from . import archive, tree
 from .archive import ENVELOPE, LAST_STRIPE, STRIPE, Entry
 from .container import File, Header, canonical, hash_fields, parse
 from .test_files import BINARY, frozen
@@ -82,6 +82,17 @@ class SealedTables(unittest.TestCase):
         table = archive.open_table([frozen("kpabe/user.key")], frozen("archive/kpabe-cut.lc"))
         self.assertEqual(table, b"memo,team,urgent\nlease,legal,no\nwill,legal,no")
 
+    def test_frozen_folder(self) -> None:
+        time = (1580702706, 789_000_000)
+        self.assertEqual(
+            archive.open_tree([frozen("archive/legal.key")], frozen("archive/folder.lc")),
+            {
+                b"shared": tree.Entry(tree.FOLDER, 0o755, *time, 0, b""),
+                b"shared/case": tree.Entry(tree.FILE, 0o644, *time, 8, b"Settle.\n"),
+                b"shared/link": tree.Entry(tree.LINK, 0o777, *time, 4, b"case"),
+            },
+        )
+
     def test_rows_across_stripes(self) -> None:
         expected = b"".join(line for line in LONG.splitlines(True) if not line.startswith(b"audit"))
         self.assertEqual(archive.open_table([self.file("two.key")], self.file("cut.lc")), expected)
@@ -95,7 +106,9 @@ class SealedTables(unittest.TestCase):
 
     def test_a_cell_has_a_seed_that_neither_its_row_nor_its_column_gives(self) -> None:
         entries = archive.entries_of(self.file("staff.lc"))
-        seeds = archive.seeds_of(self.file("two.key"), entries) | archive.seeds_of(self.file("pay.key"), entries)
+        seeds = archive.seeds_of(self.file("two.key"), entries) | archive.seeds_of(
+            self.file("pay.key"), entries
+        )
         self.assertEqual((sorted(seeds), len(set(seeds.values()))), ([0, 2, 3], 3))
 
     def test_lengths_are_padded(self) -> None:
