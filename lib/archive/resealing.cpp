@@ -5,6 +5,7 @@
 #include "archive/tree/destination.hpp"
 #include "archive/tree/opened_tree.hpp"
 #include "file/header.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::archive {
 namespace {
@@ -61,8 +62,9 @@ class ResealedTree final : public api::tree::Destination {
 
 void expect_every_part(const Reader& reader) {
   if (reader.unopened() == 0) return;
-  throw Error(Cause::denied,
-              "the keys open only some of its parts, and the others would be lost; use the master key");
+  throw DetailedError(
+      Cause::denied, "the keys open only some of its parts, and the others would be lost; use the master key",
+      Reason::opens_only_in_part);
 }
 
 }  // namespace

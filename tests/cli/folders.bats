@@ -281,6 +281,20 @@ picks() {
   prints $'inbox\nnote\nreadme.txt' ls -A out
 }
 
+@test "no other input is written through a link, or over a file, that a folder has just restored" {
+  mkdir trap
+  echo safe | tee victim >trap/note
+  ln -s "$PWD/victim" trap/memo
+  ln -s "$PWD/victim" trap/piped
+  latcrypt encrypt -p org.pub --tree trap -A dept=all -o trap.lc
+  echo changed | latcrypt encrypt -p org.pub -A dept=all | tee note.lc >memo.lc
+  mkfifo piped.lc
+  cat memo.lc >piped.lc 3>&- &
+  run -2 latcrypt decrypt -k guest.key --output-dir out memo.lc trap.lc note.lc piped.lc
+  prints 3 grep -c 'has just been restored' <<<"$output"
+  prints $'safe\nsafe' cat victim out/note
+}
+
 @test "eval, inspect and reseal take a sealed folder" {
   prints sealed-tree jq -r .kind <(latcrypt inspect --json docs.lc)
   latcrypt eval -p org.pub --policy 'dept = hr' -o part.lc docs.lc

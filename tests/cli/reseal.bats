@@ -151,6 +151,7 @@ attributes_of() {
   refuses 'rounded down' "{$numbers, \"round\": \"down\"}" n=5.7 "{$numbers, \"step\": 0.1}"
   refuses 'n has no value' "{$teams}" team=hr "{$teams}, {$numbers}"
   refuses 'restricted by secret' "{\"name\": \"secret\", \"type\": \"bool\", \"restricted\": true}, {$teams, \"default\": \"hr\"}" secret "{$teams}"
+  refuses 'does not restrict' '{"name": "secret", "type": "bool", "restricted": true}' secret '{"name": "secret", "type": "bool"}'
   refuses 'may have been renamed' '{"name": "secret", "type": "bool"}' secret '{"name": "private", "type": "bool"}'
   prints '{"private":true}' attributes_of next.pub <(latcrypt reseal -k old.key -p next.pub -A private file.lc)
   prints '{"private":false}' attributes_of next.pub <(latcrypt reseal -k old.key -p next.pub --drop secret file.lc)

@@ -37,6 +37,21 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
   done < <(tail -n +2 "$DATA/airports/policies.tsv")
 }
 
+@test "a row whose cells may have shifted is refused where columns are hidden" {
+  for rows in 'hr,Ana,10,\nhr,Smith, J,11,' 'hr,Smith, J,11,\nhr,Ana,10,' 'hr,Ana,10,\nhr,11,'; do
+    printf 'team,name,salary,note\n%b\n' "$rows" >shifted.csv
+    run -2 seal --restrict pay=salary -A home=no -o shifted.lc <shifted.csv
+    [[ $output == *'line 3'*'hidden value'* && ! -e shifted.lc ]]
+  done
+}
+
+@test "--skip-denied does not pass over a table that opens in part" {
+  latcrypt eval -p faa.pub --policy 'state = TX' -o texas.lc airports.lc
+  fails 3 'cut for another policy' latcrypt decrypt -k west.key --skip-denied -o out texas.lc
+  latcrypt revoke -k org.key --holder hr
+  fails 3 'only some of its parts' latcrypt reseal -k legal-pay.key -p org.pub --skip-denied --in-place staff.lc
+}
+
 @test "kpabe seals tables too" {
   latcrypt setup kpabe --schema org.json -o old
   latcrypt keygen -k old.key --policy 'team = hr' -o old-hr.key

@@ -14,6 +14,7 @@
 #include "files/paths.hpp"
 #include "files/walk.hpp"
 #include "latcrypt/printable.hpp"
+#include "latcrypt/reason.hpp"
 #include "system/worker_threads.hpp"
 #include "terminal/advice.hpp"
 #include "terminal/console.hpp"
@@ -70,6 +71,18 @@ std::size_t most_open_jobs() {
 
 bool is_about(const std::string& path, const Error& error) {
   return error.subject() == (path == kStandardStream ? "standard input" : printable(path));
+}
+
+// A file that opens in part is not: some of it may have been written, and it stays open to a revoked key.
+bool is_for_others(const Error& error) {
+  return error.cause() == Cause::denied && error.reason() != Reason::cut_for_another_policy &&
+         error.reason() != Reason::opens_only_in_part;
+}
+
+// Says where a path leads, and which file is there.
+std::string destination_of(const std::string& path) {
+  struct stat status {};
+  return resolved(path) + ":" + std::to_string(lstat(path.c_str(), &status) == 0 ? status.st_ino : 0);
 }
 
 bool is_link(const std::string& path) {
@@ -184,8 +197,18 @@ void Batch::divert(const std::function<bool(const std::string&)>& picks,
                    const std::function<void(const std::string&, const std::string&)>& step) {
   for (std::size_t i = 0; i < jobs_.size(); ++i) {
     jobs_[i].diverted = picks(jobs_[i].input);
-    if (jobs_[i].diverted) attempt(i, [&] { step(jobs_[i].input, jobs_[i].output); });
+    if (!jobs_[i].diverted) continue;
+    if (destinations_.empty()) {
+      for (const Job& job : jobs_) destinations_.emplace(job.output, destination_of(job.output));
+    }
+    attempt(i, [&] { step(jobs_[i].input, jobs_[i].output); });
   }
+}
+
+void Batch::expect_untouched(const std::string& output) const {
+  if (destinations_.empty() || destinations_.at(output) == destination_of(output)) return;
+  throw file_error(Cause::request, output,
+                   "has just been restored from a sealed folder; open each into a folder of its own");
 }
 
 void Batch::run(Content content, const Transform& transform) {
@@ -203,6 +226,7 @@ void Batch::run(Content content, const Stages& stages) {
     for (std::size_t i = first; i < std::min(first + width, jobs_.size()); ++i) {
       if (jobs_[i].diverted) continue;
       attempt(i, [&] {
+        expect_untouched(jobs_[i].output);
         auto job = std::make_unique<OpenJob>(session_, jobs_[i], content);
         stages.begin(job->in);
         begun[i] = std::move(job);
@@ -260,7 +284,7 @@ void Batch::attempt(std::size_t job, const std::function<void()>& step) {
     step();
   } catch (const Error& error) {
     const std::lock_guard lock(mutex_);
-    if (error.cause() == Cause::denied && session_.args().has(kSkipDenied)) {
+    if (is_for_others(error) && session_.args().has(kSkipDenied)) {
       console::detail(error.what());
       ++denied_;
       return;

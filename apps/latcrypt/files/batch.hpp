@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -54,6 +55,8 @@ class Batch {
   /// leaves those inputs out.
   void divert(const std::function<bool(const std::string& input)>& picks,
               const std::function<void(const std::string& input, const std::string& output)>& step);
+  /// Refuses an output that such a step has touched. It may have put a link there, which leads anywhere.
+  void expect_untouched(const std::string& output) const;
   /// With --output-dir or --in-place, these report a failure to the session and go on.
   void run(Content content, const Transform& transform);
   void run(Content content, const Stages& stages);
@@ -82,6 +85,8 @@ class Batch {
 
   Session& session_;
   std::vector<Job> jobs_;
+  /// This has what each output was before the first diverted step.
+  std::map<std::string, std::string> destinations_;
   /// This guards the count below, and the session's exit code.
   std::mutex mutex_;
   std::size_t denied_ = 0;

@@ -121,6 +121,7 @@ void restore_trees(Session& session, Batch& batch, std::span<const SecretKey> ke
     if (in.is_tree()) return restore_tree(session, keys, settings, filter, in);
     if (input == kStandardStream)
       args.misused("--output-dir needs input files, or a sealed folder on standard input");
+    batch.expect_untouched(output);
     create_folder(args.value(kOutputDir));
     Output out(session, output, Content::plain);
     otherwise(in, out);

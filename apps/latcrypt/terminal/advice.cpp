@@ -9,6 +9,7 @@ const char* advice_for(Reason reason) {
   switch (reason) {
     case Reason::other:
     case Reason::other_scheme:
+    case Reason::opens_only_in_part:
     case Reason::not_signed:
     case Reason::other_signer:
     case Reason::other_readers:

@@ -57,24 +57,22 @@ class WholeLines final : public LineWriter {
 class SplitLines final : public LineWriter {
  public:
   SplitLines(const policy::RecordTable& table, const RowSorter& sorter, Restrictions& restrictions,
-             policy::Warn warn, Writer& out)
-      : table_(table), sorter_(sorter), restrictions_(restrictions), warn_(std::move(warn)), out_(out) {
+             Writer& out)
+      : table_(table), sorter_(sorter), restrictions_(restrictions), out_(out) {
     if (table.is_json_lines()) return;
     if (table.separator() == table::kBlanks)
       refuse("columns can be hidden only if commas, semicolons, tabs or bars separate them");
     for (const std::string& name : table.header().fields) groups_.push_back(restrictions.group_of(name));
     restrictions.expect_all_met(table.header().fields);
+    named_columns_ = groups_.size();
+    while (named_columns_ > 0 && table.header().fields[named_columns_ - 1].empty()) --named_columns_;
   }
 
   void add_row(const table::Row& row, EnvelopeId envelope) override {
     if (envelopes_.size() <= envelope) envelopes_.resize(envelope + 1);
     if (table_.is_json_lines()) return add_object(row, envelope);
     if (envelopes_[envelope].empty()) add_cells(ItemType::header_fragment, table_.header(), envelope);
-    if (row.fields.size() < groups_.size() && !std::exchange(warned_of_short_row_, true)) {
-      warn_("line " + std::to_string(row.line) +
-            ": the row has fewer cells than the header; a missing one would shift a hidden value into an "
-            "open column");
-    }
+    expect_aligned(row);
     add_cells(ItemType::row_fragment, row, envelope);
   }
 
@@ -86,6 +84,17 @@ class SplitLines final : public LineWriter {
   }
 
  private:
+  // Some programs end every row with a separator, so the first row sets the width.
+  void expect_aligned(const table::Row& row) {
+    if (width_ == 0) width_ = row.fields.size();
+    const bool is_short = row.fields.size() < named_columns_;
+    if (!is_short && row.fields.size() == width_) return;
+    refuse("line " + std::to_string(row.line) + ": the row has " + std::to_string(row.fields.size()) +
+           " cells, but the " + (is_short ? "header " : "first row ") +
+           std::to_string(is_short ? named_columns_ : width_) +
+           "; a stray or missing separator would shift a hidden value into an open column");
+  }
+
   void add_cells(ItemType type, const table::Row& row, EnvelopeId envelope) {
     cells_ = table::written_cells(row, table_.separator());
     fragment_.separator = table_.separator();
@@ -145,7 +154,6 @@ class SplitLines final : public LineWriter {
   const policy::RecordTable& table_;
   const RowSorter& sorter_;
   Restrictions& restrictions_;
-  policy::Warn warn_;
   Writer& out_;
   /// This has each column's group, or each member's in the current object.
   std::vector<std::size_t> groups_;
@@ -154,7 +162,8 @@ class SplitLines final : public LineWriter {
   std::vector<std::string_view> cells_;
   Fragment fragment_;
   SecretBytes item_;
-  bool warned_of_short_row_ = false;
+  std::size_t named_columns_ = 0;
+  std::size_t width_ = 0;
 };
 
 }  // namespace
@@ -177,8 +186,7 @@ std::uint64_t seal_rows(api::Engine& engine, const Schema& schema, const api::Se
                               .keep_bytes = true});
     RowSorter sorter(attributes, rows, out);
     std::unique_ptr<LineWriter> lines = std::make_unique<WholeLines>(rows, out);
-    if (restrictions.groups() > 1)
-      lines = std::make_unique<SplitLines>(rows, sorter, restrictions, warn, out);
+    if (restrictions.groups() > 1) lines = std::make_unique<SplitLines>(rows, sorter, restrictions, out);
 
     std::uint64_t count = 0;
     EnvelopeId envelope = 0;

@@ -112,7 +112,12 @@ policy::Record RecordCarrier::carry(const Schema& from, const policy::Record& re
     const std::optional<AttributeValue>& assigned = assigned_[i];
     const std::optional<AttributeValue> held =
         index && !assigned ? value_in(old, *index, record) : std::nullopt;
-    if (index && held) expect_named(old.attributes()[*index], *held);
+    if (index && held) {
+      const policy::Attribute& before = old.attributes()[*index];
+      expect_named(before, *held);
+      if (before.restricted && !attribute.restricted && !is_blank(before, *held))
+        cannot_carry("it is restricted by " + before.name + ", which the new schema does not restrict");
+    }
     if (!index && !assigned) defaulted = &attribute;
     try {
       policy::store_value(next, i,

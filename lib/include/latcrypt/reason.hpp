@@ -61,6 +61,7 @@ enum class Reason {
 
   // Sealed tables and folders.
   cut_for_another_policy = 600,  ///< It lacks parts that the keys open. See OpenSettings::allow_partial().
+  opens_only_in_part = 601,      ///< Resealing with these keys would lose the parts that they do not open.
 
   // Sealed folders.
   unmatched_label = 650,  ///< A row of the labels matches nothing. tree::Input::allow_unmatched() accepts it.
