@@ -123,7 +123,7 @@ picks() {
   for path in ./hr/pay.csv /hr//pay.csv '.\\hr\\pay.csv' 'h?/[o-q]*' '**/*.csv' '*/pay.*'; do
     prints hr/pay.csv picks "$path"
   done
-  touch docs/{$'caf\xc3\xa9',$'zoe\xcc\x88','a[1]',a1,'b\c',.hidden}
+  touch $'docs/caf\xc3\xa9' $'docs/zoe\xcc\x88' docs/{'a[1]',a1,.hidden} 'docs/b\c'
   prints $'caf\xc3\xa9' picks 'cafe\xcc\x81'
   prints $'zoe\xcc\x88' picks 'zo\xc3\xab'
   prints 'a[1]' picks 'a[1]'
@@ -174,7 +174,7 @@ picks() {
   mkdir odd
   long=$(printf 'n%.0s' {1..200})
   mkdir -p "odd/$long/$long"
-  touch odd/{$'latin\xe9',$'two\nlines',$'\e[2J',-rf,'sp ace ',日本語} "odd/$long/$long/f"
+  touch $'odd/latin\xe9' $'odd/two\nlines' $'odd/\e[2J' odd/{-rf,'sp ace ',日本語} "odd/$long/$long/f"
   ln -s "/$long/"$'\xff' odd/dangling
   latcrypt encrypt -p org.pub --tree odd -A dept=hr -o odd.lc
   latcrypt decrypt -k hr.key --output-dir out odd.lc

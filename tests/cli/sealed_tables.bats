@@ -64,9 +64,9 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
   for table in '\xef\xbb\xbfStaff list\r\n\r\nSalary;TEAM\r\n 1 ;hr\r\n;\r\n"2;\r\n""3";legal\r\n\r\n' \
     'salary\tteam\r5" disk\thr\r\tlegal' 'team,salary,\nhr,1,\nlegal\nhr,,,\n' \
     '\xef\xbb\xbf{"team":"hr","salary":{"a":[1,"},"]}}\r\n\n { "salary" : "x" , "team" : "legal" } \n{"team":"hr"}'; do
-    printf '%b' "$table" >table
-    seal_plain --quoted-lines <table | latcrypt decrypt -k all.key | cmp - table
-    seal --restrict pay=salary -A home=no --compress -a --quoted-lines <table | latcrypt decrypt -k all.key | cmp - table
+    printf '%b' "$table" | tee saved >table
+    seal_plain --quoted-lines <table | latcrypt decrypt -k all.key | cmp - saved
+    seal --restrict pay=salary -A home=no --compress -a --quoted-lines <table | latcrypt decrypt -k all.key | cmp - saved
   done
 }
 
@@ -102,8 +102,9 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
 @test "a column that opens only in the last of many rows is there from the first, also from a pipe" {
   note=$(head -c 3000 /dev/zero | tr '\0' n)
   { echo 'team,salary,note' && seq -f "hr,%g,$note" 2000 && echo 'legal,7,last'; } >long.csv
+  sed 's/^hr,[0-9]*/hr,/' long.csv >seen
   seal --restrict pay=salary -A home=no <long.csv | tee long.lc | latcrypt decrypt -k hr.key -k legal-pay.key |
-    cmp - <(sed 's/^hr,[0-9]*/hr,/' long.csv)
+    cmp - seen
   TMPDIR=missing fails 1 'a temporary file in missing' latcrypt decrypt -k hr.key long.lc
 }
 

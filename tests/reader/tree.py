@@ -45,7 +45,7 @@ def read_catalog(item: bytes) -> dict[bytes, Entry]:
 
 
 def read(items: list[tuple[int, bytes]]) -> dict[bytes, Entry]:
-    """Takes the items that a key opens, each with its envelope's number. Returns the entries in tree order."""
+    """Takes the opened items, each with its envelope's number. Returns the entries in tree order."""
     catalogs = len({envelope for envelope, _ in items})
     tree: dict[bytes, Entry] = {}
     envelopes: dict[bytes, int] = {}

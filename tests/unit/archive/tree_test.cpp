@@ -75,8 +75,7 @@ struct TreeForger {
 
   Context context{{.backend = BackendChoice::cpu, .threads = 1}};
   Schema schema = Schema::of_bools({"a", "b"});
-  std::vector<SecretKey> keys{kpabe::keygen(context,
-                                            kpabe::setup_scheme(context, "kpabe-compact", schema).secret_key,
+  std::vector<SecretKey> keys{kpabe::keygen(context, kpabe::setup_scheme(context, "kpabe", schema).secret_key,
                                             Policy::parse(schema, "a or b"))};
   fs::path scratch;
 };
