@@ -222,7 +222,7 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
   cp org.pub stale.pub
   latcrypt revoke -k org.key --holder hr
   latcrypt reseal -k org.key -p org.pub --in-place staff.lc
-  fails 2 'would let in again' latcrypt reseal -k org.key -p stale.pub staff.lc
+  fails 2 'would let in again' latcrypt reseal -k all.key -p stale.pub staff.lc
   fails 7 'authority' latcrypt reseal -k tx.key -p faa.pub staff.lc
   latcrypt reseal -k audit.key -p org.pub staff.lc | cmp - staff.lc
   flip staff.lc -1
