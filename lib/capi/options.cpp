@@ -9,20 +9,23 @@ namespace latcrypt::capi {
 namespace {
 
 /// Both are in the order of their bits.
-constexpr std::array kFlagNames{
-    "ARMOR",        "COMPRESS",     "OVERWRITE",     "SECRET", "ALL",    "TRUST_PROXY", "CHECKED_ONLY",
-    "SMALL_PARAMS", "QUOTED_LINES", "ALLOW_PARTIAL", "CSV",    "LIBSVM", "HEADER",      "SCORES"};
-constexpr std::array kSetterNames{"passphrase", "work_factor",        "label_column",
-                                  "restrict",   "max_envelope_bytes", "where"};
-static_assert(LATCRYPT_SCORES == 1 << (kFlagNames.size() - 1));
+constexpr std::array kFlagNames{"ARMOR",        "COMPRESS",      "OVERWRITE",     "SECRET",
+                                "ALL",          "TRUST_PROXY",   "CHECKED_ONLY",  "SMALL_PARAMS",
+                                "QUOTED_LINES", "ALLOW_PARTIAL", "CSV",           "LIBSVM",
+                                "HEADER",       "SCORES",        "DROP_SIGNATURE"};
+constexpr std::array kSetterNames{"passphrase",         "work_factor", "label_column", "restrict",
+                                  "max_envelope_bytes", "where",       "sign",         "from"};
+static_assert(LATCRYPT_DROP_SIGNATURE == 1 << (kFlagNames.size() - 1));
 
 template <class Change>
 latcrypt_status setting(latcrypt_context* context, latcrypt_options* options, std::uint64_t option,
                         const Change& change) noexcept {
-  return guarded(context, [&](Context&) {
+  const latcrypt_status status = guarded(context, [&](Context&) {
     change(*required(options, "the options' handle"));
     options->given |= option;
   });
+  if (status != LATCRYPT_OK && options != nullptr) options->is_void = true;
+  return status;
 }
 
 }  // namespace
@@ -40,6 +43,7 @@ void expect_only(std::uint64_t given, std::uint64_t taken) {
 const latcrypt_options& options_of(const latcrypt_options* options, std::uint64_t taken) {
   static const latcrypt_options defaults;
   if (options == nullptr) return defaults;
+  if (options->is_void) refuse("a setter of these options has failed, so they are void");
   expect_only(options->given, taken);
   return *options;
 }
@@ -104,4 +108,23 @@ latcrypt_status latcrypt_options_where(latcrypt_context* context, latcrypt_optio
                                        const char* policy) {
   return setting(context, options, kWhere,
                  [&](latcrypt_options& own) { own.opening.where(required(policy, "the policy")); });
+}
+
+latcrypt_status latcrypt_options_sign(latcrypt_context* context, latcrypt_options* options,
+                                      const latcrypt_secret_key* signer) {
+  return setting(context, options, kSign, [&](latcrypt_options& own) {
+    own.encrypting.sign(value_of(signer));
+    own.sealing.sign(signer->value);
+    own.resealing.sign(signer->value);
+  });
+}
+
+latcrypt_status latcrypt_options_from(latcrypt_context* context, latcrypt_options* options,
+                                      const latcrypt_public_key* signer) {
+  return setting(context, options, kFrom, [&](latcrypt_options& own) {
+    own.signers.push_back(value_of(signer));
+    own.decrypting.from(own.signers);
+    own.opening.from(own.signers);
+    own.resealing.from(own.signers);
+  });
 }

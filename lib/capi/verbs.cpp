@@ -14,14 +14,14 @@ namespace {
 
 bool wants_armor(const latcrypt_options* options) { return options_of(options, LATCRYPT_ARMOR).given != 0; }
 
-EncryptOptions encrypting(const latcrypt_options* options) {
-  const latcrypt_options& own = options_of(options, LATCRYPT_ARMOR | LATCRYPT_COMPRESS);
-  return {.armor = own.has(LATCRYPT_ARMOR), .compress = own.has(LATCRYPT_COMPRESS)};
+EncryptSettings encrypting(const latcrypt_options* options) {
+  const latcrypt_options& own = options_of(options, kSign | LATCRYPT_ARMOR | LATCRYPT_COMPRESS);
+  return EncryptSettings(own.encrypting).armor(own.has(LATCRYPT_ARMOR)).compress(own.has(LATCRYPT_COMPRESS));
 }
 
 DecryptSettings decrypting(const latcrypt_options* options) {
-  const latcrypt_options& own = options_of(options, LATCRYPT_TRUST_PROXY | LATCRYPT_CHECKED_ONLY);
-  return DecryptSettings()
+  const latcrypt_options& own = options_of(options, kFrom | LATCRYPT_TRUST_PROXY | LATCRYPT_CHECKED_ONLY);
+  return DecryptSettings(own.decrypting)
       .trust_proxy(own.has(LATCRYPT_TRUST_PROXY))
       .checked_only(own.has(LATCRYPT_CHECKED_ONLY));
 }
@@ -32,7 +32,7 @@ latcrypt_status latcrypt_encrypt_attributes(latcrypt_context* context, const lat
                                             const char* const* attributes, const latcrypt_options* options,
                                             latcrypt_source* in, latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    kpabe::encrypt(inner, value_of(key), list_of(attributes), value_of(in), sink, encrypting(options));
+    kpabe::encrypt(inner, value_of(key), list_of(attributes), encrypting(options), value_of(in), sink);
   });
 }
 
@@ -40,7 +40,7 @@ latcrypt_status latcrypt_encrypt_policy(latcrypt_context* context, const latcryp
                                         const latcrypt_policy* policy, const latcrypt_options* options,
                                         latcrypt_source* in, latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    cpabe::encrypt(inner, value_of(key), value_of(policy), value_of(in), sink, encrypting(options));
+    cpabe::encrypt(inner, value_of(key), value_of(policy), encrypting(options), value_of(in), sink);
   });
 }
 
@@ -48,7 +48,7 @@ latcrypt_status latcrypt_encrypt_identities(latcrypt_context* context, const lat
                                             const char* const* identities, const latcrypt_options* options,
                                             latcrypt_source* in, latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    ibe::encrypt(inner, value_of(key), list_of(identities), value_of(in), sink, encrypting(options));
+    ibe::encrypt(inner, value_of(key), list_of(identities), encrypting(options), value_of(in), sink);
   });
 }
 
@@ -56,7 +56,7 @@ latcrypt_status latcrypt_encrypt_to(latcrypt_context* context, const latcrypt_pu
                                     const latcrypt_options* options, latcrypt_source* in,
                                     latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    pre::encrypt(inner, value_of(key), value_of(in), sink, encrypting(options));
+    pre::encrypt(inner, value_of(key), encrypting(options), value_of(in), sink);
   });
 }
 
@@ -82,6 +82,19 @@ latcrypt_status latcrypt_decrypt_any(latcrypt_context* context, latcrypt_secret_
                                      latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
     decrypt(inner, keys_of(keys, count), decrypting(options), value_of(in), sink);
+  });
+}
+
+latcrypt_status latcrypt_reseal(latcrypt_context* context, latcrypt_secret_key* const* keys, size_t count,
+                                const latcrypt_public_key* to, const char* const* attributes,
+                                const latcrypt_options* options, latcrypt_source* in, latcrypt_sink* out) {
+  return writing(context, out, [&](Context& inner, Sink& sink) {
+    const latcrypt_options& own =
+        options_of(options, kSign | kFrom | LATCRYPT_ARMOR | LATCRYPT_CHECKED_ONLY | LATCRYPT_DROP_SIGNATURE);
+    ResealSettings settings = own.resealing;
+    settings.armor(own.has(LATCRYPT_ARMOR)).checked_only(own.has(LATCRYPT_CHECKED_ONLY));
+    settings.drop_signature(own.has(LATCRYPT_DROP_SIGNATURE)).attributes(list_of(attributes));
+    Resealer(inner, keys_of(keys, count), value_of(to), settings).reseal(value_of(in), sink);
   });
 }
 
@@ -127,8 +140,8 @@ latcrypt_status latcrypt_seal_table(latcrypt_context* context, const latcrypt_pu
                                     const char* const* attributes, const latcrypt_options* options,
                                     latcrypt_source* table, latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    const latcrypt_options& own = options_of(
-        options, kRestrict | kMaxEnvelopeBytes | LATCRYPT_ARMOR | LATCRYPT_COMPRESS | LATCRYPT_QUOTED_LINES);
+    const latcrypt_options& own = options_of(options, kSign | kRestrict | kMaxEnvelopeBytes | LATCRYPT_ARMOR |
+                                                          LATCRYPT_COMPRESS | LATCRYPT_QUOTED_LINES);
     archive::SealSettings settings = own.sealing;
     settings.armor(own.has(LATCRYPT_ARMOR)).compress(own.has(LATCRYPT_COMPRESS));
     settings.quoted_lines(own.has(LATCRYPT_QUOTED_LINES)).attributes(list_of(attributes));
@@ -140,7 +153,7 @@ latcrypt_status latcrypt_open_table(latcrypt_context* context, latcrypt_secret_k
                                     const latcrypt_options* options, latcrypt_source* in,
                                     latcrypt_sink* out) {
   return writing(context, out, [&](Context& inner, Sink& sink) {
-    const latcrypt_options& own = options_of(options, kWhere | LATCRYPT_ALLOW_PARTIAL);
+    const latcrypt_options& own = options_of(options, kFrom | kWhere | LATCRYPT_ALLOW_PARTIAL);
     archive::OpenSettings settings = own.opening;
     settings.allow_partial(own.has(LATCRYPT_ALLOW_PARTIAL));
     archive::open(inner, keys_of(keys, count), settings, value_of(in), sink);

@@ -94,17 +94,18 @@ typedef enum latcrypt_flag {
   LATCRYPT_ALL = 1 << 4,          /* Allow a policy that always holds, whose key opens everything. */
   LATCRYPT_TRUST_PROXY = 1 << 5,  /* Do not repeat the work of latcrypt_eval(). That needs an honest proxy. */
   LATCRYPT_CHECKED_ONLY = 1 << 6, /* Refuse a file that cannot be checked by encrypting it again. */
-  LATCRYPT_SMALL_PARAMS =
-      1 << 7, /* Take pre-bv's compact set, in which a recipient can learn the sender's key. */
-  LATCRYPT_QUOTED_LINES = 1 << 8,  /* Accept a quoted cell whose lines each read as a row. */
-  LATCRYPT_ALLOW_PARTIAL = 1 << 9, /* Accept a cut that lacks parts which the keys would open. */
-  LATCRYPT_CSV = 1 << 10,          /* The rows of numbers are CSV. By default their format is recognised. */
-  LATCRYPT_LIBSVM = 1 << 11,       /* They are in LIBSVM's format. */
-  LATCRYPT_HEADER = 1 << 12,       /* They have a header, though it looks like numbers. */
-  LATCRYPT_SCORES = 1 << 13        /* Write decision values in place of labels. */
+  LATCRYPT_SMALL_PARAMS = 1 << 7, /* Take pre-bv's compact set. A recipient can learn the sender's key. */
+  LATCRYPT_QUOTED_LINES = 1 << 8, /* Accept a quoted cell whose lines each read as a row. */
+  LATCRYPT_ALLOW_PARTIAL = 1 << 9,  /* Accept a cut that lacks parts which the keys would open. */
+  LATCRYPT_CSV = 1 << 10,           /* The rows of numbers are CSV. By default their format is recognised. */
+  LATCRYPT_LIBSVM = 1 << 11,        /* They are in LIBSVM's format. */
+  LATCRYPT_HEADER = 1 << 12,        /* They have a header, though it looks like numbers. */
+  LATCRYPT_SCORES = 1 << 13,        /* Write decision values in place of labels. */
+  LATCRYPT_DROP_SIGNATURE = 1 << 14 /* Reseal a signed file without its signature. */
 } latcrypt_flag;
 
-/* `flags` is a sum of latcrypt_flag. Wherever options are taken, NULL stands for none. */
+/* `flags` is a sum of latcrypt_flag. Wherever options are taken, NULL stands for none. Once a setter has
+ * failed, every call refuses the options, so that a passphrase or a restriction is not lost unnoticed. */
 latcrypt_status latcrypt_options_new(latcrypt_context* context, unsigned flags, latcrypt_options** options);
 void latcrypt_options_free(latcrypt_options* options);
 
@@ -127,6 +128,13 @@ latcrypt_status latcrypt_options_max_envelope_bytes(latcrypt_context* context, l
 /* Opens only the rows that also satisfy this policy. */
 latcrypt_status latcrypt_options_where(latcrypt_context* context, latcrypt_options* options,
                                        const char* policy);
+/* Signs the content and its readers, inside the ciphertext, with this gpv key. */
+latcrypt_status latcrypt_options_sign(latcrypt_context* context, latcrypt_options* options,
+                                      const latcrypt_secret_key* signer);
+/* Opens only what this gpv key has signed, and gives LATCRYPT_DAMAGED for any other file. Calls add up, and
+ * any one of the signers will do. */
+latcrypt_status latcrypt_options_from(latcrypt_context* context, latcrypt_options* options,
+                                      const latcrypt_public_key* signer);
 
 /* ---- Sources and sinks ---- */
 
@@ -250,7 +258,8 @@ latcrypt_status latcrypt_inspect(latcrypt_context* context, const latcrypt_publi
 
 /* ---- Encrypting and decrypting. All of these stream. ---- */
 
-/* These four serve the key-policy schemes, cpabe, ibe, and proxy re-encryption. Options: ARMOR, COMPRESS. */
+/* These four serve the key-policy schemes, cpabe, ibe, and proxy re-encryption. Options: ARMOR, COMPRESS,
+ * sign. */
 latcrypt_status latcrypt_encrypt_attributes(latcrypt_context* context, const latcrypt_public_key* key,
                                             const char* const* attributes, const latcrypt_options* options,
                                             latcrypt_source* in, latcrypt_sink* out);
@@ -268,7 +277,7 @@ latcrypt_status latcrypt_encrypt_rows(latcrypt_context* context, const latcrypt_
                                       latcrypt_sink* out);
 
 /* Opens a ciphertext of any scheme; under ipfe the result is the products, as CSV. Options: TRUST_PROXY,
- * CHECKED_ONLY. */
+ * CHECKED_ONLY, from. */
 latcrypt_status latcrypt_decrypt(latcrypt_context* context, const latcrypt_secret_key* key,
                                  const latcrypt_options* options, latcrypt_source* in, latcrypt_sink* out);
 /* The same with the first of the keys that the file is for. They are not changed. */
@@ -276,6 +285,12 @@ latcrypt_status latcrypt_decrypt_any(latcrypt_context* context, latcrypt_secret_
                                      size_t count, const latcrypt_options* options, latcrypt_source* in,
                                      latcrypt_sink* out);
 
+/* Encrypts a ciphertext afresh to `to`, for the same readers. The keys may be master keys. Under a key-policy
+ * scheme, `attributes` replace the values that they name. Options: ARMOR, CHECKED_ONLY, DROP_SIGNATURE, sign,
+ * from. */
+latcrypt_status latcrypt_reseal(latcrypt_context* context, latcrypt_secret_key* const* keys, size_t count,
+                                const latcrypt_public_key* to, const char* const* attributes,
+                                const latcrypt_options* options, latcrypt_source* in, latcrypt_sink* out);
 /* Shrinks a key-policy ciphertext, or cuts a sealed table, for the readers of one policy. Options: ARMOR. */
 latcrypt_status latcrypt_eval(latcrypt_context* context, const latcrypt_public_key* key,
                               const latcrypt_policy* policy, const latcrypt_options* options,
@@ -300,11 +315,11 @@ latcrypt_status latcrypt_verify(latcrypt_context* context, const latcrypt_public
 /* ---- Sealed tables ---- */
 
 /* Seals CSV or JSON Lines under a key-policy scheme: each row under the attributes in its own columns, and
- * under those of the list. Options: ARMOR, COMPRESS, QUOTED_LINES, restrict, max_envelope_bytes. */
+ * under those of the list. Options: ARMOR, COMPRESS, QUOTED_LINES, restrict, max_envelope_bytes, sign. */
 latcrypt_status latcrypt_seal_table(latcrypt_context* context, const latcrypt_public_key* key,
                                     const char* const* attributes, const latcrypt_options* options,
                                     latcrypt_source* table, latcrypt_sink* out);
-/* Writes the header, and the rows that the keys open between them. Options: ALLOW_PARTIAL, where. */
+/* Writes the header, and the rows that the keys open between them. Options: ALLOW_PARTIAL, where, from. */
 latcrypt_status latcrypt_open_table(latcrypt_context* context, latcrypt_secret_key* const* keys, size_t count,
                                     const latcrypt_options* options, latcrypt_source* in, latcrypt_sink* out);
 

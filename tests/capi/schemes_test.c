@@ -6,7 +6,7 @@ void test_key_policy(void) {
   latcrypt_schema* schema = schema_of(kOffice);
   const key_pair org = set_up("kpabe", schema, NULL);
   latcrypt_policy* hr = policy_of(schema, "HR  AND not legal");
-  CHECK(strcmp(latcrypt_policy_text(hr), "hr and not legal") == 0);
+  CHECK(strcmp(latcrypt_policy_text(hr), "hr and (not legal)") == 0);
   OK(latcrypt_policy_check(context, hr, LIST("hr")));
   FAILS(LATCRYPT_DENIED, "does not hold", latcrypt_policy_check(context, hr, NULL));
   FAILS(LATCRYPT_REQUEST, "salary", latcrypt_policy_check(context, hr, LIST("salary")));
@@ -75,6 +75,53 @@ void test_signatures(void) {
         latcrypt_verify(context, you.public_key, text("I agree."), content_of(signature)));
 }
 
+void test_signed_files(void) {
+  latcrypt_schema* schema = schema_of(kOffice);
+  const key_pair org = set_up("kpabe", schema, NULL);
+  const key_pair ana = set_up("gpv", NULL, NULL), bo = set_up("gpv", NULL, NULL);
+  latcrypt_secret_key** key = secret_place();
+  OK(latcrypt_keygen_policy(context, org.secret_key, policy_of(schema, "hr"), NULL, key));
+  latcrypt_options *signing = flags(0), *from = flags(0);
+  OK(latcrypt_options_sign(context, signing, ana.secret_key));
+  latcrypt_sink *memo = memory(), *plain = memory(), *table = memory(), *out = memory(), *rows = memory();
+  const char* csv = "hr,legal\ntrue,false\n";
+  OK(latcrypt_encrypt_attributes(context, org.public_key, LIST("hr"), signing, text("memo"), memo));
+  OK(latcrypt_encrypt_attributes(context, org.public_key, LIST("hr"), NULL, text("memo"), plain));
+  OK(latcrypt_seal_table(context, org.public_key, NULL, signing, text(csv), table));
+
+  OK(latcrypt_options_from(context, from, bo.public_key));
+  FAILS(LATCRYPT_DAMAGED, "signer", latcrypt_decrypt(context, *key, from, content_of(memo), memory()));
+  FAILS(LATCRYPT_DAMAGED, "signer", latcrypt_open_table(context, key, 1, from, content_of(table), memory()));
+  OK(latcrypt_options_from(context, from, ana.public_key));
+  OK(latcrypt_decrypt(context, *key, from, content_of(memo), out));
+  OK(latcrypt_open_table(context, key, 1, from, content_of(table), rows));
+  CHECK(equals(out, "memo") && equals(rows, csv) && opens(*key, memo, "memo"));
+  FAILS(LATCRYPT_DAMAGED, "not signed", latcrypt_decrypt(context, *key, from, content_of(plain), memory()));
+
+  /* A caller who overlooks this failure must not go on to open unsigned files. */
+  from = flags(0);
+  FAILS(LATCRYPT_REQUEST, "gpv", latcrypt_options_from(context, from, org.public_key));
+  FAILS(LATCRYPT_REQUEST, "void", latcrypt_decrypt(context, *key, from, content_of(plain), memory()));
+}
+
+void test_resealing(void) {
+  latcrypt_schema* schema = schema_of(kOffice);
+  key_pair old = set_up("kpabe", schema, NULL);
+  const key_pair next = set_up("kpabe", schema, NULL);
+  latcrypt_secret_key** key = secret_place();
+  OK(latcrypt_keygen_policy(context, next.secret_key, policy_of(schema, "hr and legal"), NULL, key));
+  latcrypt_options* signing = flags(0);
+  OK(latcrypt_options_sign(context, signing, set_up("gpv", NULL, NULL).secret_key));
+  latcrypt_sink *memo = memory(), *fresh = memory();
+  OK(latcrypt_encrypt_attributes(context, old.public_key, LIST("hr"), signing, text("memo"), memo));
+  FAILS(LATCRYPT_REQUEST, "void its signature",
+        latcrypt_reseal(context, &old.secret_key, 1, next.public_key, LIST("legal"), NULL, content_of(memo),
+                        memory()));
+  OK(latcrypt_reseal(context, &old.secret_key, 1, next.public_key, LIST("legal"),
+                     flags(LATCRYPT_DROP_SIGNATURE), content_of(memo), fresh));
+  CHECK(opens(*key, fresh, "memo") && try_to_open(*key, memo) == LATCRYPT_AUTHORITY);
+}
+
 static void pass_on(const char* scheme, const latcrypt_options* options, int warns) {
   const key_pair ana = set_up(scheme, NULL, options), bo = set_up(scheme, NULL, options);
   latcrypt_secret_key** proxy = secret_place();
@@ -107,7 +154,7 @@ void test_inner_products(void) {
   latcrypt_sink* rows = memory();
   OK(latcrypt_encrypt_rows(context, *lab, labelled, text("7,1,2,3.5\n8,-1,0.5,0\n"), rows));
   CHECK(opens(*sums, rows, "6.5,10\n-0.5,-1\n"));
-  FAILS(LATCRYPT_REQUEST, "11", latcrypt_encrypt_rows(context, *lab, NULL, text("1,2,11\n"), memory()));
+  FAILS(LATCRYPT_REQUEST, "column 3", latcrypt_encrypt_rows(context, *lab, NULL, text("1,2,11\n"), memory()));
 
   const char* model =
       "svm_type c_svc\nkernel_type linear\nnr_class 2\ntotal_sv 2\nrho 0\nlabel 7 9\nnr_sv 1 1\nSV\n1 "
@@ -158,5 +205,5 @@ void test_tables(void) {
   FAILS(LATCRYPT_REQUEST, "where", latcrypt_decrypt(context, *boss, narrow, content_of(table), memory()));
   OK(latcrypt_options_max_envelope_bytes(context, sealing, 1000));
   FAILS(LATCRYPT_REQUEST, "envelope",
-        latcrypt_seal_table(context, org.public_key, NULL, sealing, text(csv), memory()));
+        latcrypt_seal_table(context, org.public_key, LIST("final"), sealing, text(csv), memory()));
 }

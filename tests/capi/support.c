@@ -144,7 +144,8 @@ static void keep_warning(void* user, int reason, const char* message) {
 
 int main(void) {
   void (*const tests[])(void) = {test_key_policy,     test_ciphertext_policy_and_identities,
-                                 test_signatures,     test_reencryption,
+                                 test_signatures,     test_signed_files,
+                                 test_resealing,      test_reencryption,
                                  test_inner_products, test_tables,
                                  test_ledger,         test_rotation,
                                  test_key_files,      test_callbacks,

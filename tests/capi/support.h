@@ -48,6 +48,8 @@ extern const char* const kOffice;
 void test_key_policy(void);
 void test_ciphertext_policy_and_identities(void);
 void test_signatures(void);
+void test_signed_files(void);
+void test_resealing(void);
 void test_reencryption(void);
 void test_inner_products(void);
 void test_tables(void);
