@@ -67,6 +67,13 @@ def test_a_repaired_wheel_runs_alone(monkeypatch: pytest.MonkeyPatch) -> None:
     assert {"latcrypt/py.typed", "latcrypt/_native.pyi"} <= set(zipfile.ZipFile(wheel).namelist())
     run(sys.executable, "-m", "venv", "--without-pip", "fresh")
     run(sys.executable, "-m", "pip", "--python", "fresh", "install", "--no-index", wheel)
-    maps = run_python(manual_examples()[0] + 'print(open("/proc/self/maps").read())', "fresh/bin/python")
-    ours = [line for line in maps.splitlines() if "liblatcrypt" in line or "libnats" in line]
+    Path("notes").mkdir()
+    Path("notes/memo").touch()
+    # A folder makes the library load the system's libarchive, beside the wheel's own libraries.
+    folder = 'key.restore(org.public_key.seal_folder("notes", attributes={"dept": "hr"}), "out")\n'
+    maps = run_python(
+        manual_examples()[0] + folder + 'print(open("/proc/self/maps").read())', "fresh/bin/python"
+    )
+    assert Path("out/memo").exists()
+    ours = [line for line in maps.splitlines() if "liblatcrypt" in line or "libhwy" in line]
     assert ours and all("/fresh/" in line for line in ours)

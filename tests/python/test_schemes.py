@@ -4,6 +4,7 @@ import errno
 import pickle
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,55 @@ def test_signatures() -> None:
         signer.public_key.verify(b"Memo", "memo.sig")
     with pytest.raises(latcrypt.Denied):
         latcrypt.setup("gpv").public_key.verify(b"memo", "memo.sig")
+
+
+def test_signed_files_tables_and_folders(org: Authority, key: SecretKey) -> None:
+    ana, bo, public = latcrypt.setup("gpv"), latcrypt.setup("gpv").public_key, org.public_key
+    ana.save("ana")
+    key.save("hr.key")
+    Path("docs").mkdir()
+    Path("docs/memo").write_bytes(b"memo")
+    memo = public.encrypt(b"memo", attributes={"dept": "hr"}, sign=ana)
+    table = public.seal_table(b"dept,pay\nhr,5\n", sign=ana)
+    folder = public.seal_folder("docs", attributes={"dept": "hr"}, sign=ana)
+    assert cli("decrypt", "-k", "hr.key", "--from", "ana.pub", feed=memo) == b"memo"
+    calls: list[Callable[..., object]] = [
+        partial(key.decrypt, memo),
+        partial(key.open, memo),
+        partial(key.decrypt, table),
+        partial(key.open, table, where="dept = hr"),
+        partial(key.entries, folder),
+        partial(key.restore, folder, "out"),
+    ]
+    for call in calls:
+        with pytest.raises(latcrypt.Damaged, match="signer"):
+            call(signed_by=bo)
+        with pytest.raises(latcrypt.BadRequest, match="at least one"):
+            call(signed_by=[])
+        with pytest.raises(TypeError, match="signed_by="):
+            call(signed_by="ana.pub")
+        call(signed_by=[bo, ana.public_key])
+    with pytest.raises(latcrypt.Damaged, match="not signed"):
+        key.decrypt(public.encrypt(b"memo", attributes={"dept": "hr"}), signed_by=bo)
+    with pytest.raises(latcrypt.BadRequest, match="gpv"):
+        public.encrypt(b"memo", attributes={"dept": "hr"}, sign=key)
+    with pytest.raises(TypeError, match="sign="):
+        public.encrypt(b"memo", attributes={"dept": "hr"}, sign=bo)  # type: ignore[arg-type]
+
+
+@pytest.mark.parametrize("scheme", CASES)
+def test_reseal_carries_the_readers_or_changes_them(scheme: str) -> None:
+    rights, admitted, other = CASES[scheme]
+    old, new = (latcrypt.setup(scheme, schema=None if scheme == "ibe" else BOOLS) for _ in range(2))
+    key, signer = new.keygen(**rights), latcrypt.setup("gpv")
+    sealed = old.public_key.encrypt(b"hello", **admitted)
+    fresh = old.reseal(sealed, new.public_key, sign=signer)
+    assert key.decrypt(fresh, signed_by=signer.public_key) == b"hello"
+    change = {"attributes": {"hr": False}} if "attributes" in other else other
+    with pytest.raises(latcrypt.Denied):
+        key.decrypt(key.reseal(fresh, new.public_key, **change, drop_signature=True))
+    with pytest.raises(latcrypt.BadRequest, match="nobody"):
+        old.reseal(sealed, new.public_key, identity=[])
 
 
 @pytest.mark.filterwarnings("ignore::latcrypt.LatcryptWarning")

@@ -4,6 +4,7 @@ import gc
 import io
 import threading
 import tracemalloc
+from pathlib import Path
 
 import latcrypt
 import numpy as np
@@ -94,3 +95,11 @@ def test_a_cut_opens_for_its_own_policy(org: Authority, key: SecretKey) -> None:
     sealed = org.public_key.seal_table(b"dept,n\nhr,1\nit,2\n")
     cut = org.public_key.eval(sealed, policy="dept = hr")
     assert key.decrypt(cut) == b"dept,n\nhr,1\n" and len(cut) < len(sealed)
+
+
+def test_an_inferred_schema_is_the_command_lines() -> None:
+    Path("t.csv").write_text("dept,level,note\nhr,1,a\nit,3,b\nhr,2,c\n")
+    cli("schema", "--from", "t.csv", "--columns", "dept,level", "-o", "schema.json")
+    inferred = latcrypt.infer_schema("t.csv", columns=["dept", "level"])
+    assert inferred == latcrypt.setup("kpabe-compact", schema="schema.json").public_key.schema
+    assert [attribute["name"] for attribute in inferred["attributes"]] == ["dept", "level"]

@@ -3,11 +3,13 @@ from typing import Any, TypeAlias
 from ._streams import NativeSink, NativeSource, Result
 
 _Range: TypeAlias = tuple[str, str]
+_Signers: TypeAlias = list[PublicKey] | None
 
 class Filter: ...
 class KeyRequest: ...
 class OpenSettings: ...
 class Policy: ...
+class ResealSettings: ...
 class SealSettings: ...
 
 class Schema:
@@ -68,10 +70,30 @@ def encrypt(
     policy: Policy | None,
     armor: bool,
     compress: bool,
+    signer: SecretKey | None,
     /,
 ) -> Result: ...
 def decrypt(
-    keys: list[SecretKey], source: NativeSource, sink: NativeSink, checked_only: bool, /
+    keys: list[SecretKey], source: NativeSource, sink: NativeSink, checked_only: bool, signers: _Signers, /
+) -> Result: ...
+def reseal_settings(
+    attributes: list[str],
+    drop: list[str],
+    policy: Policy | None,
+    identities: list[str],
+    armor: bool,
+    drop_signature: bool,
+    /,
+) -> ResealSettings: ...
+def reseal(
+    keys: list[SecretKey],
+    to: PublicKey,
+    settings: ResealSettings,
+    source: NativeSource,
+    sink: NativeSink,
+    signer: SecretKey | None,
+    signers: _Signers,
+    /,
 ) -> Result: ...
 def sign(key: SecretKey, source: NativeSource, sink: NativeSink, armor: bool, /) -> Result: ...
 def verify(key: PublicKey, message: NativeSource, signature: NativeSource, /) -> None: ...
@@ -120,9 +142,14 @@ def save_authority(
 
 # archives.cpp
 def seal_settings(
-    attributes: list[str], armor: bool, compress: bool, max_envelope_bytes: int | None, /
+    attributes: list[str],
+    armor: bool,
+    compress: bool,
+    max_envelope_bytes: int | None,
+    signer: SecretKey | None,
+    /,
 ) -> SealSettings: ...
-def open_settings(where: str | None, allow_partial: bool, /) -> OpenSettings: ...
+def open_settings(where: str | None, allow_partial: bool, signers: _Signers, /) -> OpenSettings: ...
 def seal_table(
     key: PublicKey,
     settings: SealSettings,

@@ -3,12 +3,17 @@
 import json
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from . import _arrays, _folders, _frames, _native
 from ._errors import BadRequest
 from ._streams import Message, Output, Path, Result, Source, message_of, path_of, sink_of, source_of, texts_of
 from ._values import Attributes, Speller
+
+if TYPE_CHECKING:
+    from ._secret import SecretKey
+
+Signers: TypeAlias = "PublicKey | Iterable[PublicKey] | None"
 
 _READERS = {"kpabe": "attributes", "kpabe-compact": "attributes", "cpabe": "policy", "ibe": "identity"}
 
@@ -18,6 +23,22 @@ def expect_only(scheme: str, allowed: Iterable[str], **given: object) -> None:
     for name, value in given.items():
         if value is not None and name not in allowed:
             raise BadRequest(f"{name}= does not apply to {scheme}")
+
+
+def signer_of(key: "SecretKey | None") -> _native.SecretKey | None:
+    if key is not None and not isinstance(getattr(key, "_native", None), _native.SecretKey):
+        raise TypeError(f"sign= takes a secret key, not {type(key).__name__}")
+    return None if key is None else key._native
+
+
+def signers_of(given: Signers) -> list[_native.PublicKey] | None:
+    """An empty list stays one, and is refused, so that it does not turn the check off."""
+    if given is None:
+        return None
+    keys = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(key, PublicKey) for key in keys):
+        raise TypeError("signed_by= takes a PublicKey, or several")
+    return [key._native for key in keys]
 
 
 class PublicKey:
@@ -83,6 +104,7 @@ class PublicKey:
         output: Output | None = None,
         armor: bool = False,
         compress: bool = False,
+        sign: "SecretKey | None" = None,
     ) -> Result:
         """The key-policy schemes need `attributes`, cpabe a `policy`, and ibe one `identity` or several."""
         needed = _READERS.get(self.scheme, "")
@@ -97,7 +119,7 @@ class PublicKey:
             readers = self._speller.entries(attributes)
         parsed = None if policy is None else self._policy(policy)
         source, sink = message_of(message), sink_of(output)
-        return _native.encrypt(self._native, source, sink, readers, parsed, armor, compress)
+        return _native.encrypt(self._native, source, sink, readers, parsed, armor, compress, signer_of(sign))
 
     def encrypt_rows(
         self,
@@ -124,6 +146,7 @@ class PublicKey:
         output: Output | None = None,
         armor: bool = False,
         compress: bool = False,
+        sign: "SecretKey | None" = None,
     ) -> Result:
         """Seals each row of a DataFrame, or of CSV or JSON Lines, under the attributes in its own columns.
 
@@ -131,7 +154,7 @@ class PublicKey:
         it hides.
         """
         entries = self._speller.entries({} if attributes is None else attributes)
-        settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes)
+        settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes, signer_of(sign))
         hidden = [(name, texts_of(columns)) for name, columns in (restrict or {}).items()]
         is_frame = hasattr(table, "isetitem")
         source = _frames.reader_of(table, self._speller) if is_frame else source_of(table)
@@ -150,10 +173,11 @@ class PublicKey:
         output: Output | None = None,
         armor: bool = False,
         compress: bool = False,
+        sign: "SecretKey | None" = None,
     ) -> Result:
         """Seals each file under `attributes`, which a label for its path, a folder or a glob overrides."""
         entries = self._speller.entries({} if attributes is None else attributes)
-        settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes)
+        settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes, signer_of(sign))
         table = None if labels is None else _folders.labels_of(labels, self._speller)
         return _native.seal_folder(
             self._native, settings, path_of(folder), sink_of(output), table, allow_unmatched

@@ -9,6 +9,7 @@ from typing import NoReturn, Self
 from . import _arrays, _native
 from ._errors import BadRequest
 from ._folders import Entry, filter_of
+from ._public import PublicKey, Signers, signer_of, signers_of
 from ._reader import open_reader
 from ._streams import (
     Message,
@@ -21,7 +22,9 @@ from ._streams import (
     path_of,
     sink_of,
     source_of,
+    texts_of,
 )
+from ._values import Attributes
 
 
 class Keyring:
@@ -39,22 +42,67 @@ class Keyring:
     def __reduce__(self) -> NoReturn:
         raise TypeError("a secret key is neither pickled nor copied; save() or to_bytes() hands it on")
 
-    def decrypt(self, sealed: Source, *, output: Output | None = None, checked_only: bool = False) -> Result:
-        """Returns the message; of a sealed table these keys' rows, and of a sealed folder a tar stream."""
-        return _native.decrypt(self._natives, source_of(sealed), sink_of(output), checked_only)
+    def decrypt(
+        self,
+        sealed: Source,
+        *,
+        output: Output | None = None,
+        checked_only: bool = False,
+        signed_by: Signers = None,
+    ) -> Result:
+        """Returns the message; of a sealed table these keys' rows, and of a sealed folder a tar stream.
+
+        With `signed_by`, a file that none of those gpv keys has signed raises Damaged.
+        """
+        signers = signers_of(signed_by)
+        return _native.decrypt(self._natives, source_of(sealed), sink_of(output), checked_only, signers)
+
+    def reseal(
+        self,
+        sealed: Source,
+        to: PublicKey,
+        *,
+        attributes: Attributes | None = None,
+        drop: str | Iterable[str] = (),
+        policy: str | None = None,
+        identity: str | Iterable[str] | None = None,
+        output: Output | None = None,
+        armor: bool = False,
+        sign: "SecretKey | None" = None,
+        drop_signature: bool = False,
+        signed_by: Signers = None,
+    ) -> Result:
+        """Encrypts a ciphertext afresh to `to`, for the same readers unless an argument changes them."""
+        if not isinstance(to, PublicKey):
+            raise TypeError(f"expected a PublicKey, not {type(to).__name__}")
+        entries = [] if attributes is None else to._speller.entries(attributes)
+        parsed = None if policy is None else to._policy(policy)
+        identities = [] if identity is None else texts_of(identity)
+        if identity is not None and not identities:  # The library would keep the old readers.
+            raise BadRequest("identity= names nobody")
+        settings = _native.reseal_settings(entries, texts_of(drop), parsed, identities, armor, drop_signature)
+        source, sink = source_of(sealed), sink_of(output)
+        return _native.reseal(
+            self._natives, to._native, settings, source, sink, signer_of(sign), signers_of(signed_by)
+        )
 
     def open(
-        self, sealed: Source, *, where: str | None = None, allow_partial: bool = False
+        self,
+        sealed: Source,
+        *,
+        where: str | None = None,
+        allow_partial: bool = False,
+        signed_by: Signers = None,
     ) -> io.BufferedReader:
         """Returns what decrypt() does, as a binary file that is decrypted while it is read.
 
         A read raises Damaged where the input turns out to be changed or cut short. `where` narrows a sealed
         table or folder to the parts that also satisfy this policy.
         """
-        source = source_of(sealed)
+        source, signers = source_of(sealed), signers_of(signed_by)
         if where is None and not allow_partial:
-            return open_reader(lambda write: _native.decrypt(self._natives, source, write, False))
-        settings = _native.open_settings(where, allow_partial)
+            return open_reader(lambda write: _native.decrypt(self._natives, source, write, False, signers))
+        settings = _native.open_settings(where, allow_partial, signers)
         return open_reader(partial(_native.open_archive, self._natives, settings, source))
 
     def entries(
@@ -64,9 +112,10 @@ class Keyring:
         only: str | Iterable[str] | None = None,
         where: str | None = None,
         allow_partial: bool = False,
+        signed_by: Signers = None,
     ) -> list[Entry]:
         """Lists what these keys open of a sealed folder, sorted by path. It does not check the contents."""
-        settings = _native.open_settings(where, allow_partial)
+        settings = _native.open_settings(where, allow_partial, signers_of(signed_by))
         listed = _native.list_folder(self._natives, settings, filter_of(only), source_of(sealed))
         return [Entry._parse(*entry) for entry in listed]
 
@@ -78,11 +127,13 @@ class Keyring:
         only: str | Iterable[str] | None = None,
         where: str | None = None,
         allow_partial: bool = False,
+        signed_by: Signers = None,
         max_bytes: int | None = None,
         overwrite: bool = False,
     ) -> None:
         """Writes what these keys open of a sealed folder below `folder`, whole or not at all."""
-        settings, chosen = _native.open_settings(where, allow_partial), filter_of(only, max_bytes)
+        settings = _native.open_settings(where, allow_partial, signers_of(signed_by))
+        chosen = filter_of(only, max_bytes)
         _native.restore_folder(self._natives, settings, chosen, source_of(sealed), path_of(folder), overwrite)
 
 

@@ -8,17 +8,18 @@ namespace {
 using SecretKeys = std::vector<SharedSecret>;
 
 archive::SealSettings seal_settings(const Texts& attributes, bool armor, bool compress,
-                                    std::optional<std::uint64_t> max_envelope_bytes) {
+                                    std::optional<std::uint64_t> max_envelope_bytes, const Signer& signer) {
   archive::SealSettings settings;
   settings.attributes(attributes).armor(armor).compress(compress);
   if (max_envelope_bytes) settings.max_envelope_bytes(*max_envelope_bytes);
-  return settings;
+  return released([&](Call& call) { return signing(call, settings, signer); });
 }
 
-archive::OpenSettings open_settings(const std::optional<std::string>& where, bool allow_partial) {
+archive::OpenSettings open_settings(const std::optional<std::string>& where, bool allow_partial,
+                                    const Signers& signers) {
   archive::OpenSettings settings;
   if (where) settings.where(*where);
-  return settings.allow_partial(allow_partial);
+  return released([&](Call& call) { return trusting(call, settings.allow_partial(allow_partial), signers); });
 }
 
 nb::object seal_table(const SharedPublic& key, archive::SealSettings settings, nb::handle table,

@@ -47,6 +47,8 @@ class Shared {
 
 using SharedPublic = Shared<PublicKey>;
 using SharedSecret = Shared<SecretKey>;
+using Signer = std::optional<SharedSecret>;
+using Signers = std::optional<std::vector<SharedPublic>>;
 
 template <class Key>
 std::vector<Key> keys_in(const Call& call, const std::vector<Shared<Key>>& shared) {
@@ -54,6 +56,19 @@ std::vector<Key> keys_in(const Call& call, const std::vector<Shared<Key>>& share
   keys.reserve(shared.size());
   for (const Shared<Key>& key : shared) keys.push_back(key.in(call));
   return keys;
+}
+
+/// These two give any of the library's settings the signer, or the trusted signers, if there are some.
+template <class Settings>
+Settings signing(const Call& call, Settings settings, const Signer& signer) {
+  if (signer) settings.sign(signer->in(call));
+  return settings;
+}
+
+template <class Settings>
+Settings trusting(const Call& call, Settings settings, const Signers& signers) {
+  if (signers) settings.from(keys_in(call, *signers));
+  return settings;
 }
 
 std::optional<SecretBytes> secret_of(const std::optional<nb::bytes>& passphrase);

@@ -5,6 +5,7 @@
 #include "latcrypt/keyring.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/pre.hpp"
+#include "latcrypt/reseal.hpp"
 
 namespace latcrypt::python {
 namespace {
@@ -22,24 +23,43 @@ KeyPair make_pair_of(Context& context, const std::string& scheme, const std::opt
 
 /// `readers` has the attributes or the identities, and `policy` is for cpabe.
 nb::object encrypt(const SharedPublic& shared, nb::handle source, const Target& sink, const Texts& readers,
-                   const std::optional<Policy>& policy, bool armor, bool compress) {
-  const EncryptOptions options{.armor = armor, .compress = compress};
+                   const std::optional<Policy>& policy, bool armor, bool compress, const Signer& signer) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
     const PublicKey& key = shared.in(call);
     const std::string scheme = key.scheme();
-    if (policy) return cpabe::encrypt(call.context(), key, *policy, in, out, options);
-    if (scheme == "ibe") return ibe::encrypt(call.context(), key, readers, in, out, options);
-    if (scheme.starts_with("pre-")) return pre::encrypt(call.context(), key, in, out, options);
-    kpabe::encrypt(call.context(), key, readers, in, out, options);
+    const auto settings = signing(call, EncryptSettings({.armor = armor, .compress = compress}), signer);
+    if (policy) return cpabe::encrypt(call.context(), key, *policy, settings, in, out);
+    if (scheme == "ibe") return ibe::encrypt(call.context(), key, readers, settings, in, out);
+    if (scheme.starts_with("pre-")) return pre::encrypt(call.context(), key, settings, in, out);
+    kpabe::encrypt(call.context(), key, readers, settings, in, out);
   });
 }
 
 nb::object decrypt_with(const std::vector<SharedSecret>& keys, nb::handle source, const Target& sink,
-                        bool checked_only) {
-  DecryptSettings settings;
-  if (checked_only) settings.checked_only();
+                        bool checked_only, const Signers& signers) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
+    const auto settings = trusting(call, DecryptSettings().checked_only(checked_only), signers);
     decrypt(call.context(), keys_in(call, keys), settings, in, out);
+  });
+}
+
+ResealSettings reseal_settings(const Texts& attributes, const Texts& drop,
+                               const std::optional<Policy>& policy, const Texts& identities, bool armor,
+                               bool drop_signature) {
+  ResealSettings settings;
+  if (policy) settings.policy(*policy);
+  return settings.attributes(attributes)
+      .drop(drop)
+      .identities(identities)
+      .armor(armor)
+      .drop_signature(drop_signature);
+}
+
+nb::object reseal(const std::vector<SharedSecret>& keys, const SharedPublic& to, const ResealSettings& given,
+                  nb::handle source, const Target& sink, const Signer& signer, const Signers& signers) {
+  return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
+    const auto settings = trusting(call, signing(call, given, signer), signers);
+    Resealer(call.context(), keys_in(call, keys), to.in(call), settings).reseal(in, out);
   });
 }
 
@@ -86,6 +106,9 @@ void bind_schemes(nb::module_& module) {
   });
   module.def("encrypt", encrypt);
   module.def("decrypt", decrypt_with);
+  const nb::class_<ResealSettings> resealing(module, "ResealSettings");
+  module.def("reseal_settings", reseal_settings);
+  module.def("reseal", reseal);
   bind_signatures(module);
   bind_proxies(module);
 }
