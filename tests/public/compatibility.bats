@@ -2,10 +2,12 @@
 # Programs that were written or compiled against release 0.1.0 keep working.
 #
 # released/ holds that release's headers and the symbols that its library exports. Never edit them.
+# promised.h holds the declarations of latcrypt.h. Add to it, and never change what it has.
 
 load ../cli/helpers
 
 RELEASED=$BATS_TEST_DIRNAME/released
+PROMISED=$BATS_TEST_DIRNAME/promised.h
 BUILD=${LATCRYPT_BUILD:-$ROOT/build}
 
 # Prints a C++ file with a function for each released type, and for the result of each released function, which
@@ -60,6 +62,23 @@ runs_with() {
   LD_LIBRARY_PATH=$BUILD ./program
 }
 
+c_functions() {
+  grep -oE '\blatcrypt_\w+\(' <(cc -E -P "$1") | tr -d '(' | sort -u
+}
+
+# c_probe HEADER OUTPUT makes a library with a function for the type of each promised one, and one for the flags.
+c_probe() {
+  { c_functions "$PROMISED" && echo latcrypt_flag; } | sed 's/.*/void probe_&(__typeof__(&)* unused) {}/' |
+    cc -g -shared -fPIC -include "$1" -x c - -o "$2"
+}
+
+# c_differences HEADER prints how it differs from promised.h for a compiled program, and fails if it does.
+c_differences() {
+  c_probe "$PROMISED" promised.so
+  c_probe "$1" new.so
+  abidiff --no-default-suppression --redundant promised.so new.so
+}
+
 setup_file() {
   enter_fixtures
   probe_source >probe.cpp
@@ -94,4 +113,22 @@ setup_file() {
 
 @test "the same program compiles against today's headers, and runs" {
   runs_with "$ROOT/lib/include"
+}
+
+@test "latcrypt.h keeps every promised function, type and value, and has none that is not promised" {
+  header=$ROOT/lib/include/latcrypt.h
+  prints '' missing_symbols <(c_functions "$PROMISED")
+  c_differences "$header"
+  names() { cc -E -P "$1" | grep -oiE '\blatcrypt_\w+' | sort -u; }
+  diff <(names "$PROMISED") <(names "$header")
+}
+
+@test "in latcrypt.h, a moved flag, a narrower parameter, another callback and swapped handles are all found" {
+  for change in 's/SCORES = 1 << 13/SCORES = 1 << 20/' 's/uint64_t bytes);/uint32_t bytes);/' \
+    's/void\* buffer, size_t size/size_t size, void* buffer/' \
+    's/latcrypt_source\* rows,/latcrypt_sink* rows,/'; do
+    sed "$change" "$PROMISED" >changed.h
+    run ! c_differences changed.h
+    [[ $output == *'Functions changes summary'* ]] || { echo "$change was missed" && false; }
+  done
 }
