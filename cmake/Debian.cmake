@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER latcrypt)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "A command and a C++20 library for attribute-based and identity-based
+    "A command and a C and C++ library for attribute-based and identity-based
 encryption, signatures, proxy re-encryption, inner-product encryption
 and encrypted publish/subscribe. The code is unaudited.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -5,7 +5,7 @@
 # Pages (README.md and docs/*.md): the blocks fenced as `sh` run in order, as one script for each page, in a folder
 # that holds only links to the checkout's build/ and tests/. latcrypt is on the PATH.
 # Fence a block as `shell` if it is not to run: one that builds, takes long, or needs a GPU or a server.
-# The library's page and all C++ blocks need an installation, so install.bats runs those.
+# The pages for C and C++, and all C++ blocks, need an installation, so install.bats runs those.
 #
 # Each command must succeed. A line that ends in "# exits N" must exit with that code.
 
@@ -23,7 +23,7 @@ load helpers
 @test "the examples on every page run as printed" {
   for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
     name=$(basename "$page" .md)
-    [[ $name != library ]] || continue
+    [[ $name != library && $name != c ]] || continue
     mkdir "$name"
     ln -s "$ROOT/tests" "$name/tests"
     ln -s "$(dirname "$(command -v latcrypt)")" "$name/build"

@@ -57,10 +57,11 @@ programs() {
   nm --dynamic --defined-only --demangle --format=just-symbols "$LIB/liblatcrypt.so" |
     sed -E 's/^(vtable|typeinfo( name)?) for //; s/[[(].*//' >exported
   grep -x latcrypt::kpabe::encrypt exported
-  run -1 grep -v '^latcrypt::' exported
+  grep -x latcrypt_decrypt exported
+  run -1 grep -vE '^latcrypt(::|_)' exported
   # The headers name the hidden classes too, but only to point to them.
   run -1 grep -E '::(api|State)::' exported
-  sed 's,//.*,,' "$PREFIX"/include/latcrypt/*.hpp | grep -oE '\w+' | sort -u >declared
+  sed 's,//.*,,' "$PREFIX"/include/latcrypt{.h,/*.hpp} | grep -oE '\w+' | sort -u >declared
   run -1 grep -vxFf declared <(grep -oE '\w+' exported)
 }
 
@@ -86,6 +87,20 @@ programs() {
   grep -F "latcrypt_DIR:PATH=$LIB/" outside/out/CMakeCache.txt
   latcrypt inspect outside/day.lc | grep kpabe
   prints "$(latcrypt --version | cut -d ' ' -f 2)" pkg-config --modversion latcrypt
+}
+
+@test "the C page's programs run as it says, and CMake links one in a project without C++" {
+  mkdir outside
+  blocks c "$ROOT/docs/c.md" >outside/first.c
+  ln -s "$PREFIX" prefix
+  blocks sh "$ROOT/docs/c.md" | PKG_CONFIG_PATH=$PWD/prefix${PKG_CONFIG_PATH#"$PREFIX"} LD_LIBRARY_PATH=$LIB \
+    run_example outside >printed
+  prints $'--- outside\nSalaries rise.\nhr,legal,note\ntrue,false,Raise' cat printed
+
+  blocks cmake "$ROOT/docs/library.md" | sed 's/CXX/C/; s/first\.cpp/first.c/' >outside/CMakeLists.txt
+  CMAKE_GENERATOR=$(setting CMAKE_GENERATOR) CMAKE_PREFIX_PATH=$PREFIX cmake -S outside -B out
+  cmake --build out
+  prints 'Salaries rise.' out/first
 }
 
 @test "every other C++ example builds and runs" {
@@ -135,5 +150,6 @@ programs() {
   grep -F /usr/share/man/man1/latcrypt.1.gz contents
   grep -F /usr/share/zsh/vendor-completions/_latcrypt contents
   dpkg-deb --extract latcrypt_*.deb unpacked
+  cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c unpacked/usr/include/latcrypt.h
   runs_main_job "$PWD/unpacked/usr"
 }
