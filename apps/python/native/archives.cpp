@@ -5,41 +5,39 @@
 namespace latcrypt::python {
 namespace {
 
-using SecretKeys = std::vector<SharedSecret>;
-
 archive::SealSettings seal_settings(const Texts& attributes, bool armor, bool compress,
                                     std::optional<std::uint64_t> max_envelope_bytes, const Signer& signer) {
   archive::SealSettings settings;
   settings.attributes(attributes).armor(armor).compress(compress);
   if (max_envelope_bytes) settings.max_envelope_bytes(*max_envelope_bytes);
-  return released([&](Call& call) { return signing(call, settings, signer); });
+  return signing(settings, signer);
 }
 
 archive::OpenSettings open_settings(const std::optional<std::string>& where, bool allow_partial,
                                     const Signers& signers) {
   archive::OpenSettings settings;
   if (where) settings.where(*where);
-  return released([&](Call& call) { return trusting(call, settings.allow_partial(allow_partial), signers); });
+  return trusting(settings.allow_partial(allow_partial), signers);
 }
 
-nb::object seal_table(const SharedPublic& key, archive::SealSettings settings, nb::handle table,
+nb::object seal_table(const PublicKey& key, archive::SealSettings settings, nb::handle table,
                       const Target& sink, const std::vector<std::pair<std::string, Texts>>& restrict,
                       bool quoted_lines) {
   settings.quoted_lines(quoted_lines);
   for (const auto& [attribute, columns] : restrict) settings.restrict_columns(attribute, columns);
   return transform(table, sink, [&](Call& call, Source& in, Sink& out) {
-    archive::seal_table(call.context(), key.in(call), settings, in, out);
+    archive::seal_table(call.context(), key, settings, in, out);
   });
 }
 
 nb::object open_archive(const SecretKeys& keys, const archive::OpenSettings& settings, nb::handle source,
                         const Target& sink) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-    archive::open(call.context(), keys_in(call, keys), settings, in, out);
+    archive::open(call.context(), keys, settings, in, out);
   });
 }
 
-nb::object seal_folder(const SharedPublic& key, const archive::SealSettings& settings, nb::handle folder,
+nb::object seal_folder(const PublicKey& key, const archive::SealSettings& settings, nb::handle folder,
                        const Target& sink, const std::optional<nb::object>& labels, bool allow_unmatched) {
   tree::Input input(path_of(folder));
   std::optional<Input> table;
@@ -48,7 +46,7 @@ nb::object seal_folder(const SharedPublic& key, const archive::SealSettings& set
   released([&](Call& call) {
     if (table) input.labels(table->open());
     if (out.path()) input.leave_out(*out.path());
-    tree::seal(call.context(), key.in(call), settings, input.allow_unmatched(allow_unmatched),
+    tree::seal(call.context(), key, settings, input.allow_unmatched(allow_unmatched),
                table ? out.open(*table) : out.open());
     out.commit();
   });
@@ -61,7 +59,7 @@ nb::list list_folder(const SecretKeys& keys, const archive::OpenSettings& settin
   Input in(source);
   std::vector<tree::Entry> entries;
   released([&](Call& call) {
-    tree::list(call.context(), keys_in(call, keys), settings, filter, in.open(),
+    tree::list(call.context(), keys, settings, filter, in.open(),
                [&](const tree::Entry& entry) { entries.push_back(entry); });
   });
   const auto raw = [](const std::string& name) { return nb::bytes(name.data(), name.size()); };
@@ -78,7 +76,7 @@ void restore_folder(const SecretKeys& keys, const archive::OpenSettings& setting
   released([&](Call& call) {
     tree::Output out(path);
     if (in.path()) out.spare(*in.path());
-    tree::restore(call.context(), keys_in(call, keys), settings, filter, in.open(), out.overwrite(overwrite));
+    tree::restore(call.context(), keys, settings, filter, in.open(), out.overwrite(overwrite));
   });
 }
 

@@ -23,7 +23,6 @@ struct Settings {
 
 struct Slot {
   Settings settings;
-  std::size_t index = 0;
   std::optional<Context> context{};
   /// It is null while the slot is free.
   Warnings* warnings = nullptr;
@@ -103,7 +102,7 @@ Slot& free_slot() {
     if (slot->warnings == nullptr) return *slot;
     is_first = false;
   }
-  auto made = std::make_unique<Slot>(Slot{pool->settings, pool->slots.size()});
+  auto made = std::make_unique<Slot>(Slot{pool->settings});
   Slot* slot = made.get();
   slot->context.emplace(ContextOptions{.backend = slot->settings.backend,
                                        .threads = is_first ? slot->settings.threads : 1,
@@ -151,7 +150,6 @@ Call::~Call() {
 }
 
 Context& Call::context() const { return *slot_->context; }
-std::size_t Call::index() const { return slot_->index; }
 
 Wait::Wait() : was_inside_(own_inside != 0) {
   if (!was_inside_) return;

@@ -7,7 +7,6 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <cstddef>
 #include <functional>
 #include <string>
 #include <type_traits>
@@ -33,8 +32,6 @@ class Call {
   ~Call();
 
   [[nodiscard]] Context& context() const;
-  /// No two calls have the same index at once.
-  [[nodiscard]] std::size_t index() const;
 
  private:
   PyThreadState* outer_;

@@ -57,41 +57,37 @@ class MatrixSource final : public Source {
 constexpr ipfe::TableOptions kPlainCsv{.format = ipfe::Format::csv};
 
 // Unlike those of the other schemes, this master key does not hold its public key.
-std::pair<SharedSecret, SharedPublic> shared(const KeyPair& keys) {
-  return {SharedSecret(keys.secret_key), SharedPublic(keys.public_key)};
-}
+std::pair<SecretKey, PublicKey> pair_of(const KeyPair& keys) { return {keys.secret_key, keys.public_key}; }
 
 void bind_issuing(nb::module_& module) {
   module.def("setup_products", [](std::size_t length, const RangeTexts& x, const RangeTexts& y) {
     const ipfe::Shape shape{length, {x.first, x.second}, {y.first, y.second}};
-    return released([&](Call& call) { return shared(ipfe::setup(call.context(), shape)); });
+    return released([&](Call& call) { return pair_of(ipfe::setup(call.context(), shape)); });
   });
   module.def("setup_model", [](nb::handle model, std::size_t length, const RangeTexts& x) {
     Input in(model);
     return released([&](Call& call) {
       const ipfe::ModelOptions options{length, {x.first, x.second}};
-      return shared(ipfe::setup(call.context(), ipfe::Model::load(in.open()), options));
+      return pair_of(ipfe::setup(call.context(), ipfe::Model::load(in.open()), options));
     });
   });
-  module.def("model_key", [](const SharedSecret& master, nb::handle model) {
+  module.def("model_key", [](const SecretKey& master, nb::handle model) {
     Input in(model);
-    return released([&](Call& call) {
-      return SharedSecret(ipfe::keygen(call.context(), master.in(call), ipfe::Model::load(in.open())));
-    });
+    return released(
+        [&](Call& call) { return ipfe::keygen(call.context(), master, ipfe::Model::load(in.open())); });
   });
-  module.def("matrix_key", [](const SharedSecret& master, const Matrix& vectors) {
+  module.def("matrix_key", [](const SecretKey& master, const Matrix& vectors) {
     return released([&](Call& call) {
       MatrixSource in(vectors);
-      return SharedSecret(ipfe::keygen(call.context(), master.in(call), in, kPlainCsv, 0));
+      return ipfe::keygen(call.context(), master, in, kPlainCsv, 0);
     });
   });
-  module.def("table_key", [](const SharedSecret& master, nb::handle vectors) {
+  module.def("table_key", [](const SecretKey& master, nb::handle vectors) {
     Input in(vectors);
-    return released(
-        [&](Call& call) { return SharedSecret(ipfe::keygen(call.context(), master.in(call), in.open())); });
+    return released([&](Call& call) { return ipfe::keygen(call.context(), master, in.open()); });
   });
-  module.def("disclosure", [](const SharedSecret& key) {
-    const ipfe::Disclosure shown = released([&](Call&) { return ipfe::disclosure(key.key()); });
+  module.def("disclosure", [](const SecretKey& key) {
+    const ipfe::Disclosure shown = released([&](Call&) { return ipfe::disclosure(key); });
     return std::pair(shown.rank, shown.length);
   });
 }
@@ -100,25 +96,24 @@ void bind_issuing(nb::module_& module) {
 
 void bind_inner_products(nb::module_& module) {
   bind_issuing(module);
-  module.def("encrypt_matrix",
-             [](const SharedPublic& key, const Matrix& rows, const Target& sink, bool armor) {
-               Output out(sink);
-               released([&](Call& call) {
-                 MatrixSource in(rows);
-                 ipfe::encrypt(call.context(), key.in(call), in, out.open(), kPlainCsv, {.armor = armor}, 0);
-                 out.commit();
-               });
-               return out.result();
-             });
-  module.def("encrypt_table", [](const SharedPublic& key, nb::handle rows, const Target& sink, bool armor,
+  module.def("encrypt_matrix", [](const PublicKey& key, const Matrix& rows, const Target& sink, bool armor) {
+    Output out(sink);
+    released([&](Call& call) {
+      MatrixSource in(rows);
+      ipfe::encrypt(call.context(), key, in, out.open(), kPlainCsv, {.armor = armor}, 0);
+      out.commit();
+    });
+    return out.result();
+  });
+  module.def("encrypt_table", [](const PublicKey& key, nb::handle rows, const Target& sink, bool armor,
                                  ipfe::LabelColumn label) {
     return transform(rows, sink, [&](Call& call, Source& in, Sink& out) {
-      ipfe::encrypt(call.context(), key.in(call), in, out, {}, {.armor = armor}, label);
+      ipfe::encrypt(call.context(), key, in, out, {}, {.armor = armor}, label);
     });
   });
-  module.def("classify", [](const SharedSecret& key, nb::handle source, bool scores) {
+  module.def("classify", [](const SecretKey& key, nb::handle source, bool scores) {
     return transform(source, {}, [&](Call& call, Source& in, Sink& out) {
-      ipfe::classify(call.context(), key.in(call), in, out, {.scores = scores});
+      ipfe::classify(call.context(), key, in, out, {.scores = scores});
     });
   });
 }

@@ -45,24 +45,24 @@ nb::object load_key(nb::handle source, const std::optional<nb::bytes>& passphras
       secret_key = SecretKey::load(file, options);
     }
   });
-  return public_key ? nb::cast(SharedPublic(*public_key)) : nb::cast(SharedSecret(*secret_key));
+  return public_key ? nb::cast(*public_key) : nb::cast(*secret_key);
 }
 
-nb::object save_public(const SharedPublic& key, const Target& sink, bool armor, bool overwrite) {
+nb::object save_public(const PublicKey& key, const Target& sink, bool armor, bool overwrite) {
   Output out(sink);
   released([&](Call&) {
-    key.key().save(out.open({.overwrite = overwrite, .durable = true}), {.armor = armor});
+    key.save(out.open({.overwrite = overwrite, .durable = true}), {.armor = armor});
     out.commit();
   });
   return out.result();
 }
 
-nb::object save_secret(const SharedSecret& key, const Target& sink, bool armor, bool overwrite,
+nb::object save_secret(const SecretKey& key, const Target& sink, bool armor, bool overwrite,
                        const std::optional<nb::bytes>& passphrase) {
   Output out(sink);
   const SecretSaveOptions options{.armor = armor, .passphrase = secret_of(passphrase)};
   released([&](Call&) {
-    key.key().save(out.open({.secret = true, .overwrite = overwrite}), options);
+    key.save(out.open({.secret = true, .overwrite = overwrite}), options);
     out.commit();
   });
   return out.result();
@@ -75,16 +75,16 @@ Policy parse_policy(const Schema& schema, const std::string& text, const Texts& 
 }
 
 void bind_descriptions(nb::module_& module) {
-  module.def("inspect", [](nb::handle source, const std::optional<SharedPublic>& key) {
+  module.def("inspect", [](nb::handle source, const std::optional<PublicKey>& key) {
     Input in(source);
     InspectOptions options;
-    if (key) options.public_key = key->key();
+    options.public_key = key;
     return released([&](Call&) { return inspect(in.open(), options).json; });
   });
-  module.def("inspect_secret", [](const SharedSecret& key) {
+  module.def("inspect_secret", [](const SecretKey& key) {
     return released([&](Call&) {
       MemorySink saved;
-      key.key().save(saved);
+      key.save(saved);
       MemorySource in(saved.bytes());
       return inspect(in).json;
     });
@@ -93,8 +93,8 @@ void bind_descriptions(nb::module_& module) {
     Input in(source);
     return released([&](Call&) { return outline(in.open()).armor; });
   });
-  module.def("explain", [](const SharedPublic& key, const Policy& policy) {
-    return released([&](Call&) { return explain(key.key(), policy).json; });
+  module.def("explain", [](const PublicKey& key, const Policy& policy) {
+    return released([&](Call&) { return explain(key, policy).json; });
   });
   module.def("infer_schema", [](nb::handle source, const Texts& columns, const Texts& text,
                                 const std::optional<std::string>& order) {
@@ -124,18 +124,16 @@ void bind_keys(nb::module_& module) {
   const nb::class_<Policy> policy(module, "Policy");
   module.def("parse_policy", parse_policy);
 
-  nb::class_<SharedPublic>(module, "PublicKey")
-      .def("scheme", [](const SharedPublic& key) { return key.key().scheme(); })
-      .def("fingerprint", [](const SharedPublic& key) { return key.key().fingerprint(); })
-      .def("schema", [](const SharedPublic& key) { return key.key().schema(); })
+  nb::class_<PublicKey>(module, "PublicKey")
+      .def("scheme", &PublicKey::scheme)
+      .def("fingerprint", &PublicKey::fingerprint)
+      .def("schema", &PublicKey::schema)
       .def("save", save_public);
-  nb::class_<SharedSecret>(module, "SecretKey")
-      .def("scheme", [](const SharedSecret& key) { return key.key().scheme(); })
-      .def("kind", [](const SharedSecret& key) { return key.key().kind(); })
+  nb::class_<SecretKey>(module, "SecretKey")
+      .def("scheme", &SecretKey::scheme)
+      .def("kind", &SecretKey::kind)
       .def("public_key",
-           [](const SharedSecret& key) {
-             return released([&](Call&) { return SharedPublic(key.key().public_key()); });
-           })
+           [](const SecretKey& key) { return released([&](Call&) { return key.public_key(); }); })
       .def("save", save_secret);
   module.def("load", load_key);
   bind_descriptions(module);

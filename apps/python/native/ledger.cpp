@@ -33,7 +33,7 @@ void remove_file(const std::string& path) {
 
 // Both keys are written before any name changes. The public key of another authority goes first and the new
 // one comes last, so a crash never leaves a public key whose secret key is gone.
-void save_authority(const SharedSecret& master, const SharedPublic& published, std::optional<Ledger> ledger,
+void save_authority(const SecretKey& master, const PublicKey& published, std::optional<Ledger> ledger,
                     const std::tuple<nb::str, nb::str, nb::str>& paths, bool armor, bool overwrite,
                     const std::optional<nb::bytes>& passphrase) {
   const std::string key_path = path_of(std::get<0>(paths));
@@ -43,8 +43,8 @@ void save_authority(const SharedSecret& master, const SharedPublic& published, s
   released([&](Call&) {
     FileSink key_file(key_path, {.secret = true, .overwrite = overwrite});
     FileSink public_file = open_public_file(public_path, {.overwrite = overwrite, .durable = true});
-    master.key().save(key_file, options);
-    published.key().save(public_file, {.armor = armor});
+    master.save(key_file, options);
+    published.save(public_file, {.armor = armor});
     if (overwrite) remove_file(public_path);
     key_file.commit();
     try {
@@ -63,12 +63,11 @@ auto rotate(const Ledger& ledger, const OptionalText& scheme, const std::optiona
   if (scheme) settings.scheme(*scheme);
   if (schema) settings.schema(*schema);
   return released([&](Call& call) {
-    std::vector<std::pair<std::string, SharedSecret>> keys;
-    const Ledger next =
-        ledger.rotate(call.context(), settings, [&](const IssuedKey& entry, const SecretKey& key) {
-          keys.emplace_back(entry.json(), SharedSecret(key));
-        });
-    return std::tuple(SharedSecret(next.master_key()), next, std::move(keys));
+    std::vector<std::pair<std::string, SecretKey>> keys;
+    const Ledger next = ledger.rotate(
+        call.context(), settings,
+        [&](const IssuedKey& entry, const SecretKey& key) { keys.emplace_back(entry.json(), key); });
+    return std::tuple(next.master_key(), next, std::move(keys));
   });
 }
 
@@ -82,9 +81,7 @@ void bind_ledger_class(nb::module_& module) {
              released([&](Call&) { ledger.move_to(path); });
            })
       .def("public_key",
-           [](const Ledger& ledger) {
-             return released([&](Call&) { return SharedPublic(ledger.public_key()); });
-           })
+           [](const Ledger& ledger) { return released([&](Call&) { return ledger.public_key(); }); })
       .def("keys",
            [](const Ledger& ledger) {
              Texts lines;
@@ -97,16 +94,16 @@ void bind_ledger_class(nb::module_& module) {
              return released([&](Call& call) { return ledger.serials_of(call.context(), holder); });
            })
       .def("adopt",
-           [](Ledger& ledger, const SharedPublic& key) {
-             released([&](Call& call) { ledger.adopt(call.context(), key.key()); });
+           [](Ledger& ledger, const PublicKey& key) {
+             released([&](Call& call) { ledger.adopt(call.context(), key); });
            })
       .def("issue",
            [](Ledger& ledger, const KeyRequest& request) {
-             return released([&](Call& call) { return SharedSecret(ledger.issue(call.context(), request)); });
+             return released([&](Call& call) { return ledger.issue(call.context(), request); });
            })
       .def("revoke",
            [](Ledger& ledger, const std::vector<std::uint32_t>& serials) {
-             return released([&](Call&) { return SharedPublic(ledger.revoke(serials)); });
+             return released([&](Call&) { return ledger.revoke(serials); });
            })
       .def("rotate", rotate);
 }
@@ -116,19 +113,17 @@ void bind_ledger_class(nb::module_& module) {
 void bind_ledger(nb::module_& module) {
   const nb::class_<KeyRequest> request(module, "KeyRequest");
   module.def("key_request", request_of);
-  module.def("issue_unrecorded", [](const SharedSecret& master, const KeyRequest& request) {
-    return released(
-        [&](Call& call) { return SharedSecret(issue_unrecorded(call.context(), master.in(call), request)); });
+  module.def("issue_unrecorded", [](const SecretKey& master, const KeyRequest& request) {
+    return released([&](Call& call) { return issue_unrecorded(call.context(), master, request); });
   });
 
   bind_ledger_class(module);
   module.def("is_ledger", [](nb::handle path) { return Ledger::is_at(path_of(path)); });
-  module.def("start_ledger", [](const SharedSecret& master) {
-    return released([&](Call&) { return Ledger::start(master.key()); });
-  });
-  module.def("open_ledger", [](const SharedSecret& master, nb::handle file) {
+  module.def("start_ledger",
+             [](const SecretKey& master) { return released([&](Call&) { return Ledger::start(master); }); });
+  module.def("open_ledger", [](const SecretKey& master, nb::handle file) {
     const std::string path = path_of(file);
-    return released([&](Call& call) { return Ledger::open(call.context(), master.key(), path); });
+    return released([&](Call& call) { return Ledger::open(call.context(), master, path); });
   });
   module.def("save_authority", save_authority);
 }

@@ -22,12 +22,11 @@ KeyPair make_pair_of(Context& context, const std::string& scheme, const std::opt
 }
 
 /// `readers` has the attributes or the identities, and `policy` is for cpabe.
-nb::object encrypt(const SharedPublic& shared, nb::handle source, const Target& sink, const Texts& readers,
+nb::object encrypt(const PublicKey& key, nb::handle source, const Target& sink, const Texts& readers,
                    const std::optional<Policy>& policy, bool armor, bool compress, const Signer& signer) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-    const PublicKey& key = shared.in(call);
     const std::string scheme = key.scheme();
-    const auto settings = signing(call, EncryptSettings({.armor = armor, .compress = compress}), signer);
+    const auto settings = signing(EncryptSettings({.armor = armor, .compress = compress}), signer);
     if (policy) return cpabe::encrypt(call.context(), key, *policy, settings, in, out);
     if (scheme == "ibe") return ibe::encrypt(call.context(), key, readers, settings, in, out);
     if (scheme.starts_with("pre-")) return pre::encrypt(call.context(), key, settings, in, out);
@@ -35,11 +34,11 @@ nb::object encrypt(const SharedPublic& shared, nb::handle source, const Target& 
   });
 }
 
-nb::object decrypt_with(const std::vector<SharedSecret>& keys, nb::handle source, const Target& sink,
-                        bool checked_only, const Signers& signers) {
+nb::object decrypt_with(const SecretKeys& keys, nb::handle source, const Target& sink, bool checked_only,
+                        const Signers& signers) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-    const auto settings = trusting(call, DecryptSettings().checked_only(checked_only), signers);
-    decrypt(call.context(), keys_in(call, keys), settings, in, out);
+    const auto settings = trusting(DecryptSettings().checked_only(checked_only), signers);
+    decrypt(call.context(), keys, settings, in, out);
   });
 }
 
@@ -55,43 +54,41 @@ ResealSettings reseal_settings(const Texts& attributes, const Texts& drop,
       .drop_signature(drop_signature);
 }
 
-nb::object reseal(const std::vector<SharedSecret>& keys, const SharedPublic& to, const ResealSettings& given,
-                  nb::handle source, const Target& sink, const Signer& signer, const Signers& signers) {
+nb::object reseal(const SecretKeys& keys, const PublicKey& to, const ResealSettings& given, nb::handle source,
+                  const Target& sink, const Signer& signer, const Signers& signers) {
   return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-    const auto settings = trusting(call, signing(call, given, signer), signers);
-    Resealer(call.context(), keys_in(call, keys), to.in(call), settings).reseal(in, out);
+    const auto settings = trusting(signing(given, signer), signers);
+    Resealer(call.context(), keys, to, settings).reseal(in, out);
   });
 }
 
 void bind_signatures(nb::module_& module) {
-  module.def("sign", [](const SharedSecret& key, nb::handle source, const Target& sink, bool armor) {
+  module.def("sign", [](const SecretKey& key, nb::handle source, const Target& sink, bool armor) {
     return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-      gpv::sign(call.context(), key.in(call), in, out, {.armor = armor});
+      gpv::sign(call.context(), key, in, out, {.armor = armor});
     });
   });
-  module.def("verify", [](const SharedPublic& key, nb::handle message, nb::handle signature) {
+  module.def("verify", [](const PublicKey& key, nb::handle message, nb::handle signature) {
     Input signed_bytes(message);
     Input signature_bytes(signature);
-    released([&](Call& call) {
-      gpv::verify(call.context(), key.in(call), signed_bytes.open(), signature_bytes.open());
-    });
+    released(
+        [&](Call& call) { gpv::verify(call.context(), key, signed_bytes.open(), signature_bytes.open()); });
   });
 }
 
 void bind_proxies(nb::module_& module) {
-  module.def("delegate", [](const SharedSecret& key, const SharedPublic& to) {
-    return released(
-        [&](Call& call) { return SharedSecret(pre::keygen(call.context(), key.in(call), to.in(call))); });
+  module.def("delegate", [](const SecretKey& key, const PublicKey& to) {
+    return released([&](Call& call) { return pre::keygen(call.context(), key, to); });
   });
-  module.def("reencrypt", [](const SharedSecret& key, nb::handle source, const Target& sink, bool armor) {
+  module.def("reencrypt", [](const SecretKey& key, nb::handle source, const Target& sink, bool armor) {
     return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-      pre::reencrypt(call.context(), key.in(call), in, out, {.armor = armor});
+      pre::reencrypt(call.context(), key, in, out, {.armor = armor});
     });
   });
-  module.def("evaluate", [](const SharedPublic& key, const Policy& policy, nb::handle source,
-                            const Target& sink, bool armor) {
+  module.def("evaluate", [](const PublicKey& key, const Policy& policy, nb::handle source, const Target& sink,
+                            bool armor) {
     return transform(source, sink, [&](Call& call, Source& in, Sink& out) {
-      kpabe::eval(call.context(), key.in(call), policy, in, out, {.armor = armor});
+      kpabe::eval(call.context(), key, policy, in, out, {.armor = armor});
     });
   });
 }
@@ -100,9 +97,8 @@ void bind_proxies(nb::module_& module) {
 
 void bind_schemes(nb::module_& module) {
   module.def("setup", [](const std::string& scheme, const std::optional<Schema>& schema, bool compact) {
-    return released([&](Call& call) {
-      return SharedSecret(make_pair_of(call.context(), scheme, schema, compact).secret_key);
-    });
+    return released(
+        [&](Call& call) { return make_pair_of(call.context(), scheme, schema, compact).secret_key; });
   });
   module.def("encrypt", encrypt);
   module.def("decrypt", decrypt_with);
