@@ -139,7 +139,7 @@ programs() {
   [[ $(cat "$BUILD/install_manifest.txt" || true) == "$before" ]]
 
   depends=$(dpkg-deb --field latcrypt_*.deb Depends)
-  for package in libc6 libstdc++6 libssl libgmp libzstd libnats libsvm libspdlog libutf8proc libarchive; do
+  for package in libc6 libstdc++6 libssl libgmp libzstd libnats libsvm libfmt libutf8proc libarchive; do
     [[ $depends == *"$package"* ]]
   done
   [[ $depends != *nats-server* && $depends != *-dev* ]]

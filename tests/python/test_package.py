@@ -75,5 +75,5 @@ def test_a_repaired_wheel_runs_alone(monkeypatch: pytest.MonkeyPatch) -> None:
         manual_examples()[0] + folder + 'print(open("/proc/self/maps").read())', "fresh/bin/python"
     )
     assert Path("out/memo").exists()
-    ours = [line for line in maps.splitlines() if "liblatcrypt" in line or "libhwy" in line]
+    ours = [line for line in maps.splitlines() if "liblatcrypt" in line or "libutf8proc" in line]
     assert ours and all("/fresh/" in line for line in ours)

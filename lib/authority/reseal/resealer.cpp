@@ -46,7 +46,8 @@ namespace latcrypt {
 
 using api::ResealFields;
 
-struct Resealer::State {
+// A nested class would otherwise be exported with its owner.
+struct [[gnu::visibility("hidden")]] Resealer::State {
   explicit State(reseal::Task given) : task(std::move(given)), family(reseal::family_of(task)) {}
 
   bool archive_keeps_readers(const api::Label& label, file::Reader& reader) const;
