@@ -1,4 +1,4 @@
-"""Calls the shared library as another language would, with no header, and trades files with the command line."""
+"""Calls the library as another language would, with no header, and trades files with the command line."""
 
 import contextlib
 import ctypes
