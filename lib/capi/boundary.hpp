@@ -65,6 +65,7 @@ latcrypt_status making(latcrypt_context* context, Handle** result, const Make& m
   if (result != nullptr) *result = nullptr;
   return guarded(context, [&](Context& inner) {
     required(result, "the place for the result");
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guarded() catches it.
     *result = new Handle{make(inner)};
   });
 }
@@ -79,6 +80,7 @@ latcrypt_status making(latcrypt_context* context, First** first, Second** second
     required(second, "the place for a result");
     const auto [one, other] = make(inner);
     auto held = std::make_unique<First>(one);
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guarded() catches it.
     *second = new Second(other);
     *first = held.release();
   });
