@@ -11,7 +11,7 @@ from typing import Any
 import latcrypt
 import numpy as np
 import pytest
-from latcrypt import Authority, SecretKey
+from latcrypt import Authority, SecretKey, _arrays
 from support import BOOLS, DEPT, ROOT, cli
 
 KEY_POLICY = {"policy": "hr"}, {"attributes": {"hr": True}}, {"attributes": {"legal": True}}
@@ -136,6 +136,13 @@ def test_inner_products_equal_numpys() -> None:
     for bad in [np.full((2, 8), np.nan), rows[:, :7], rows * 2, rows + 0.5, rows[:0], [["1"] * 8], masked]:
         with pytest.raises(latcrypt.BadRequest):
             org.public_key.encrypt_rows(bad)
+
+
+def test_results_past_64_bits_stay_exact() -> None:
+    assert _arrays.array_of(b"1,-9223372036854775808\n3,4\n", whole=True).dtype == np.int64
+    assert _arrays.array_of(b"1,9223372036854775808\n3,4\n", whole=True).tolist() == [[1, 2**63], [3, 4]]
+    assert _arrays.array_of(b"-0.5\n1e-400\n", whole=False).tolist() == [[-0.5], [0]]
+    assert _arrays.array_of(b"", whole=True).shape == (0, 0)
 
 
 def test_floats_keep_their_digits() -> None:

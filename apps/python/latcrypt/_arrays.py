@@ -3,6 +3,7 @@
 import os
 from typing import Any, TypeAlias
 
+from . import _native
 from ._errors import BadRequest
 
 # numpy is optional, so its types cannot be named.
@@ -39,8 +40,9 @@ def array_of(csv: bytes, whole: bool) -> Array:
     import numpy as np
 
     rows = csv.count(b"\n")
-    values = np.fromstring(csv[:-1].replace(b"\n", b","), np.int64 if whole else np.float64, sep=",")
-    # The parser saturates, and Python's own integers keep larger products exact.
-    if whole and values.size and (values.max() == 2**63 - 1 or values.min() == -(2**63)):
-        values = np.array([int(cell) for cell in csv.replace(b",", b" ").split()], object)
+    values = np.empty(rows * (csv.count(b",", 0, csv.find(b"\n")) + 1), np.int64 if whole else np.float64)
+    if not (_native.read_integers if whole else _native.read_floats)(csv, values):
+        # Python's own integers keep larger products exact.
+        cells = csv.replace(b",", b" ").split()
+        values = np.array(list(map(int, cells)), object) if whole else np.array(list(map(float, cells)))
     return values.reshape(rows, -1 if rows else 0)

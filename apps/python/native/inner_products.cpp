@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <span>
 
 #include "keys.hpp"
 #include "latcrypt/ipfe.hpp"
@@ -54,6 +55,24 @@ class MatrixSource final : public Source {
   std::string text_;
 };
 
+/// Fills the array from the library's CSV, and returns false if a number does not fit. numpy's own parser
+/// would add a third to the time of a decryption.
+template <class Number>
+bool read_numbers(const nb::bytes& csv,
+                  const nb::ndarray<Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>& out) {
+  const char* next = csv.c_str();
+  const char* const end = next + csv.size();
+  return released([&](Call&) {
+    for (Number& number : std::span(out.data(), out.size())) {
+      const auto [separator, failure] = std::from_chars(next, end, number);
+      if (failure != std::errc() || separator == end || (*separator != ',' && *separator != '\n'))
+        return false;
+      next = separator + 1;
+    }
+    return next == end;
+  });
+}
+
 constexpr ipfe::TableOptions kPlainCsv{.format = ipfe::Format::csv};
 
 // Unlike those of the other schemes, this master key does not hold its public key.
@@ -96,6 +115,8 @@ void bind_issuing(nb::module_& module) {
 
 void bind_inner_products(nb::module_& module) {
   bind_issuing(module);
+  module.def("read_integers", read_numbers<std::int64_t>);
+  module.def("read_floats", read_numbers<double>);
   module.def("encrypt_matrix", [](const PublicKey& key, const Matrix& rows, const Target& sink, bool armor) {
     Output out(sink);
     released([&](Call& call) {
