@@ -9,13 +9,15 @@ namespace {
 
 constexpr std::size_t kLargestSlice = std::size_t{128} << 20U;
 constexpr std::size_t kPinnedIdleLimit = std::size_t{512} << 20U;
+constexpr unsigned kMostFeedingThreads = 8;
 
 }  // namespace
 
-CudaBackend::CudaBackend(int device, unsigned threads)
+CudaBackend::CudaBackend(int device, unsigned threads, Use use)
     : device_(device),
       threads_(threads),
-      device_pool_(std::make_unique<DeviceMemory>(device_), device_.memory() / 4),
+      device_pool_(std::make_unique<DeviceMemory>(device_, use == Use::optional ? &spilled_ : nullptr),
+                   device_.memory() / 4),
       pinned_pool_(std::make_unique<PinnedMemory>(device_, threads_), kPinnedIdleLimit),
       transfers_(device_, threads_, device_pool_, pinned_pool_),
       tables_(device_pool_, transfers_),
@@ -28,10 +30,8 @@ CudaBackend::~CudaBackend() {
 
 std::size_t CudaBackend::slice_bytes() const { return std::min(kLargestSlice, device_.memory() / 32); }
 
-std::unique_lock<std::mutex> CudaBackend::lock_device() {
-  device_.select();
-  return std::unique_lock(mutex_);
-}
+// Their slices together take at most a quarter of the card's memory.
+unsigned CudaBackend::feeding_threads() const { return std::min(kMostFeedingThreads, threads_.size()); }
 
 void CudaBackend::finish() {
   const auto lock = lock_device();

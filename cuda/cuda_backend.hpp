@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "backend/backend.hpp"
 #include "cuda/device.hpp"
+#include "cuda/open.hpp"
 #include "cuda/tables.hpp"
 #include "cuda/transfers.hpp"
 
@@ -13,13 +15,15 @@ namespace latcrypt::cuda {
 /// host a result.
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(int device, unsigned threads);
+  CudaBackend(int device, unsigned threads, Use use);
   ~CudaBackend() override;
 
   [[nodiscard]] std::string_view name() const override { return "cuda"; }
   [[nodiscard]] std::string hardware() const override { return device_.name(); }
   [[nodiscard]] std::size_t slice_bytes() const override;
   [[nodiscard]] unsigned slices_at_once() const override { return 1; }
+  [[nodiscard]] unsigned feeding_threads() const override;
+  [[nodiscard]] bool has_spilled() const override { return spilled_; }
   ThreadPool& threads() override { return threads_; }
 
   // cuda_backend.cpp
@@ -43,6 +47,8 @@ class CudaBackend final : public Backend {
 
   // kernels/gadget.cu
   void gadget_product(Batch out, Batch matrix, Batch in, const Gadget& gadget) override;
+
+  // kernels/horner.cu
   void horner(const Horner& chains) override;
 
   // kernels/sampling.cu
@@ -60,10 +66,16 @@ class CudaBackend final : public Backend {
   void unpack_signed(Batch out, ByteView in, unsigned bits) override;
 
  private:
+  struct Lock {
+    Device::Selection selection;
+    std::lock_guard<std::mutex> guard;
+  };
+
   /// Gives the calling thread the stream, the window and the tables for one operation.
-  [[nodiscard]] std::unique_lock<std::mutex> lock_device();
+  [[nodiscard]] Lock lock_device() { return {Device::Selection(device_), std::lock_guard(mutex_)}; }
 
   Device device_;
+  std::atomic<bool> spilled_ = false;
   ThreadPool threads_;
   BufferPool device_pool_;
   BufferPool pinned_pool_;

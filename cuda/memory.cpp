@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <string>
+
+#include "latcrypt/error.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::cuda {
 namespace {
@@ -24,9 +28,21 @@ bool obtained(cudaError_t status) {
 }  // namespace
 
 void* DeviceMemory::obtain(std::size_t size) {
-  device_.select();
+  const Device::Selection selection(device_);
   void* data = nullptr;
   return obtained(cudaMalloc(&data, size)) ? data : nullptr;
+}
+
+// The driver pages managed memory in and out, so the operation at hand still ends, however slowly.
+void* DeviceMemory::last_resort(std::size_t size) {
+  const Device::Selection selection(device_);
+  void* data = nullptr;
+  if (spilled_ == nullptr || !obtained(cudaMallocManaged(&data, size, cudaMemAttachGlobal))) {
+    throw DetailedError(Cause::system, "the GPU has no room for " + std::to_string(size) + " more bytes",
+                        Reason::gpu_full);
+  }
+  *spilled_ = true;
+  return data;
 }
 
 void DeviceMemory::clear(void* data, std::size_t size) noexcept {
@@ -39,7 +55,7 @@ void DeviceMemory::release(void* data) noexcept {
 }
 
 void* PinnedMemory::obtain(std::size_t size) {
-  device_.select();
+  const Device::Selection selection(device_);
   void* data = nullptr;
   return obtained(cudaMallocHost(&data, size)) ? data : nullptr;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "backend/buffer.hpp"
 #include "base/thread_pool.hpp"
 #include "cuda/device.hpp"
@@ -10,14 +12,18 @@ namespace latcrypt::cuda {
 /// a wait.
 class DeviceMemory final : public Memory {
  public:
-  explicit DeviceMemory(const Device& device) : device_(device) {}
+  /// With `spilled`, a full card borrows the host's memory and sets that flag. Without, it throws
+  /// Reason::gpu_full.
+  DeviceMemory(const Device& device, std::atomic<bool>* spilled) : device_(device), spilled_(spilled) {}
 
   void* obtain(std::size_t size) override;
+  void* last_resort(std::size_t size) override;
   void clear(void* data, std::size_t size) noexcept override;
   void release(void* data) noexcept override;
 
  private:
   const Device& device_;
+  std::atomic<bool>* spilled_;
 };
 
 /// Allocates host memory that the card can reach directly.

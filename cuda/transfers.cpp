@@ -27,7 +27,8 @@ Transfers::Transfers(const Device& device, ThreadPool& threads, BufferPool& devi
                      BufferPool& pinned_pool)
     : device_(device),
       threads_(threads),
-      window_(device_pool.take(std::min(kLargestWindow, device.memory() / 128))),
+      device_pool_(device_pool),
+      window_(device_pool.take(std::min(kLargestWindow, std::bit_floor(device.memory() / 128)))),
       staging_(pinned_pool.take(window_.size())) {}
 
 void Transfers::send_bytes(std::uint8_t* to, ByteView from) {
@@ -59,6 +60,7 @@ void Transfers::receive_bytes(ByteSpan to, const std::uint8_t* from) {
 
 void Transfers::settle() {
   drain_staging();
+  scratch_ = {};
   if (window_used_ == 0) return;
   check(cudaMemsetAsync(window_.as<void>(), 0, std::exchange(window_used_, 0), device_.stream()),
         "wipe GPU memory");

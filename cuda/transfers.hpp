@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <span>
 
@@ -40,6 +41,13 @@ class Transfers {
   [[nodiscard]] T* window(std::size_t count) {
     return static_cast<T*>(open_window(count * sizeof(T)));
   }
+  /// Returns room for `count` items that one kernel writes before it reads them. Launches reuse it uncleared,
+  /// until settle() wipes it.
+  template <class T>
+  [[nodiscard]] T* scratch(std::size_t count) {
+    if (scratch_.size() < count * sizeof(T)) scratch_ = device_pool_.take(std::bit_ceil(count * sizeof(T)));
+    return scratch_.as<T>();
+  }
   /// Sends items to the window.
   template <class T>
   [[nodiscard]] const T* stage(std::span<const T> items) {
@@ -65,6 +73,8 @@ class Transfers {
 
   const Device& device_;
   ThreadPool& threads_;
+  BufferPool& device_pool_;
+  Buffer scratch_;
   Buffer window_;
   Buffer staging_;
   std::size_t window_used_ = 0;

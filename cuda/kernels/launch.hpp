@@ -28,10 +28,14 @@ struct Pointwise {
   static __device__ __forceinline__ unsigned thread() { return blockIdx.z * kThreads + threadIdx.x; }
 };
 
-// Asking for one block on each multiprocessor keeps the compiler from spilling registers to make room for
-// more.
+/// The compiler leaves registers for this many blocks on each multiprocessor. Asking for one keeps it from
+/// spilling to make room for more.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::kThreads, 1) run(const __grid_constant__ Kernel kernel) {
+inline constexpr unsigned kLeastResidentBlocks = 1;
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::kThreads, kLeastResidentBlocks<Kernel>)
+    run(const __grid_constant__ Kernel kernel) {
   kernel();
 }
 
@@ -66,6 +70,7 @@ unsigned resident_blocks(const Device& device) {
 /// Launches at most resident_blocks() blocks, which may then wait for each other.
 template <class Kernel>
 void launch_together(const Device& device, unsigned blocks, Kernel kernel) {
+  allow_shared_memory<Kernel>();
   void* parameters = &kernel;
   check(cudaLaunchCooperativeKernel(run<Kernel>, blocks, Kernel::kThreads, &parameters, Kernel::kSharedBytes,
                                     device.stream()),

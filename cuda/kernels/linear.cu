@@ -31,7 +31,8 @@ struct Add : Pointwise {
   }
 };
 
-struct Multiply : Pointwise {
+/// These are the terms of a sum of matrix products. A block's x is its entry of the sum, and its y its prime.
+struct Terms {
   /// This many fit the 4 KiB of a launch's parameters.
   static constexpr std::size_t kMostProducts = 128;
 
@@ -47,30 +48,64 @@ struct Multiply : Pointwise {
   unsigned count = 0;
   Operands products[kMostProducts]{};
 
-  __device__ void operator()() const {
+  /// Adds every kStride-th term from `first` on to words below 4p, and leaves residues.
+  template <unsigned kStride>
+  __device__ __forceinline__ void add_to(Quad& sum, unsigned position, unsigned first) const {
     const Field& field = ring.fields[blockIdx.y];
+    for (unsigned i = 0, m = first; i < count; m -= products[i++].inner) {
+      const Operands& product = products[i];
+      if (m >= product.inner) continue;
+      const std::size_t row = blockIdx.x / product.columns;
+      const unsigned column = blockIdx.x % product.columns;
+#pragma unroll(kStride == 1 ? 8 : 2)
+      for (; m < product.inner; m += kStride) {
+        const Quad a = quad_at(ring.residues(product.left, row * product.inner + m, blockIdx.y) + position);
+        const Quad b = quad_at(
+            ring.residues(product.right, std::size_t{m} * product.columns + column, blockIdx.y) + position);
+#pragma unroll
+        for (unsigned j = 0; j < 4; ++j) sum.at[j] = field.multiply_add(a.at[j], b.at[j], sum.at[j]);
+      }
+    }
+#pragma unroll
+    for (Word& value : sum.at) value = field.residue(value);
+  }
+};
+
+/// Where the entries fill the card, or have few terms, a thread adds all the terms of four positions.
+struct Multiply : Pointwise, Terms {
+  __device__ void operator()() const {
     const unsigned position = 4 * thread();
     if (position >> ring.log_n != 0) return;
     Quad& result = quad_at(ring.residues(out, blockIdx.x, blockIdx.y) + position);
     Quad sum = result;
-    for (unsigned i = 0; i < count; ++i) add_entry(sum, products[i], position);
-#pragma unroll
-    for (Word& value : sum.at) value = field.residue(value);
+    add_to<1>(sum, position, 0);
     result = sum;
   }
+};
 
-  __device__ void add_entry(Quad& sum, const Operands& product, unsigned position) const {
-    const std::size_t row = blockIdx.x / product.columns;
-    const unsigned column = blockIdx.x % product.columns;
-#pragma unroll 8
-    for (std::size_t m = 0; m < product.inner; ++m) {
-      const Quad a = quad_at(ring.residues(product.left, row * product.inner + m, blockIdx.y) + position);
-      const Quad b =
-          quad_at(ring.residues(product.right, m * product.columns + column, blockIdx.y) + position);
+/// Where a few entries have many terms, the warps of a block share the terms of kPositions positions.
+struct SplitMultiply : Terms {
+  static constexpr unsigned kWarps = 16;
+  static constexpr unsigned kPositions = 4 * kWarp;
+  static constexpr unsigned kThreads = kWarps * kWarp;
+  static constexpr std::size_t kSharedBytes = kThreads * sizeof(Quad);
+
+  __device__ void operator()() const {
+    const unsigned position = blockIdx.z * kPositions + threadIdx.x % kWarp * 4;
+    Quad share{};
+    if (position >> ring.log_n == 0) add_to<kWarps>(share, position, threadIdx.x / kWarp);
+    shared_memory[threadIdx.x] = share;
+    __syncthreads();
+
+    const unsigned own = blockIdx.z * kPositions + threadIdx.x;
+    if (threadIdx.x >= kPositions || own >> ring.log_n != 0) return;
+    const Word* shares = reinterpret_cast<const Word*>(shared_memory) + threadIdx.x;
+    Word& result = ring.residues(out, blockIdx.x, blockIdx.y)[own];
+    Word sum = result;
 #pragma unroll
-      for (unsigned i = 0; i < 4; ++i)
-        sum.at[i] = ring.fields[blockIdx.y].multiply_add(a.at[i], b.at[i], sum.at[i]);
-    }
+    for (std::size_t warp = 0; warp < kWarps; ++warp)
+      sum = lower(sum + shares[warp * kPositions], ring.fields[blockIdx.y].p);
+    result = sum;
   }
 };
 
@@ -252,15 +287,24 @@ void CudaBackend::add(Batch out, Batch in, bool negate) {
 void CudaBackend::multiply(Batch out, std::span<const Product> products) {
   const auto lock = lock_device();
   const DeviceRing& ring = tables_.of(*out.ring);
+  const std::size_t n = out.ring->n();
+  const bool fills_card = out.count * out.ring->words() / 4 >= device_.resident_threads() / 2;
   while (!products.empty()) {
-    Multiply kernel{{}, ring, out.words};
-    for (const Product& product : products.first(std::min(products.size(), Multiply::kMostProducts))) {
-      kernel.products[kernel.count++] = {product.left.words, product.right.words,
-                                         static_cast<unsigned>(product.inner),
-                                         static_cast<unsigned>(product.columns())};
+    Terms terms{ring, out.words};
+    std::size_t depth = 0;
+    for (const Product& product : products.first(std::min(products.size(), Terms::kMostProducts))) {
+      terms.products[terms.count++] = {product.left.words, product.right.words,
+                                       static_cast<unsigned>(product.inner),
+                                       static_cast<unsigned>(product.columns())};
+      depth += product.inner;
     }
-    launch(device_, Multiply::grid(out.count, ring.primes, out.ring->n() / 4), kernel);
-    products = products.subspan(kernel.count);
+    if (fills_card || depth < SplitMultiply::kWarps) {
+      launch(device_, Multiply::grid(out.count, ring.primes, n / 4), Multiply{{}, terms});
+    } else {
+      const auto parts = static_cast<unsigned>((n - 1) / SplitMultiply::kPositions + 1);
+      launch(device_, {static_cast<unsigned>(out.count), ring.primes, parts}, SplitMultiply{terms});
+    }
+    products = products.subspan(terms.count);
   }
 }
 

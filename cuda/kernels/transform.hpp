@@ -6,13 +6,14 @@
 #include "cuda/kernels/launch.hpp"
 #include "cuda/tables.hpp"
 
-// One block transforms one polynomial. Each thread keeps 16 values in registers, which is enough for a pass
-// of four levels of butterflies; between passes the threads trade values through shared memory.
+// One block transforms one polynomial. Each thread keeps 2^v values in registers, which is enough for a pass
+// of v levels of butterflies; between passes the threads trade values through shared memory.
 namespace latcrypt::cuda {
 
-/// The largest ring takes 32 values for each thread: a block of 1,024 threads would run out of registers.
+/// At n = 2048, eight values need no more passes than 16 do, and give the card twice the threads. The largest
+/// ring takes 32: a block of 1,024 threads would run out of registers.
 template <unsigned kLogN>
-inline constexpr unsigned kLogValues = kLogN < 14 ? 4 : 5;
+inline constexpr unsigned kLogValues = kLogN == 11 ? 3 : (kLogN < 14 ? 4 : 5);
 template <unsigned kLogN>
 inline constexpr unsigned kValues = 1U << kLogValues<kLogN>;
 template <unsigned kLogN>

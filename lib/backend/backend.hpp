@@ -97,6 +97,10 @@ class Backend {
   [[nodiscard]] virtual std::size_t slice_bytes() const = 0;
   /// This many threads should share slice_bytes(), each with a slice of its own.
   [[nodiscard]] virtual unsigned slices_at_once() const = 0;
+  /// A device stays busy if this many threads each prepare a whole slice while it works on another's.
+  [[nodiscard]] virtual unsigned feeding_threads() const { return 1; }
+  /// Says whether a device has run out of its own memory, and is working slowly in the host's.
+  [[nodiscard]] virtual bool has_spilled() const { return false; }
   /// The host's own loops run on these threads.
   virtual ThreadPool& threads() = 0;
 

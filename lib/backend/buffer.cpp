@@ -10,6 +10,10 @@ namespace latcrypt {
 
 void Buffer::GiveBack::operator()(void* data) const noexcept { pool->give_back(data, size); }
 
+void* Memory::last_resort(std::size_t size) {
+  throw Error(Cause::system, "out of memory for " + std::to_string(size) + " more bytes");
+}
+
 std::size_t BufferPool::own_free_list() {
   static std::atomic<std::size_t> threads = 0;
   thread_local const std::size_t own = threads++ % kFreeLists;
@@ -34,8 +38,7 @@ Buffer BufferPool::take(std::size_t size) {
     release_idle();
     data = memory_->obtain(size);
   }
-  if (data == nullptr)
-    throw Error(Cause::system, "out of memory for " + std::to_string(size) + " more bytes");
+  if (data == nullptr) data = memory_->last_resort(size);
   memory_->clear(data, size);
   return {*this, data, size};
 }

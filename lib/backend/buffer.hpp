@@ -44,6 +44,8 @@ class Memory {
 
   /// Returns a block aligned to 64 bytes, or null if there is no room.
   virtual void* obtain(std::size_t size) = 0;
+  /// The pool calls this when obtain() fails even with no idle block left. It returns a block, or throws.
+  virtual void* last_resort(std::size_t size);
   virtual void clear(void* data, std::size_t size) noexcept = 0;
   virtual void release(void* data) noexcept = 0;
 };
@@ -56,7 +58,7 @@ class BufferPool {
       : memory_(std::move(memory)), idle_limit_(idle_limit) {}
   ~BufferPool() { release_idle(); }
 
-  /// Throws Cause::system if there is no room.
+  /// Throws as Memory::last_resort does if there is no room.
   Buffer take(std::size_t size);
 
  private:

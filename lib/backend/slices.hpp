@@ -25,6 +25,13 @@ class Slices {
     size_ = std::max(size_ - size_ % least, least);
   }
 
+  /// Lets several threads feed a device, for a job in which the host has much to do for each item.
+  [[nodiscard]] Slices overlapped() const {
+    Slices fed = *this;
+    fed.feeders_ = backend_->feeding_threads();
+    return fed;
+  }
+
   /// Calls body(first, count) for each slice, on any thread. They start in order.
   template <class Body>
   void for_each(const Body& body) const {
@@ -35,6 +42,13 @@ class Slices {
       body(first, std::min(size_, items_ - first));
     };
     if (side_by_side_) return backend_->threads().for_each(count, take_next);
+    // Inside a loop each thread copies alone, which only several whole slices make up for.
+    if (feeders_ > 1 && 2 * count >= feeders_ && count > 1) {
+      std::atomic<std::size_t> turns = 0;
+      return backend_->threads().for_each(feeders_, [&](std::size_t /*feeder*/) {
+        for (std::size_t turn = turns++; turn < count; turn = turns++) take_next(turn);
+      });
+    }
     for (std::size_t turn = 0; turn < count; ++turn) take_next(turn);
   }
 
@@ -72,6 +86,7 @@ class Slices {
   std::size_t items_;
   bool side_by_side_;
   std::size_t size_;
+  std::size_t feeders_ = 1;
 };
 
 }  // namespace latcrypt

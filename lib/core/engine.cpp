@@ -1,18 +1,28 @@
 #include "core/engine.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "backend/open.hpp"
 #include "cuda/open.hpp"
 #include "latcrypt/error.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt {
 namespace api {
 
-bool repays_gpu(double transforms, unsigned threads) {
-  constexpr double kGpuStartSeconds = 1;
-  constexpr double kSecondsPerTransform = 2.5e-6;
-  return transforms * kSecondsPerTransform > kGpuStartSeconds * threads;
+// The estimate favours the CPU: a transform takes as long as on the fastest that we have timed.
+double gpu_saving(const Work& work, std::size_t calls, unsigned threads) {
+  constexpr double kCpuTransformSeconds = 0.8e-6;
+  constexpr double kGpuTransformSeconds = 40e-9;
+  constexpr double kGpuCallSeconds = 200e-6;  // A call takes some tens of launches, and several waits.
+  constexpr double kHashedByteSeconds = 0.6e-9;
+  const double hashing = work.hashed_bytes * kHashedByteSeconds;
+  // On the CPU, one thread hashes while the others do the arithmetic. A GPU's host hashes afterwards.
+  const double on_cpu = std::max(hashing, (work.each * kCpuTransformSeconds + hashing) / threads);
+  const double on_gpu = kGpuCallSeconds + work.each * kGpuTransformSeconds + hashing;
+  return work.once * (kCpuTransformSeconds / threads - kGpuTransformSeconds) +
+         static_cast<double>(calls) * (on_cpu - on_gpu);
 }
 
 bool is_retired(const Backend& backend) { return backend.retired(); }
@@ -22,13 +32,11 @@ Engine::~Engine() {
 }
 
 std::shared_ptr<Backend> Engine::backend(const Work& work) {
-  if (options_.backend == BackendChoice::automatic && !gpu_tried_ && cuda::built_in()) {
-    const double transforms = work.once + work.each * static_cast<double>(batch_);
-    if (repays_gpu(transforms, ThreadPool(options_.threads).size())) try_gpu();
-  }
-  if (backend_) return backend_;
+  if (options_.backend == BackendChoice::automatic && cuda::built_in()) consider_gpu(work);
+  if (backend_ && !backend_->has_spilled()) return backend_;
+  if (backend_) log(LogLevel::detail, "going back to the CPU: the GPU's memory is full");
   if (options_.backend == BackendChoice::cuda) {
-    use(open_gpu());
+    use(cuda::open(static_cast<int>(options_.device), options_.threads, cuda::Use::required));
   } else if (options_.backend == BackendChoice::reference) {
     use(open_reference(options_.threads));
   } else {
@@ -64,17 +72,22 @@ void Engine::warn(const Error& warning) const {
   }
 }
 
-std::unique_ptr<Backend> Engine::open_gpu() const {
-  return cuda::open(static_cast<int>(options_.device), options_.threads);
+void Engine::consider_gpu(const Work& work) {
+  // Starting a card takes 1 to 3 s.
+  constexpr double kGpuStartSeconds = 3;
+  if (!gpu_tried_ &&
+      gpu_saving(work, batch_, ThreadPool(options_.threads).size()) > (endless_ ? 0 : kGpuStartSeconds))
+    try_gpu();
 }
 
 void Engine::try_gpu() {
   gpu_tried_ = true;
   try {
-    use(open_gpu());
+    use(cuda::open(static_cast<int>(options_.device), options_.threads, cuda::Use::optional));
   } catch (const Error& error) {
-    if (error.cause() != Cause::unavailable) throw;
-    log(LogLevel::detail, std::string("staying on the CPU: ") + error.what());
+    // A card that is missing or busy is ordinary, but its owner should hear of one that fails.
+    log(error.reason() == Reason::gpu_fault ? LogLevel::warning : LogLevel::detail,
+        std::string("staying on the CPU: ") + error.what());
   }
 }
 

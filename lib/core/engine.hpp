@@ -16,14 +16,15 @@ class Backend;
 
 namespace latcrypt::api {
 
-/// What an operation costs, roughly, in transforms of 2,048 words.
+/// A Work is what an operation costs, roughly, in transforms of 2,048 words.
 struct Work {
-  double once = 0;  ///< For a whole batch.
-  double each = 0;  ///< For every file in it.
+  double once = 0;          ///< For a whole batch.
+  double each = 0;          ///< For every call in it.
+  double hashed_bytes = 0;  ///< Every call hashes these on the host, whatever the back end.
 };
 
-/// Whether so many transforms take longer on the CPU than a GPU takes to start.
-bool repays_gpu(double transforms, unsigned threads);
+/// Estimates the seconds that a GPU which has started would save on so many calls, against so many threads.
+double gpu_saving(const Work& work, std::size_t calls, unsigned threads);
 
 /// The inside of a Context.
 class Engine {
@@ -38,6 +39,8 @@ class Engine {
   /// Takes this one in place of the options' choice.
   void use(std::unique_ptr<Backend> backend);
   void expect_batch(std::size_t count) { batch_ = count; }
+  /// Says that calls will go on without end, so any saving makes up for a GPU's start.
+  void expect_endless_work() { endless_ = true; }
 
   void progress(const Progress& progress) const;
   /// Passes on what long loops report, under this name, until the result goes out of scope.
@@ -48,13 +51,14 @@ class Engine {
   void on_warning(std::function<void(const Error&)> handler) { on_warning_ = std::move(handler); }
 
  private:
-  [[nodiscard]] std::unique_ptr<Backend> open_gpu() const;
+  void consider_gpu(const Work& work);
   void try_gpu();
 
   ContextOptions options_;
   std::function<void(const Error&)> on_warning_;
   std::size_t batch_ = 1;
   std::shared_ptr<Backend> backend_;
+  bool endless_ = false;
   bool gpu_tried_ = false;
 };
 

@@ -5,17 +5,18 @@
 #include "conformance/suite/subjects.hpp"
 #include "cuda/open.hpp"
 #include "latcrypt/error.hpp"
+#include "latcrypt/reason.hpp"
 
 namespace latcrypt::test {
 namespace {
 
-/// Only a missing card skips the tests: one that fails its self-test fails them.
+/// Only a missing card skips the tests: one that is faulty, too old or full fails them.
 std::unique_ptr<Backend> open_card() {
   const char* device = std::getenv("LATCRYPT_TEST_DEVICE");
   try {
     return cuda::open(device == nullptr ? 0 : std::stoi(device), 0);
   } catch (const Error& error) {
-    if (std::string_view(error.what()).ends_with("self-test")) throw;
+    if (error.reason() != Reason::no_gpu) throw;
     std::printf("no card to test: %s\n", error.what());
     std::exit(static_cast<int>(error.cause()));
   }

@@ -1,35 +1,30 @@
 // These tests do what only an emulated card allows: barriers taken out, failures put in, and counts of waits.
+#include <array>
 #include <catch2/catch.hpp>
 
 #include "backend/algebra.hpp"
 #include "backend/open.hpp"
-#include "conformance/suite/subjects.hpp"
-#include "cuda/open.hpp"
-#include "emulator/emulator.hpp"
-#include "support/checks.hpp"
+#include "cuda/cuda_backend.hpp"
+#include "cuda/kernels/team.hpp"
+#include "emulated.hpp"
+#include "latcrypt/reason.hpp"
 
 using namespace latcrypt;
 using emulator::counts;
 using emulator::settings;
+using test::Emulated;
 
 namespace {
 
-/// Undoes a test's changes to the emulator.
-struct Emulated {
-  ~Emulated() { settings() = saved; }
-
-  emulator::Settings saved = settings();
-  const Stream stream{test::seed(1)};
-  const Ring& ring = *test::ring_of(2048, 30, 1);
-};
-
-std::string refusal(int device) {
+bool is_refused(int device, Reason reason, std::string_view words) {
   try {
     cuda::open(device, 1);
   } catch (const Error& error) {
-    if (error.cause() == Cause::unavailable) return error.what();
+    UNSCOPED_INFO(error.what());
+    return error.cause() == Cause::unavailable && error.reason() == reason &&
+           std::string_view(error.what()).find(words) != std::string_view::npos;
   }
-  return "";
+  return false;
 }
 
 Ntt chain(const Algebra& algebra, NttView terms) {
@@ -61,6 +56,8 @@ TEST_CASE_METHOD(Emulated, "a transform goes wrong without any one of its barrie
 }
 
 TEST_CASE_METHOD(Emulated, "the emulator refuses launches that a card would refuse", "[emulator]") {
+  const cuda::SavedContext callers;
+  REQUIRE(cudaSetDevice(0) == cudaSuccess);
   cudaStream_t queue = nullptr;
   REQUIRE(cudaStreamCreateWithFlags(&queue, cudaStreamNonBlocking) == cudaSuccess);
   void (*const diverging)(unsigned) = [](unsigned threads) {
@@ -80,19 +77,64 @@ TEST_CASE_METHOD(Emulated, "the emulator refuses launches that a card would refu
   cudaStreamDestroy(queue);
 }
 
+TEST_CASE_METHOD(Emulated, "blocks wait for each other only in a cooperative launch, and all must come",
+                 "[emulator]") {
+  const cuda::Device device(0);
+  const cuda::Device::Selection selection(device);
+  void (*const meeting)(unsigned*) = [](unsigned* counters) { cuda::Team(3, counters).sync(); };
+  std::array<unsigned, 2 * cuda::Team::kCounterWords> counters{};
+  unsigned* address = counters.data();
+  void* parameters = &address;
+  const auto [blocks, cooperative, ends] =
+      GENERATE(table<unsigned, bool, bool>({{6, true, true}, {5, true, false}, {6, false, false}}));
+  const auto launch =
+      cooperative ? cudaLaunchCooperativeKernel<void(unsigned*)> : cudaLaunchKernel<void(unsigned*)>;
+  REQUIRE(launch(meeting, blocks, 64, &parameters, 0, device.stream()) == cudaSuccess);
+  CHECK((cudaStreamSynchronize(device.stream()) == cudaSuccess) == ends);
+}
+
 TEST_CASE_METHOD(Emulated, "a card that cannot be used is refused with the reason", "[emulator]") {
-  using Catch::Contains;
-  CHECK(refusal(1).empty());
-  CHECK_THAT(refusal(2), Contains("no device 2; this machine has 2"));
-  CHECK_THAT(refusal(-1), Contains("no device -1"));
+  CHECK(is_refused(2, Reason::no_gpu, "no device 2; this machine has 2"));
+  CHECK(is_refused(-1, Reason::no_gpu, "no device -1"));
   settings().ignored_barrier = 1;
-  CHECK_THAT(refusal(0), Contains("wrong answer in its self-test"));
+  CHECK(is_refused(0, Reason::gpu_fault, ""));
+  settings().ignored_barrier.reset();
+  settings().dry_run = true;
+  CHECK(is_refused(0, Reason::gpu_fault, "wrong answer in its self-test"));
+  settings().failing_call = counts().calls + 40;
+  CHECK(is_refused(0, Reason::gpu_fault, "the emulated card failed"));
+  settings().memory = 1U << 20U;
+  CHECK(is_refused(0, Reason::gpu_full, "no free memory"));
   settings().capability = 61;
-  CHECK_THAT(refusal(0), Contains("compute capability 6.1"));
+  CHECK(is_refused(0, Reason::gpu_unsupported, "compute capability 6.1"));
   settings().driver = cudaErrorNoDevice;
-  CHECK_THAT(refusal(0), Contains("no CUDA-capable device"));
+  CHECK(is_refused(0, Reason::no_gpu, "no CUDA-capable device"));
   settings().driver = cudaErrorInsufficientDriver;
-  CHECK_THAT(refusal(0), Contains("no NVIDIA driver"));
+  CHECK(is_refused(0, Reason::gpu_unsupported, "driver is too old"));
+  settings().driver_version = 0;
+  CHECK(is_refused(0, Reason::no_gpu, "no NVIDIA driver"));
+}
+
+TEST_CASE_METHOD(Emulated, "the caller's own card, or its lack of one, is left as it was", "[emulator]") {
+  const cuda::SavedContext callers;
+  const auto own = GENERATE(as<std::optional<int>>(), std::nullopt, 1);
+  if (own) REQUIRE(cudaSetDevice(*own) == cudaSuccess);
+  {
+    const auto card = cuda::open(0, 1);
+    CHECK(emulator::selected_card() == own);
+    CHECK(test::failure_of([&] { card->allocate(2 * settings().memory); }) == Cause::system);
+    CHECK(emulator::selected_card() == own);
+  }
+  CHECK(emulator::selected_card() == own);
+}
+
+TEST_CASE_METHOD(Emulated, "a card without cooperative launches gives each chain one block", "[emulator]") {
+  settings().cooperative = false;
+  const auto value = [&](Backend& backend) {
+    const Algebra algebra(backend, ring);
+    return residues(chain(algebra, algebra.uniform(stream, 4)));
+  };
+  CHECK(value(*cuda::open(0, 1)) == value(*open_reference()));
 }
 
 TEST_CASE_METHOD(Emulated, "the failure of any call to the runtime is reported", "[emulator]") {
@@ -103,7 +145,7 @@ TEST_CASE_METHOD(Emulated, "the failure of any call to the runtime is reported",
     static_cast<void>(round_to(2, to_coeff(std::move(copy)), 1));
   };
   for (std::size_t call = 0;; ++call) {
-    const auto card = cuda::open(0, 1);
+    const auto card = std::make_unique<cuda::CudaBackend>(0, 1, cuda::Use::required);
     const std::size_t failing = counts().calls + call;
     settings().failing_call = failing;
     bool reached = true;
@@ -126,6 +168,8 @@ TEST_CASE_METHOD(Emulated, "chains take one launch each, and once warm no wait o
   for (int node = 0; node < 4; ++node) chain(algebra, algebra.uniform(stream, 16));
   CHECK(counts().launches - before.launches == 8);
   CHECK(counts().waits == before.waits);
+  // Only the terms, the value and one counter are cleared, and none of the scratch.
+  CHECK(counts().cleared_bytes - before.cleared_bytes == 4 * (17 * ring.element_bytes() + 128));
   CHECK(counts().allocations == before.allocations);
 }
 

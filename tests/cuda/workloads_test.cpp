@@ -6,10 +6,10 @@
 #include "backend/gather.hpp"
 #include "backend/open.hpp"
 #include "bgg_math/decrypt.hpp"
+#include "compact_batch.hpp"
 #include "conformance/suite/subjects.hpp"
 #include "support/checks.hpp"
 #include "support/diagrams.hpp"
-#include "unit/compact/fixtures.hpp"
 
 using namespace latcrypt;
 
@@ -71,12 +71,28 @@ TEST_CASE("integer combinations of many elements") {
   }));
 }
 
-TEST_CASE("Horner chains of every width") {
-  // One chain has a block for each digit; three groups have more tasks than blocks; the last has several
-  // slices.
-  const std::size_t many = card().slice_bytes() / (std::size_t{4} * 512 * 2 * 2 * 10) + 2;
+TEST_CASE("a card opens, and passes its self-test", "[card]") { CHECK(card().name() == "cuda"); }
+
+TEST_CASE("sums of many products with few entries", "[kpabe]") {
+  // The products are shorter and longer than a block has warps, and more than one launch takes.
+  const Ring* ring = GENERATE(test::ring_of(32, 30, 2), test::ring_of(512, 30, 1));
+  CHECK(agree(ring, [](const Algebra& algebra) {
+    const Ntt left = random(algebra, 1, 80);
+    const Ntt right = random(algebra, 2, 120);
+    std::vector<Factors> terms;
+    for (std::size_t i = 0; i < 131; ++i) {
+      const std::size_t inner = i % 50 == 0 ? 37 : 1 + i % 8;
+      terms.push_back({left.slice(i % 5, 2 * inner), right.slice(i % 7, 3 * inner), inner});
+    }
+    return residues(random(algebra, 3, 6).add_products(terms));
+  }));
+}
+
+TEST_CASE("Horner chains of every width", "[kpabe]") {
+  // One chain has a block for each task; three groups have fewer; in the last, a team takes several chains.
+  const std::size_t many = card().slice_bytes() / 4 / (std::size_t{4} * 512 * 2 * 17) + 2;
   const auto [groups, columns, steps] = GENERATE_COPY(
-      table<std::size_t, std::size_t, std::size_t>({{1, 1, 5}, {3, 13, 3}, {1, 2, 0}, {1, many, 1}}));
+      table<std::size_t, std::size_t, std::size_t>({{1, 1, 5}, {3, 13, 3}, {1, 2, 0}, {1, many, 2}}));
   CHECK(agree(test::ring_of(512, 30, 2),
               [groups = groups, columns = columns, steps = steps](const Algebra& algebra) {
                 const Gadget gadget(algebra.ring(), 8);
@@ -103,7 +119,7 @@ TEST_CASE("several threads share a card") {
   }));
 }
 
-TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens them") {
+TEST_CASE("KP-ABE makes the reference back end's keys and ciphertexts, and opens them", "[kpabe]") {
   using namespace bgg;
   const Params params = Params::for_wires(2);
   const Seed seed = test::seed(3);
@@ -141,7 +157,8 @@ TEST_CASE("gathered operands larger than the window go through in slices") {
   }));
 }
 
-TEST_CASE("compact KP-ABE makes the reference back end's keys and ciphertexts, and opens them in a batch") {
+TEST_CASE("compact KP-ABE makes the reference back end's keys and ciphertexts, and opens them in a batch",
+          "[kpabe]") {
   const std::size_t path = GENERATE(as<std::size_t>(), 64, 1088);
   const auto round_trip = [&](Backend& backend) {
     const test::CompactAuthority authority(path, backend, 1U << 20U);
@@ -156,4 +173,23 @@ TEST_CASE("compact KP-ABE makes the reference back end's keys and ciphertexts, a
                        sha256(second.wires)};
   };
   CHECK(round_trip(card()) == round_trip(reference()));
+}
+
+TEST_CASE("a batch of compact files in several slices has the CPU's bytes, and only a changed one fails",
+          "[batch]") {
+  // A real card takes the target's batch. The emulated one is small, so a few files make several slices.
+  const bool is_large = card().slice_bytes() > std::size_t{16} << 20U;
+  const std::size_t files = is_large ? 1024 : 21;
+  const std::size_t wires = is_large ? 32 : 5;
+  test::CompactBatch batch(card(), files, wires);
+  test::CompactBatch expected(test::two_threads(), files, wires);
+  batch.encrypt();
+  expected.encrypt();
+  CHECK(sha256(batch.bytes()) == sha256(expected.bytes()));
+
+  batch.bytes().back() ^= 1U;
+  const std::vector<compact::Decapsulated> opened = batch.decrypt();
+  for (std::size_t i = 0; i + 1 < files; ++i)
+    CHECK((opened[i].valid && opened[i].seed.bytes == test::seed(i).bytes));
+  CHECK_FALSE(opened.back().valid);
 }

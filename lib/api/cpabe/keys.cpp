@@ -27,8 +27,10 @@ math::Params read_params(const Value& stored) {
 // With free bits a clause has twice a key's elements. Expanding one, sampling its noise and packing it each
 // cost about as much as its transform.
 Work clauses_work(const math::Params& params, std::size_t clauses) {
-  return {.each =
-              static_cast<double>(8 * clauses * params.key_elements()) * transforms_of(params.gadget.ring())};
+  const auto elements = static_cast<double>(clauses * params.key_elements());
+  const Ring& ring = params.gadget.ring();
+  return {.each = 8 * elements * transforms_of(ring),
+          .hashed_bytes = elements * static_cast<double>(ring.element_bytes())};
 }
 
 Public::Public(const math::Params& params, const Schema& schema, Bytes lattice_key)

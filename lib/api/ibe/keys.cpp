@@ -12,8 +12,10 @@ namespace latcrypt::api::ibe {
 
 // Sampling an element's noise and packing it each cost about as much as its transform.
 Work slots_work(std::size_t slots) {
-  return {.each = static_cast<double>(4 * slots * math::elements(standard_gadget())) *
-                  transforms_of(standard_gadget().ring())};
+  const auto elements = static_cast<double>(slots * math::elements(standard_gadget()));
+  const Ring& ring = standard_gadget().ring();
+  return {.each = 4 * elements * transforms_of(ring),
+          .hashed_bytes = elements * static_cast<double>(ring.element_bytes())};
 }
 
 std::shared_ptr<math::Issuer> Master::on(const std::shared_ptr<Backend>& backend) const {

@@ -88,11 +88,11 @@ class Writer::State {
   }
 
   void write_new_envelopes(IndexWriter& index) {
-    engine_.expect_batch(std::max<std::size_t>(1, records_.size() - seeds_.size()));
     while (seeds_.size() < records_.size()) {
       std::vector<policy::Record> batch;
       for (std::size_t i = seeds_.size(), bytes = 0; i < records_.size() && bytes < kBatchBytes; ++i)
         bytes += part_.ciphertext_bytes(batch.emplace_back(*records_[i]));
+      engine_.expect_batch((records_.size() - seeds_.size()) / batch.size());
       for (const keypolicy::SealedEnvelope& envelope : keypolicy::seal_envelopes(engine_, key_, batch)) {
         MemorySource start(envelope.file);
         index.add_envelope(keypolicy::read_envelope_header(start), envelope.file);

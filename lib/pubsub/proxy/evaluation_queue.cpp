@@ -42,6 +42,7 @@ EvaluationQueue::EvaluationQueue(api::Engine& engine, const Streams& streams, st
       plan_bytes_(cache_bytes / 2),
       plans_(plan_bytes_),
       done_(cache_bytes / 2) {
+  engine.expect_endless_work();
   // A back end that cannot be had stops the proxy at its start.
   engine.backend({});
   worker_ = std::thread([this] { work(); });

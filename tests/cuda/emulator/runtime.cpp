@@ -1,10 +1,12 @@
 // This file is the host's side of the emulated card: memory, streams and the checks on a launch.
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -29,7 +31,22 @@ struct Allocation {
   int device;
 };
 
-thread_local int selected_device = 0;
+constexpr int kNoDevice = -1;
+
+/// A context is the address of its card's entry here. Unlike CUDA, no thread starts with card 0.
+std::array<char, 8> contexts;
+thread_local int selected_device = kNoDevice;
+
+int get_context(void** context) {
+  *context = selected_device == kNoDevice ? nullptr : &contexts.at(static_cast<std::size_t>(selected_device));
+  return 0;
+}
+
+int set_context(void* context) {
+  selected_device =
+      context == nullptr ? kNoDevice : static_cast<int>(static_cast<char*>(context) - contexts.data());
+  return 0;
+}
 
 struct Runtime {
   std::mutex mutex;
@@ -60,7 +77,7 @@ cudaMemoryType type_of(const void* data, std::size_t size) {
 }
 
 bool all_are(std::uint8_t value, std::span<const std::uint8_t> bytes) {
-  return std::ranges::all_of(bytes, [value](std::uint8_t byte) { return byte == value; });
+  return bytes.front() == value && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
 }
 
 std::size_t used_memory() {
@@ -72,13 +89,14 @@ std::size_t used_memory() {
   return used;
 }
 
-cudaError_t allocate(void** data, std::size_t size, cudaMemoryType type) {
-  if (type == cudaMemoryTypeDevice && size + used_memory() > settings().memory)
-    return cudaErrorMemoryAllocation;
+/// `home` is the card whose room the memory takes.
+cudaError_t allocate(void** data, std::size_t size, cudaMemoryType type, int home) {
+  if (selected_device == kNoDevice) return cudaErrorInvalidDevice;
+  if (home != kNoDevice && size + used_memory() > settings().memory) return cudaErrorMemoryAllocation;
   ++counts().allocations;
   *data = std::aligned_alloc(kAlignment, (size / kAlignment + 1) * kAlignment + kGuardBytes);
   std::memset(*data, kRubbish, size + kGuardBytes);
-  runtime().allocations[static_cast<std::uint8_t*>(*data)] = {size, type, selected_device};
+  runtime().allocations[static_cast<std::uint8_t*>(*data)] = {size, type, home};
   return cudaSuccess;
 }
 
@@ -111,6 +129,7 @@ cudaError_t check_shape(KernelName kernel, const Launch& launch) {
   if (launch.shared_bytes > std::max(std::size_t{48} << 10U, runtime().allowed_shared_bytes[kernel])) {
     return cudaErrorInvalidValue;
   }
+  if (launch.cooperative && !settings().cooperative) return cudaErrorNotSupported;
   const auto resident =
       static_cast<unsigned>(settings().multiprocessors *
                             blocks_for_each_multiprocessor(static_cast<int>(threads), launch.shared_bytes));
@@ -128,6 +147,10 @@ Settings& settings() {
 Counts& counts() {
   static Counts the_counts;
   return the_counts;
+}
+
+std::optional<int> selected_card() {
+  return selected_device == kNoDevice ? std::nullopt : std::optional(selected_device);
 }
 
 std::size_t unwiped_bytes() {
@@ -155,7 +178,8 @@ cudaError_t submit(KernelName kernel, const Launch& launch, cudaStream_t stream)
   return call([&] {
     if (const cudaError_t status = check_shape(kernel, launch); status != cudaSuccess) return status;
     ++counts().launches;
-    return enqueue(stream, [launch] { return execute(launch); });
+    counts().threads += std::size_t{launch.grid.x} * launch.grid.y * launch.grid.z * launch.block.x;
+    return enqueue(stream, [launch, dry = settings().dry_run] { return dry || execute(launch); });
   });
 }
 
@@ -174,8 +198,8 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   const Settings& card = settings();
-  *properties = {"emulated card", card.memory, card.capability / 10, card.capability % 10,
-                 card.multiprocessors};
+  *properties = {"emulated card",      card.memory,  card.capability / 10,    card.capability % 10,
+                 card.multiprocessors, kMostThreads, card.cooperative ? 1 : 0};
   return call([] { return cudaSuccess; });
 }
 
@@ -185,6 +209,19 @@ cudaError_t cudaSetDevice(int device) {
     selected_device = device;
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = settings().driver_version;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned /*version*/,
+                                             unsigned /*flags*/) {
+  *function = nullptr;
+  if (std::string_view(name) == "cuCtxGetCurrent") *function = reinterpret_cast<void*>(get_context);
+  if (std::string_view(name) == "cuCtxSetCurrent") *function = reinterpret_cast<void*>(set_context);
+  return cudaSuccess;
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
@@ -209,11 +246,23 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaMalloc(void** data, std::size_t size) {
-  return call([&] { return allocate(data, size, cudaMemoryTypeDevice); });
+  return call([&] { return allocate(data, size, cudaMemoryTypeDevice, selected_device); });
+}
+
+cudaError_t cudaMallocManaged(void** data, std::size_t size, unsigned /*flags*/) {
+  return call([&] { return allocate(data, size, cudaMemoryTypeDevice, kNoDevice); });
+}
+
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  return call([&] {
+    *total = settings().memory;
+    *free = *total - std::min(*total, used_memory());
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaMallocHost(void** data, std::size_t size) {
-  return call([&] { return allocate(data, size, cudaMemoryTypeHost); });
+  return call([&] { return allocate(data, size, cudaMemoryTypeHost, kNoDevice); });
 }
 
 cudaError_t cudaFree(void* data) {
@@ -234,6 +283,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaMemsetAsync(void* data, int value, std::size_t size, cudaStream_t stream) {
   return call([&] {
     if (type_of(data, size) != cudaMemoryTypeDevice) return cudaErrorInvalidValue;
+    counts().cleared_bytes += size;
     return enqueue(stream, [=] { return std::memset(data, value, size) == data; });
   });
 }

@@ -237,10 +237,4 @@ TEST_CASE("handles move between back ends, and outlive their context") {
   CHECK(fast.decrypt(key, file) == "memo");
 }
 
-TEST_CASE("only long work is worth starting a GPU for") {
-  CHECK_FALSE(api::repays_gpu(1e4, 1));
-  CHECK(api::repays_gpu(2e6, 1));
-  CHECK_FALSE(api::repays_gpu(2e6, 16));
-}
-
 }  // namespace latcrypt

@@ -37,7 +37,8 @@ keypolicy::Decapsulation Master::decapsulate(api::Engine& engine, const api::Lab
                                              file::Reader& reader,
                                              const api::DecryptFields& /*settings*/) const {
   const Params& params = key()->params();
-  const auto backend = engine.backend({.each = wires_work(params, params.wires())});
+  const auto backend =
+      engine.backend({.each = wires_work(params, params.wires()), .hashed_bytes = hashed_bytes(params)});
   Received received = read_lattice(reader, ciphertext, *backend, params);
   // C_f is zero under the policy that always holds. The C_f of another policy plays no part.
   if (received.lattice.evaluated) std::ranges::fill(received.lattice.body.bytes(), 0);
@@ -64,9 +65,11 @@ keypolicy::Decapsulation User::decapsulate(api::Engine& engine, const api::Label
 
   // A whole ciphertext has met no proxy, so it is always checked in full.
   const bool trusting = evaluated && settings.trust_proxy;
-  const auto backend = engine.backend(trusting ? api::Work{.each = wires_work(params, 2)}
-                                               : api::Work{.once = nodes_work(params, diagram_.nodes.size()),
-                                                           .each = 2 * wires_work(params, params.wires())});
+  const auto backend =
+      engine.backend(trusting ? api::Work{.each = wires_work(params, 2)}
+                              : api::Work{.once = nodes_work(params, diagram_.nodes.size()),
+                                          .each = 2 * wires_work(params, params.wires()),
+                                          .hashed_bytes = evaluated ? 0 : hashed_bytes(params)});
   const Received received = read_lattice(reader, ciphertext, *backend, params);
   const ProgressScope progress = engine.watch("evaluating the policy");
   const auto receiver = expanded_.on(backend, [&] {

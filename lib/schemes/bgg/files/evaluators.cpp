@@ -62,8 +62,8 @@ class StoredPlan final : public api::PlanState, public keypolicy::PlanPart {
 
   Draft evaluate(api::Engine& engine, file::Reader& reader) const override {
     const std::size_t steps = path_length(circuit_, reader);
-    const auto backend =
-        engine.backend({nodes_work(circuit_.params, steps), wires_work(circuit_.params, steps)});
+    const auto backend = engine.backend({nodes_work(circuit_.params, steps),
+                                         wires_work(circuit_.params, steps), hashed_bytes(circuit_.params)});
     return read_evaluated(reader, *backend, circuit_.params, circuit_.diagram, [&](Ciphertext&& whole) {
       const auto plan = expanded_.on(backend, [&] { return ExpandedPlan(*backend, circuit_, rows_); });
       return plan->evaluate(std::move(whole), kCacheBytes);
@@ -113,7 +113,8 @@ class StreamingEvaluator final : public keypolicy::RegisteredEvaluator {
   Draft evaluate(api::Engine& engine, file::Reader& reader) const override {
     path_length(circuit_, reader);
     const auto& [params, public_seed, diagram] = circuit_;
-    const auto backend = engine.backend({.each = nodes_work(params, diagram.nodes.size())});
+    const auto backend = engine.backend(
+        {.each = nodes_work(params, diagram.nodes.size()), .hashed_bytes = hashed_bytes(params)});
     return read_evaluated(reader, *backend, params, diagram, [&](Ciphertext&& whole) {
       return bgg::evaluate(Wires(*backend, circuit_.params, circuit_.public_seed), circuit_.diagram,
                            std::move(whole));
@@ -128,7 +129,8 @@ class StreamingEvaluator final : public keypolicy::RegisteredEvaluator {
   }
 
   [[nodiscard]] std::shared_ptr<Evaluator> plan(api::Engine& engine, std::size_t cache_bytes) const override {
-    return std::make_shared<ProxyPlan>(engine.backend({}), circuit_, cache_bytes);
+    const auto backend = engine.backend({.once = nodes_work(circuit_.params, circuit_.diagram.nodes.size())});
+    return std::make_shared<ProxyPlan>(backend, circuit_, cache_bytes);
   }
 
  private:

@@ -38,7 +38,9 @@ std::shared_ptr<ExpandedKey> Public::on(const std::shared_ptr<Backend>& backend)
 
 std::vector<keypolicy::Encapsulation> Public::encapsulate(api::Engine& engine,
                                                           std::span<const keypolicy::Record> records) const {
-  const auto expanded = on(engine.backend({.each = wires_work(params_, records.size() * params_.wires())}));
+  const auto expanded =
+      on(engine.backend({.each = wires_work(params_, records.size() * params_.wires()),
+                         .hashed_bytes = static_cast<double>(records.size()) * hashed_bytes(params_)}));
   std::vector<keypolicy::Encapsulation> made;
   for (const keypolicy::Record& record : records) {
     expanded->before_encrypting();

@@ -40,4 +40,8 @@ double nodes_work(const Params& params, std::size_t nodes) {
   return static_cast<double>(gadget_products * params.k()) * api::transforms_of(params.ring());
 }
 
+double hashed_bytes(const Params& params) {
+  return static_cast<double>(params.head_bytes() + params.wires() * params.wire_bytes());
+}
+
 }  // namespace latcrypt::bgg::files

@@ -21,5 +21,7 @@ Params served_params(const file::Value& stored);
 /// Estimates for Work: to encrypt so many wires, and to plan or follow so many nodes.
 double wires_work(const Params& params, std::size_t wires);
 double nodes_work(const Params& params, std::size_t nodes);
+/// Whoever writes or reads a whole ciphertext hashes this many bytes.
+double hashed_bytes(const Params& params);
 
 }  // namespace latcrypt::bgg::files

@@ -15,8 +15,9 @@ Slices slices_of_files(const AuthorityElements& key, std::span<const File> batch
   constexpr std::size_t kCopies = 3;
   std::size_t wires = 0;
   for (const File& file : batch) wires = std::max(wires, file.wires.size() / key.params().wire_bytes());
-  return {key.algebra().backend(), batch.size(),
-          kCopies * (kHeadElements + wires) * key.params().ring().element_bytes()};
+  return Slices(key.algebra().backend(), batch.size(),
+                kCopies * (kHeadElements + wires) * key.params().ring().element_bytes())
+      .overlapped();
 }
 
 }  // namespace latcrypt::compact

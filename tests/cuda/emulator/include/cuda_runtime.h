@@ -1,6 +1,7 @@
 #pragma once
 
-// This file is the part of CUDA that the back end uses, in plain C++. Its source compiles against this file unchanged.
+// This file is the part of CUDA that the back end uses, in plain C++. Its source compiles against this file
+// unchanged.
 
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,11 @@ inline dim3 threadIdx, blockIdx, gridDim;
 
 void __syncthreads();
 void __syncwarp();
+/// Other blocks run while a thread sleeps.
+void __nanosleep(unsigned nanoseconds);
+/// One thread runs at a time, so all see every write at once.
+inline void __threadfence() {}
+unsigned atomicAdd(unsigned* counter, unsigned value);
 unsigned __shfl_xor_sync(unsigned mask, unsigned value, int lanes);
 
 inline unsigned min(unsigned a, unsigned b) { return a < b ? a : b; }
@@ -52,11 +58,20 @@ enum cudaError_t {
   cudaErrorInvalidDevice,
   cudaErrorLaunchFailure,
   cudaErrorCooperativeLaunchTooLarge,
+  cudaErrorNotSupported,
+  cudaErrorStubLibrary,
+  cudaErrorDevicesUnavailable,
+  cudaErrorNoKernelImageForDevice,
+  cudaErrorUnsupportedPtxVersion,
+  cudaErrorSystemDriverMismatch,
+  cudaErrorCompatNotSupportedOnDevice,
 };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
+inline constexpr unsigned cudaMemAttachGlobal = 1;
+inline constexpr unsigned cudaEnableDefault = 0;
 
 using cudaStream_t = struct EmulatedStream*;
 
@@ -66,6 +81,8 @@ struct cudaDeviceProp {
   int major;
   int minor;
   int multiProcessorCount;
+  int maxThreadsPerMultiProcessor;
+  int cooperativeLaunch;
 };
 
 struct cudaPointerAttributes {
@@ -76,12 +93,17 @@ const char* cudaGetErrorString(cudaError_t status);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaDriverGetVersion(int* version);
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned version,
+                                             unsigned flags);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 
 cudaError_t cudaMalloc(void** data, std::size_t size);
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);
+cudaError_t cudaMallocManaged(void** data, std::size_t size, unsigned flags);
 cudaError_t cudaMallocHost(void** data, std::size_t size);
 cudaError_t cudaFree(void* data);
 cudaError_t cudaFreeHost(void* data);
