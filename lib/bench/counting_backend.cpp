@@ -119,4 +119,31 @@ bool CountingBackend::unpack(Batch out, ByteView in, const Packing& packing) {
   return inner_.unpack(out, in, packing);
 }
 
+void CountingBackend::hash_to_ring(Batch out, std::span<const Stream> streams) {
+  // One word of the stream serves both primes.
+  count(Kernel::uniform, out, out.count, out.ring->n() / 2);
+  inner_.hash_to_ring(out, streams);
+}
+
+void CountingBackend::add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                                     std::size_t length) {
+  const Kernel kernel = noise.kind == Noise::Kind::binomial ? Kernel::binomial : Kernel::gaussian;
+  count(kernel, out, out.count * noise.levels, length);
+  inner_.add_noise_each(out, noise, streams, length);
+}
+
+void CountingBackend::multiply_gathered(Batch out, std::span<const GatheredProduct> products) {
+  std::size_t sums = 0;
+  for (std::size_t i = 0; counting_ && i < products.size(); ++i)
+    sums += std::size_t{i == 0 || products[i].sum != products[i - 1].sum};
+  count(Kernel::product, out, sums);
+  count(Kernel::next_product, out, products.size() - sums);
+  inner_.multiply_gathered(out, products);
+}
+
+void CountingBackend::unpack_signed(Batch out, ByteView in, unsigned bits) {
+  count(Kernel::unpacking, out, out.count);
+  inner_.unpack_signed(out, in, bits);
+}
+
 }  // namespace latcrypt::bench

@@ -42,6 +42,7 @@ class CountingBackend final : public Backend {
   [[nodiscard]] std::string hardware() const override { return inner_.hardware(); }
   [[nodiscard]] std::size_t slice_bytes() const override { return inner_.slice_bytes(); }
   [[nodiscard]] unsigned slices_at_once() const override { return inner_.slices_at_once(); }
+  [[nodiscard]] unsigned feeding_threads() const override { return inner_.feeding_threads(); }
   ThreadPool& threads() override { return inner_.threads(); }
   Buffer allocate(std::size_t bytes) override { return inner_.allocate(bytes); }
   Buffer allocate_host(std::size_t bytes) override { return inner_.allocate_host(bytes); }
@@ -64,6 +65,11 @@ class CountingBackend final : public Backend {
   void round(std::span<std::uint64_t> out, Batch in, const Rounder& rounder) override;
   void pack(ByteSpan out, Batch in, const Packing& packing) override;
   [[nodiscard]] bool unpack(Batch out, ByteView in, const Packing& packing) override;
+  void hash_to_ring(Batch out, std::span<const Stream> streams) override;
+  void add_noise_each(Batch out, const Noise& noise, std::span<const Stream> streams,
+                      std::size_t length) override;
+  void multiply_gathered(Batch out, std::span<const GatheredProduct> products) override;
+  void unpack_signed(Batch out, ByteView in, unsigned bits) override;
 
  private:
   /// Counts `elements` elements of the ring of `like`. With a `length`, only so many positions of each count.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bench/format.hpp"
 #include "bench/stopwatch.hpp"
 
 namespace latcrypt::bench {
@@ -70,6 +71,17 @@ std::vector<double> Runner::time_runs(const Trial& trial, double warm_up_seconds
   return times;
 }
 
+Spec Runner::with_unhashed_time(Spec spec, const Trial& trial, double warm_up_seconds) {
+  hashing_ = false;
+  std::vector<double> times = time_runs(trial, warm_up_seconds);
+  hashing_ = true;
+  std::ranges::sort(times);
+  const double ms = 1000 * quantile(times, 0.5) / static_cast<double>(spec.items);
+  spec.extra.set("unhashed_ms", file::Value::real(ms));
+  spec.note += (spec.note.empty() ? "" : "; ") + duration(ms) + " without hashing";
+  return spec;
+}
+
 Result Runner::result_for(const Spec& spec) const {
   const auto row = std::ranges::find(rows_, spec.op, &Spec::op);
   return {.scheme = scheme_,
@@ -87,12 +99,13 @@ void Runner::measure(const Spec& spec, const Trial& trial) {
   counter_->start();
   const double warm_up = timed(*backend_, trial.run);
   const Work work = counter_->stop();
+  const Spec described = trial.hashes && on_gpu() ? with_unhashed_time(spec, trial, warm_up) : spec;
   std::vector<double> times = time_runs(trial, warm_up);
   const bool checked = trial.check();
   // An operation that never used this back end spends its time elsewhere, and a floor would say nothing.
   const bool used =
       std::ranges::any_of(work, [](const auto& entry) { return entry.first.second != nullptr; });
-  record(spec, std::move(times), checked, used ? floor_.seconds(work) : 0);
+  record(described, std::move(times), checked, used ? floor_.seconds(work) : 0);
 }
 
 void Runner::record(const Spec& spec, std::vector<double> times, bool checked, double floor_seconds) {

@@ -19,6 +19,8 @@ struct Trial {
   std::function<void()> prepare{};
   std::function<void()> run;
   std::function<bool()> check;
+  /// `run` hashes on the host while Runner::hashing() is true. A GPU is timed both with and without that.
+  bool hashes = false;
 };
 
 /// A runner gives a suite its back end, applies the user's selection, and times the operations.
@@ -30,6 +32,7 @@ class Runner {
 
   [[nodiscard]] Backend& backend() const { return *counter_; }
   [[nodiscard]] bool on_gpu() const { return backend_->name() == "cuda"; }
+  [[nodiscard]] bool hashing() const { return hashing_; }
   [[nodiscard]] bool quick() const { return options_.quick; }
 
   /// Tells whether any of these operations is selected for this case. Ask before an expensive set-up.
@@ -59,6 +62,7 @@ class Runner {
  private:
   [[nodiscard]] Result result_for(const Spec& spec) const;
   [[nodiscard]] std::vector<double> time_runs(const Trial& trial, double spent) const;
+  [[nodiscard]] Spec with_unhashed_time(Spec spec, const Trial& trial, double spent);
 
   api::Engine& engine_;
   const Options& options_;
@@ -68,6 +72,7 @@ class Runner {
   Floor floor_;
   std::string scheme_;
   std::vector<Spec> rows_;
+  bool hashing_ = true;
 };
 
 }  // namespace latcrypt::bench

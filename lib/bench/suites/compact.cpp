@@ -92,10 +92,11 @@ class CompactCase {
     return are_right(compact::Decryptor(public_key_, graph_, edges()).decrypt(all.received), all);
   }
 
-  /// A file has the hash of its head and of its list. Times on a GPU leave out the host's hashing.
+  /// A file has the hash of its head and of its list.
   void hash(const Files& all) const {
-    if (runner_.on_gpu()) return;
-    for (const compact::Ciphertext& file : all.received) sha256(file.head), sha256(list_.encoded());
+    if (!runner_.hashing()) return;
+    const auto hash_file = [&](std::size_t i) { sha256(all.received[i].head), sha256(list_.encoded()); };
+    runner_.backend().threads().for_each(all.received.size(), hash_file);
   }
 
   void measure_files(const char* encrypt_op, const char* decrypt_op, Files& all) {
@@ -105,13 +106,15 @@ class CompactCase {
                            for (compact::Encryption& file : all.made) file.seed = Seed::random();
                          },
                      .run = [&] { compact::encrypt(public_key_, all.made), hash(all); },
-                     .check = [&] { return opens(all); }});
+                     .check = [&] { return opens(all); },
+                     .hashes = true});
     if (!runner_.wants({decrypt_op}, name_)) return;
     const compact::Decryptor decryptor(public_key_, graph_, edges(), kKeptBytes);
     std::vector<compact::Decapsulated> results;
     runner_.measure(spec(decrypt_op, all.made.size(), 0),
                     {.run = [&] { hash(all), results = decryptor.decrypt(all.received); },
-                     .check = [&] { return are_right(results, all); }});
+                     .check = [&] { return are_right(results, all); },
+                     .hashes = true});
   }
 
   Runner& runner_;

@@ -45,9 +45,8 @@ class KpabeCase {
 
   [[nodiscard]] Ciphertext encrypt() const { return bgg::encrypt(public_key_, Digest{}, values_, seed_); }
 
-  /// Times on a GPU leave out the host's hashing.
   void hash(ByteView head, ByteView body) const {
-    if (runner_.on_gpu()) return;
+    if (!runner_.hashing()) return;
     sha256(head);
     sha256(body);
   }
@@ -86,7 +85,7 @@ class KpabeCase {
     Ciphertext whole;
     Digest body_hash{};
     const auto run = [&] {
-      if (runner_.on_gpu()) {
+      if (!runner_.hashing()) {
         whole = encrypt();
         return;
       }
@@ -94,11 +93,11 @@ class KpabeCase {
       sha256(whole.head.bytes());
     };
     const auto check = [&] {
-      return (runner_.on_gpu() || body_hash == sha256(whole.body.bytes())) &&
+      return body_hash == sha256(whole.body.bytes()) &&
              opens(bgg::evaluate(public_key_.wires(), diagram_, std::move(whole)));
     };
     runner_.measure(spec("encrypt", params_.head_bytes() + params_.wires() * params_.wire_bytes()),
-                    {.prepare = [&] { whole = {}; }, .run = run, .check = check});
+                    {.prepare = [&] { whole = {}; }, .run = run, .check = check, .hashes = true});
   }
 
   template <class... Policy>
@@ -116,7 +115,7 @@ class KpabeCase {
                                          [&] { small = bgg::evaluate(policy..., std::move(whole)); });
     };
     runner_.measure(spec(op, evaluated_bytes()),
-                    {.prepare = restore, .run = run, .check = [&] { return opens(*small); }});
+                    {.prepare = restore, .run = run, .check = [&] { return opens(*small); }, .hashes = true});
   }
 
   void measure_eval() {
@@ -135,8 +134,9 @@ class KpabeCase {
     const Ciphertext& small = evaluated();
     bgg::Decapsulated result;
     const auto check = [&] { return is_right(result); };
-    runner_.measure(spec("decrypt", 0),
-                    {.run = [&] { hash(whole), result = decryptor.decrypt(whole); }, .check = check});
+    runner_.measure(
+        spec("decrypt", 0),
+        {.run = [&] { hash(whole), result = decryptor.decrypt(whole); }, .check = check, .hashes = true});
     runner_.measure(spec("decrypt-trusted", 0),
                     {.run = [&] { result = decryptor.decrypt_trusting_proxy(small); }, .check = check});
   }

@@ -34,7 +34,7 @@ void measure_setup(Runner& runner, const std::string& name, const Gadget& gadget
 }
 
 /// This times encrypt(seed, slot, written) and decrypt(slot), each with the hash of the slot that a file
-/// needs. Times on a GPU leave out that hash.
+/// needs.
 template <class Encrypt, class Decrypt>
 struct Encapsulation {
   Runner& runner;
@@ -50,7 +50,7 @@ struct Encapsulation {
     encrypt(seed, slot.bytes(), [](ByteView) {});
   }
   void fill_and_hash() {
-    if (runner.on_gpu()) return fill();
+    if (!runner.hashing()) return fill();
     TrailingHash hash(slot.bytes());
     encrypt(seed, slot.bytes(), hash.listener());
     hash.finish();
@@ -60,19 +60,21 @@ struct Encapsulation {
     return is_right(decrypt(slot.bytes()));
   }
   void hash() const {
-    if (!runner.on_gpu()) sha256(slot.bytes());
+    if (runner.hashing()) sha256(slot.bytes());
   }
 
   void measure(const std::string& name, const Gadget& gadget) {
-    runner.measure(
-        spec("encrypt", name, gadget, slot.size()),
-        {.run = [&] { fill_and_hash(); }, .check = [&] { return is_right(decrypt(slot.bytes())); }});
+    runner.measure(spec("encrypt", name, gadget, slot.size()),
+                   {.run = [&] { fill_and_hash(); },
+                    .check = [&] { return is_right(decrypt(slot.bytes())); },
+                    .hashes = true});
     fill();
     Decapsulated result;
     const auto run = [&] {
       runner.backend().threads().beside([&] { hash(); }, [&] { result = decrypt(slot.bytes()); });
     };
-    runner.measure(spec("decrypt", name, gadget), {.run = run, .check = [&] { return is_right(result); }});
+    runner.measure(spec("decrypt", name, gadget),
+                   {.run = run, .check = [&] { return is_right(result); }, .hashes = true});
   }
 };
 
