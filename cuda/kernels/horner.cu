@@ -122,7 +122,7 @@ unsigned level_workers(unsigned tasks, unsigned most) {
 
 /// Three blocks leave KP-ABE's ring 80 registers for each thread. With four, they would spill.
 template <>
-inline constexpr unsigned kLeastResidentBlocks<HornerChains<11>> = 3;
+[[maybe_unused]] inline constexpr unsigned kLeastResidentBlocks<HornerChains<11>> = 3;
 
 void CudaBackend::horner(const Horner& chains) {
   const auto lock = lock_device();
