@@ -1,8 +1,8 @@
 #include "policy/json_row.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <nlohmann/json.hpp>
-#include <sstream>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,14 +12,35 @@
 namespace latcrypt::policy {
 namespace {
 
+/// The parser copies its input iterator, so this one keeps its position outside, where we can read it.
+struct SharedCursor {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  reference operator*() const { return **position; }
+  SharedCursor& operator++() {
+    ++*position;
+    return *this;
+  }
+  bool operator==(const SharedCursor& other) const { return *position == *other.position; }
+
+  const char** position;
+};
+
 /// Receives the parser's events, and keeps nothing of what is nested in a member.
 class MemberReader {
  public:
-  explicit MemberReader(std::string_view line) : line_(line), stream_(std::string(line)) {}
+  explicit MemberReader(std::string_view line) : line_(line), position_(line.data()) {}
 
   std::vector<Member> read() {
     if (!trim(line_).starts_with('{')) refuse("the line is not a JSON object, as the first is");
-    nlohmann::json::sax_parse(stream_, this);
+    constexpr std::size_t kUsualMembers = 8;
+    members_.reserve(kUsualMembers);
+    const char* end = line_.data() + line_.size();
+    nlohmann::json::sax_parse(SharedCursor{&position_}, SharedCursor{&end}, this);
     return std::move(members_);
   }
 
@@ -56,8 +77,9 @@ class MemberReader {
  private:
   /// Returns the token that the parser has just read.
   std::string_view pass_token() {
-    const std::size_t start = line_.find_first_not_of(" \t:,", passed_);
-    passed_ = static_cast<std::size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+    const auto is_between_tokens = [](char c) { return c == ' ' || c == '\t' || c == ':' || c == ','; };
+    std::size_t start = std::exchange(passed_, static_cast<std::size_t>(position_ - line_.data()));
+    while (start < passed_ && is_between_tokens(line_[start])) ++start;
     return line_.substr(start, passed_ - start);
   }
 
@@ -102,7 +124,7 @@ class MemberReader {
   }
 
   std::string_view line_;
-  std::istringstream stream_;
+  const char* position_;
   std::size_t passed_ = 0;
   std::size_t depth_ = 0;
   std::size_t cells_ = 0;

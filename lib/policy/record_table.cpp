@@ -17,6 +17,8 @@ constexpr std::size_t kListedDefaults = 6;
 /// Trying a line as a record may throw, which is slow, so a long quoted cell has only some of its lines
 /// tried.
 constexpr std::size_t kTriedLines = 64;
+constexpr std::size_t kMaxKnownRecords = 4096;
+constexpr std::size_t kMaxFingerprintBytes = 256;
 
 [[noreturn]] void refuse_given_column(const Attribute& attribute) {
   refuse_attribute(attribute.name,
@@ -25,6 +27,21 @@ constexpr std::size_t kTriedLines = 64;
 
 std::size_t memory_of(const table::Row& row) {
   return row.before.size() + row.text.size() + row.fields.size() * sizeof(std::string);
+}
+
+/// Rows that give the same text here are the same record. The lengths keep texts from running together.
+std::string fingerprint_of(const std::vector<const Cell*>& cells) {
+  std::string all;
+  const auto append = [&](const std::string& text) {
+    all.append(std::to_string(text.size())).append(1, ':').append(text);
+  };
+  for (const Cell* cell : cells) {
+    all.push_back(cell == nullptr ? '-' : static_cast<char>(cell->kind));
+    if (cell == nullptr) continue;
+    append(cell->text);
+    std::ranges::for_each(cell->items, append);
+  }
+  return all;
 }
 
 bool spans_lines(const std::string& text) {
@@ -215,6 +232,9 @@ Record RecordTable::encode_json(const table::Row& row, const Warn& warn) {
   const std::vector<Member> members = read_members_of(row.text);
   const std::vector<const Cell*> cells = json_->cells_of(members);
   settle_absent_bools([&](std::size_t index) { return cells[index] != nullptr; });
+  std::string fingerprint = fingerprint_of(cells);
+  if (const auto known = known_.find(fingerprint); known != known_.end()) return known->second;
+
   Record record;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (cells[i] == nullptr) {
@@ -228,6 +248,8 @@ Record RecordTable::encode_json(const table::Row& row, const Warn& warn) {
     store_value(*schema_, i, value, record);
     if (warning) warn(*warning);
   }
+  if (known_.size() == kMaxKnownRecords) known_.clear();
+  if (fingerprint.size() <= kMaxFingerprintBytes) known_.emplace(std::move(fingerprint), record);
   return record;
 }
 
@@ -315,7 +337,7 @@ Record RecordTable::record(const table::Row& row) {
   const Warn warn = [&](const std::string& warning) {
     if (!std::exchange(warned_of_value_, true)) warn_of(row, warning);
   };
-  if (json_) return at_place(fmt::format("line {}", row.line), [&] { return encode_json(row, warn); });
+  if (json_) return at_place("line " + std::to_string(row.line), [&] { return encode_json(row, warn); });
 
   check_quoted_lines(row);
   for (std::size_t i = 0; i < columns_.size(); ++i) {

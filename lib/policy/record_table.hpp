@@ -5,6 +5,7 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "latcrypt/stream.hpp"
@@ -92,6 +93,8 @@ class RecordTable {
   /// These say for each attribute that a row had its member, and that a row lacked it.
   std::vector<bool> seen_;
   std::vector<bool> lacked_;
+  /// Most rows of JSON repeat the attributes of an earlier one, and are not encoded again.
+  std::unordered_map<std::string, Record> known_;
 
   /// These rows were read ahead. After them comes the end, with its row, or a failure.
   std::deque<table::Row> ahead_;
