@@ -67,6 +67,7 @@ struct Attribute {
 
   /// Says whether it is a `text` or `tags`, which have no bits and no codes.
   [[nodiscard]] bool is_text() const { return type == Type::text || type == Type::tags; }
+  [[nodiscard]] bool has_default_text() const { return default_value && !default_value->texts.empty(); }
   /// Says whether it is a `set` or `tags`.
   [[nodiscard]] bool has_members() const { return type == Type::set || type == Type::tags; }
   /// Says whether a record may leave it out though it has no default, unless it is required.

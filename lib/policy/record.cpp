@@ -100,6 +100,12 @@ AttributeValue omitted_value(const Attribute& attribute) {
 
 void store_value(const Schema& schema, std::size_t index, const AttributeValue& value, Record& record) {
   const Attribute& attribute = schema.attributes()[index];
+  // A record without such a text is taken to be older than the attribute, and resealing gives it the default.
+  if (value.texts.empty() && attribute.has_default_text()) {
+    refuse_attribute(
+        attribute.name,
+        attribute.name + " has a default, so it cannot be empty; give it a value, or leave it out");
+  }
   record.wires.resize(schema.wires());
   attribute.store(value.codes, record.wires);
   for (const std::string& text : value.texts) record.texts.push_back({index, text});

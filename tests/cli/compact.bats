@@ -61,6 +61,16 @@ opens() {
   fails 4 'damaged' latcrypt decrypt -k ana.key small/memo.lc
 }
 
+@test "reseal gives an older file the defaults of new texts and tags" {
+  latcrypt encrypt -p org.pub -A project=apollo -o old.lc memo
+  jq '.attributes += [{name: "site", type: "text", default: "oslo"}, {name: "marks", type: "tags", default: ["old"]}]' schema.json >new.json
+  latcrypt setup kpabe-compact --extend org.key --schema new.json -o org
+  latcrypt keygen -k org.key --policy 'site = oslo and marks has old' -o oslo.key
+  run -3 latcrypt decrypt -k oslo.key old.lc
+  latcrypt reseal -k org.key -p org.pub old.lc | latcrypt decrypt -k oslo.key | cmp - memo
+  fails 2 'cannot be empty' latcrypt encrypt -p org.pub -A site= memo
+}
+
 @test "the two key-policy schemes do not mix" {
   fails 2 'kpabe-compact' latcrypt setup kpabe --schema schema.json -o other
   fails 2 'kpabe-compact' latcrypt setup cpabe --schema schema.json -o other

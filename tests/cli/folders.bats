@@ -154,6 +154,14 @@ picks() {
   [[ $output == *"warning: new.csv: line 3: nothing in the tree matches"*"only at the top of the tree, and not 'hr/layoffs/plan.txt'"* ]]
 }
 
+@test "labels that do less than they seem to get a warning" {
+  run -0 seal 'path,dept,secret\nhr/pay.csv,hr,yes\n.,all,no\n' -A secret -q
+  [[ $output == *'line 2: the row has no effect'* && $output == *'override the given secret'* ]]
+  echo pay >docs/hr/PAY2.CSV
+  run -0 seal 'path,dept,secret\n.,all,\n**/*.csv,,yes\n' -q
+  [[ $output == *'line 3'*'PAY2.CSV'*'letter case counts' && $output != *'no effect'* ]]
+}
+
 @test "requests that make no sense are refused" {
   mkdir empty
   latcrypt setup ibe -o mail
@@ -187,6 +195,8 @@ picks() {
 }
 
 @test "special files and the output are left out, and a file that cannot be read ends the run" {
+  fails 2 'would be lost' latcrypt encrypt -p org.pub --tree docs --labels labels.csv -o docs/readme.txt
+  prints welcome cat docs/readme.txt
   mkfifo docs/inbox/pipe
   cp docs.lc docs/old.lc
   run -0 latcrypt encrypt -p org.pub --tree docs --labels labels.csv -o docs/old.lc

@@ -94,12 +94,15 @@ attributes_of() {
   fails 3 revoked latcrypt decrypt -k ana2.key file.lc
 }
 
-@test "a master key's ledger warns of a stale public key, for which old files would pass as current" {
+@test "a master key's ledger refuses a stale public key, for which old files would pass as current" {
   latcrypt encrypt -p new.pub -A legal -o file.lc memo
   cp new.pub stale.pub
   latcrypt revoke -k new.key --holder bo
-  run -0 latcrypt reseal -k org.key -k new.key -p stale.pub --in-place file.lc
-  [[ $output == *'warning: stale.pub does not shut out'* ]]
+  fails 2 'stale.pub does not shut out' latcrypt reseal -q -k org.key -k new.key -p stale.pub --in-place file.lc
+  latcrypt keygen -k org.key --holder cy --policy legal -o cy.key
+  latcrypt revoke -k org.key --holder cy
+  run -0 latcrypt reseal -q -k org.key -p org.pub -o same.lc <(latcrypt encrypt -p org.pub -A legal memo)
+  [[ $output == *"only 'latcrypt rotate' does" ]]
   run -0 latcrypt reseal -k new.key -p new.pub --in-place file.lc
   [[ -z $output ]]
   rm new.ledger

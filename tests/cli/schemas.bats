@@ -48,6 +48,10 @@ END
   printf 'day\n4/2/2024\n' >days.csv
   fails 2 'days.csv: day: *ambiguous*order' latcrypt schema --from days.csv -o days.json
   fails 2 "'user' cannot be an attribute" latcrypt schema --from log.jsonl --columns user -o days.json
+  printf 'name,"Pay, EUR"\nAna,10\n' >pay.csv
+  run -0 latcrypt schema -q --from pay.csv -o pay.json
+  [[ $output == *'anyone can read'* ]]
+  prints name jq -r '.attributes[].name' <(latcrypt schema --from pay.csv --columns '"name"')
   fails 2 '--json*-o' latcrypt schema --from days.csv --json
   [[ ! -e days.json ]]
   latcrypt schema -q --from days.csv --order dmy | jq -e '.attributes[0].order == "dmy"'

@@ -45,6 +45,11 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
   done
 }
 
+@test "a column whose name has a comma or a quote can be hidden" {
+  printf 'team,"Salary, EUR",5",town\nhr,10,x,Oslo\n' | seal --restrict 'pay="Salary, EUR", 5"' -A home=no -o quoted.lc
+  prints $'team,town\nhr,Oslo' latcrypt decrypt -k hr.key quoted.lc
+}
+
 @test "--skip-denied does not pass over a table that opens in part" {
   latcrypt eval -p faa.pub --policy 'state = TX' -o texas.lc airports.lc
   fails 3 'cut for another policy' latcrypt decrypt -k west.key --skip-denied -o out texas.lc

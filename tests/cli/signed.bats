@@ -147,7 +147,8 @@ from_ana() {
   "${reseal[@]}" --sign eve.key --from ana.pub -o again.lc memo.lc
   prints "$MEMO" latcrypt decrypt -k bo.key --from eve.pub again.lc
   fails 4 'not signed' "${reseal[@]}" --sign eve.key --from ana.pub unsigned.lc
-  fails 4 'as its signer' "${reseal[@]}" --sign eve.key --from ana.pub again.lc
+  fails 4 'as its signer' "${reseal[@]}" --sign ana.key --from ana.pub again.lc
+  "${reseal[@]}" --sign eve.key --from ana.pub --in-place again.lc
   fails 2 -- "${reseal[@]}" --sign eve.key --drop-signature memo.lc
   fails 2 --from "${reseal[@]}" --from ana.pub memo.lc
 }
@@ -196,7 +197,7 @@ from_ana() {
     fails 2 'would void its signature*--sign*--drop-signature' "${reseal[@]}" $file
     "${reseal[@]}" --from ana.pub --sign eve.key -o again.lc $file
     latcrypt decrypt -k bo.key --from eve.pub again.lc | cmp - content
-    fails 4 'as its signer' "${reseal[@]}" --from ana.pub --sign eve.key again.lc
+    fails 4 'as its signer' "${reseal[@]}" --from ana.pub --sign ana.key again.lc
     "${reseal[@]}" --drop-signature -o dropped.lc again.lc
     latcrypt decrypt -k bo.key dropped.lc | cmp - content
     fails 4 'not signed' from_ana -k bo.key dropped.lc

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "files/batch.hpp"
+#include "files/paths.hpp"
 #include "files/trees.hpp"
 #include "latcrypt/archive.hpp"
 #include "options/attribute_flags.hpp"
@@ -56,7 +57,8 @@ void seal_table(Session& session) {
     const std::size_t equals = restriction.find('=');
     if (equals == std::string::npos)
       args.misused("--restrict takes NAME=COLUMNS, such as geo=latitude,longitude");
-    settings.restrict_columns(restriction.substr(0, equals), split_at_commas(restriction.substr(equals + 1)));
+    settings.restrict_columns(restriction.substr(0, equals),
+                              split_column_names(restriction.substr(equals + 1)));
   }
 
   const PublicKey key = session.public_key();
@@ -83,6 +85,9 @@ void run(Session& session) {
   expect_with({kPassphraseFile}, args.has(kSignWith), "--sign");
   if (args.has(kRecords)) return seal_table(session);
   if (args.has(kTree)) return seal_tree(session, seal_settings(session));
+  if (args.operands().size() == 1 && is_folder(args.operands().front()))
+    throw file_error(Cause::system, args.operands().front(),
+                     "Is a directory; --tree seals a folder as one file");
   Batch batch(session, {.append = kCiphertextSuffix});
   const PublicKey key = session.public_key();
   const EncryptSettings settings =

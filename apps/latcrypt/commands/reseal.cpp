@@ -53,7 +53,14 @@ ResealSettings read_settings(Session& session, const PublicKey& to) {
     args.misused(
         "--from goes with --sign or --drop-signature; a signature that stays is checked by its readers");
   settings.drop_signature(args.has(kDropSignature));
-  return with_signer(session, with_trusted(public_keys(session, kFromSigner), settings));
+  std::vector<PublicKey> trusted = public_keys(session, kFromSigner);
+  if (args.has(kSignWith)) {
+    const SecretKey signer = session.secret_key(kSignWith);
+    settings.sign(signer);
+    // A run that is repeated meets the files that it has already signed.
+    if (!trusted.empty()) trusted.push_back(signer.public_key());
+  }
+  return with_trusted(trusted, settings);
 }
 
 void run(Session& session) {
@@ -62,7 +69,7 @@ void run(Session& session) {
   const ResealSettings settings = read_settings(session, to);
   Batch batch(session, {.goes_down = true});
   const Keyring keyring(session, Keyring::Use::reseal);
-  warn_if_stale(session, keyring.keys(), to);
+  check_revocations(session, keyring.keys(), to);
   const bool in_place = session.args().has(kInPlace);
   std::atomic<std::size_t> current{0};
   batch.run_in_parallel(Content::encoded, [&](Context& context) -> Worker {

@@ -4,6 +4,7 @@
 
 #include "files/output.hpp"
 #include "latcrypt/inference.hpp"
+#include "options/attribute_flags.hpp"
 #include "terminal/console.hpp"
 
 namespace latcrypt::cli {
@@ -31,8 +32,7 @@ latcrypt schema -p memos.pub
 std::vector<std::string> column_names(const Arguments& args, const Flag& flag) {
   std::vector<std::string> names;
   for (const std::string& list : args.values(flag)) {
-    std::istringstream parts(list + ",");
-    for (std::string name; std::getline(parts, name, ',');) names.push_back(name);
+    for (std::string& name : split_column_names(list)) names.push_back(std::move(name));
   }
   return names;
 }
@@ -55,6 +55,11 @@ void infer_from_table(Session& session) {
   Output out(session, Content::plain);
   const auto [schema, report] = infer_schema(session.context(), settings, table);
   write_schema(out, schema);
+  if (!args.has(kColumns)) {
+    console::warning(
+        "every column has become an attribute, and anyone can read those in a sealed file; "
+        "give --columns only the ones that policies will test");
+  }
   if (to_file) return print(args.has(kJson) ? report.json : report.text);
   std::istringstream lines(report.text);
   for (std::string line; std::getline(lines, line);) console::notice(line);

@@ -22,7 +22,7 @@ std::string kind_of(Source& in) {
 }
 
 bool lies_within(const std::string& path, const std::string& folder) {
-  return is_regular_file(path) &&
+  return path != kStandardStream && is_regular_file(path) &&
          resolved(path).starts_with((std::filesystem::path(resolved(folder)) / "").string());
 }
 
@@ -72,6 +72,10 @@ void seal_tree(Session& session, const archive::SealSettings& settings) {
 
   tree::Input input(args.value(kTree));
   const std::string output = args.value_or(kOutput, kStandardStream);
+  if (std::error_code ignored; lies_within(output, args.value(kTree)) &&
+                               std::filesystem::file_size(output, ignored) > 0 && !may_be_tree(output))
+    throw file_error(Cause::request, output,
+                     "is one of the files to seal, and would be lost; name another output");
   input.leave_out(output == kStandardStream ? "/dev/stdout" : output)
       .allow_unmatched(args.has(kAllowUnmatched));
   if (args.has(kLabels)) {

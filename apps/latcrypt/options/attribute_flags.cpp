@@ -25,6 +25,23 @@ std::vector<std::string> split_at_commas(std::string_view list) {
   return names;
 }
 
+std::vector<std::string> split_column_names(std::string_view list) {
+  std::vector<std::string> names(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i] == ',' && !is_quoted) {
+      names.emplace_back();
+    } else if (list[i] != '"' || (!is_quoted && !trimmed(names.back()).empty())) {
+      names.back() += list[i];
+    } else if (is_quoted && list.substr(i, 2) == R"("")") {
+      names.back() += list[i++];
+    } else {
+      is_quoted = !is_quoted;
+    }
+  }
+  return names;
+}
+
 Schema read_schema(Session& session) {
   if (session.args().exactly_one({kSchema, kBools}) == kSchema) return Schema::load(session.open(kSchema));
   return Schema::of_bools(split_at_commas(join(session.args().values(kBools), ",")));

@@ -21,6 +21,8 @@ inline constexpr Flag kAttribute{"-A,--attribute", "NAME=VALUE",
 
 /// Returns the names of a list such as "a, b".
 std::vector<std::string> split_at_commas(std::string_view list);
+/// The same for a table's columns, whose names may be quoted as in CSV.
+std::vector<std::string> split_column_names(std::string_view list);
 /// Reads the schema that --schema or --attributes gives.
 Schema read_schema(Session& session);
 /// Prints the policy's warnings, and returns it.

@@ -1,5 +1,6 @@
 #include "options/ledger_flags.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <mutex>
 
@@ -37,6 +38,18 @@ std::optional<SecretKey> first_key(Session& session, const SecretKey& master, co
   }
   console::status("started " + path + ", which does not list any key issued before now");
   return key;
+}
+
+bool lets_in_revoked(Context& context, const SecretKey& key, const std::string& ledger_file,
+                     const PublicKey& to) {
+  try {
+    Ledger ledger = Ledger::open(context, key, ledger_file);
+    ledger.adopt(context, to);
+    if (Ledger::is_required(to.scheme())) return revoked_serials(ledger.public_key()) != revoked_serials(to);
+    return std::ranges::any_of(ledger.keys(), &IssuedKey::revoked);
+  } catch (const Error&) {
+    return false;  // The caller needs no ledger, and the key may be a reader's or another authority's.
+  }
 }
 
 }  // namespace
@@ -92,21 +105,17 @@ void warn_if_unpublished(const Session& session, const Ledger& ledger) {
       " does not shut out every key that the ledger revokes; repeat any 'latcrypt revoke' to mend it");
 }
 
-void warn_if_stale(Session& session, std::span<const SecretKey> keys, const PublicKey& to) {
+void check_revocations(Session& session, std::span<const SecretKey> keys, const PublicKey& to) {
   const std::vector<std::string> paths = session.args().values(kKey);
   // A folder stands for several keys, and then no key's path is known.
-  if (!Ledger::is_required(to.scheme()) || paths.size() != keys.size()) return;
+  if (paths.size() != keys.size()) return;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    try {
-      Ledger ledger = Ledger::open(session.context(), keys[i], beside(paths[i], ".ledger"));
-      ledger.adopt(session.context(), to);
-      if (revoked_serials(ledger.public_key()) == revoked_serials(to)) continue;
-    } catch (const Error&) {
-      continue;  // The caller needs no ledger, and the key may be a reader's or another authority's.
-    }
-    return console::warning(
-        session.args().value(kPublicKey) +
-        " does not shut out every key that the ledger revokes; give -p the newest public key");
+    if (!lets_in_revoked(session.context(), keys[i], beside(paths[i], ".ledger"), to)) continue;
+    const std::string sentence =
+        session.args().value(kPublicKey) + " does not shut out every key that the ledger revokes; ";
+    if (Ledger::is_required(to.scheme())) refuse(sentence + "give -p the newest public key");
+    session.insist_on_warnings();
+    console::warning(sentence + "under " + to.scheme() + " only 'latcrypt rotate' does");
   }
 }
 

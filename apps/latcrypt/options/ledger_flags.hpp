@@ -30,9 +30,9 @@ bool has_ledger(const Session& session, const SecretKey& master, const Flag& key
 Ledger open_ledger(Session& session, const SecretKey& master, const Flag& key_flag = kKey);
 /// Warns if a revocation has reached the ledger and not the public key.
 void warn_if_unpublished(const Session& session, const Ledger& ledger);
-/// Warns if `to` lets in a key that the ledger beside one of the master keys has revoked. `keys` came from
-/// -k.
-void warn_if_stale(Session& session, std::span<const SecretKey> keys, const PublicKey& to);
+/// Refuses `to` if it lets in a key that the ledger beside one of the master keys has revoked. Where only a
+/// rotation could shut that key out, it warns. `keys` came from -k.
+void check_revocations(Session& session, std::span<const SecretKey> keys, const PublicKey& to);
 
 /// Issues a key, through a ledger if there is one or --holder starts one.
 SecretKey issue(Session& session, const SecretKey& master, KeyRequest request);

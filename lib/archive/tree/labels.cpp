@@ -88,6 +88,9 @@ void Labels::apply(Entries& entries,
   std::map<Choice, std::uint32_t> envelopes;
   std::vector<Scope> scopes{{kUnset, Choice(given_.size()), Choice(given_.size(), kUnset)}};
   auto next = matches.begin();
+  std::vector<bool> overridden(table_.rows.size());
+  for (const Match& match : matches) overridden[match.row] = !table_.rows[match.row].cells.empty();
+  std::vector<bool> left_unset(given_.size());
   for (std::uint32_t i = 0; i < entries.size(); ++i) {
     while (scopes.back().end <= i) scopes.pop_back();
     for (; next != matches.end() && next->subtree.first == i; ++next) {
@@ -107,6 +110,11 @@ void Labels::apply(Entries& entries,
     if (needs_row_ && scopes.size() == 1) {
       refuse(named(name_, "no row gives attributes to " + shown(entry.path)), Reason::unlabelled_file);
     }
+    for (std::size_t attribute = 0; attribute < given_.size(); ++attribute) {
+      const std::uint32_t row = scopes.back().rows[attribute];
+      if (row == 0) left_unset[attribute] = true;
+      if (row != 0) overridden[row - 1] = false;
+    }
     const auto [known, is_new] = envelopes.try_emplace(scopes.back().values);
     if (is_new) {
       const Choice& choice = known->first;
@@ -114,6 +122,20 @@ void Labels::apply(Entries& entries,
           envelope_for(at_place(named(name_, shown(entry.path)), [&] { return record_of(choice); }));
     }
     entry.envelope = known->second;
+  }
+  warn_of_overrides(overridden, left_unset);
+}
+
+// Whoever puts the broadest row last, as in a list of routes, would leave a secret under that label.
+void Labels::warn_of_overrides(const std::vector<bool>& overridden,
+                               const std::vector<bool>& left_unset) const {
+  if (const auto row = std::find(overridden.begin(), overridden.end(), true); row != overridden.end()) {
+    warn_(named(name_, fmt::format("line {}: the row has no effect, since later rows override all of it",
+                                   table_.rows[static_cast<std::size_t>(row - overridden.begin())].line)));
+  }
+  for (std::size_t i = 0; i < given_.size() && !table_.rows.empty(); ++i) {
+    if (given_[i] && !left_unset[i])
+      warn_(named(name_, "its rows override the given " + schema_.attributes()[i].name + " for every file"));
   }
 }
 

@@ -34,6 +34,9 @@ class Labels {
 
   [[nodiscard]] std::vector<Match> match(const Entries& entries) const;
   [[nodiscard]] policy::Record record_of(const Choice& choice) const;
+  /// The first has a flag for each row, and the second says of each attribute that some leaf has no row for
+  /// it.
+  void warn_of_overrides(const std::vector<bool>& overridden, const std::vector<bool>& left_unset) const;
 
   const policy::Schema& schema_;
   policy::Warn warn_;

@@ -83,7 +83,12 @@ void PathIndex::step(NodeId parent, std::string_view typed, const std::string& n
   const std::size_t wildcard = name.find_first_of(kWildcards);
   if (wildcard != std::string::npos && (named.empty() || name.find('*') != std::string::npos)) {
     for (const NodeId node : children(parent, std::string_view(name).substr(0, wildcard), true)) {
-      if (nodes_[node].name == name || !glob_matches(name, nodes_[node].name)) continue;
+      if (nodes_[node].name == name) continue;
+      if (!glob_matches(name, nodes_[node].name)) {
+        if (warning.empty() && glob_matches(ascii_lower(name), ascii_lower(nodes_[node].name)))
+          warning = shown(typed) + " does not match " + shown_path(node) + ", since letter case counts";
+        continue;
+      }
       if (!named.empty()) {
         refuse(shown_path(named.front()) + " is a name in the tree, and also a glob that matches " +
                shown_path(node) + "; write [*] for the star in that name, or ?* for the glob");
@@ -147,7 +152,8 @@ Selection PathIndex::select(std::string_view text) const {
     wants_folder |= text.ends_with('\\');
   }
   if (wants_folder) std::erase_if(nodes, [&](NodeId node) { return !is_folder(node); });
-  if (!nodes.empty() && text.find_first_of(kBothSlashes) == std::string_view::npos && text != kAnyDepth &&
+  if (selection.warning.empty() && !nodes.empty() &&
+      text.find_first_of(kBothSlashes) == std::string_view::npos && text != kAnyDepth &&
       text.find_first_of(kWildcards) != std::string_view::npos &&
       children(0, normalised(text), false).empty())
     selection.warning = warning_of_depth(text, nodes);

@@ -31,6 +31,7 @@ std::optional<AttributeValue> value_in(const policy::Schema& schema, std::size_t
     for (const policy::Text& text : record.texts) {
       if (text.attribute == index) value.texts.push_back(text.text);
     }
+    if (value.texts.empty() && attribute.has_default_text()) return std::nullopt;
     return value;
   }
   if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) return std::nullopt;

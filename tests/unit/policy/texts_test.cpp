@@ -237,7 +237,8 @@ TEST_CASE("a schema may have only texts, with defaults") {
       R"({"attributes":[{"name":"t","type":"text","default":"X"},{"name":"g","type":"tags","default":["A","b"]},)"
       R"({"name":"r","type":"text","required":true}]})");
   CHECK(Policy::compile(schema, "t = x and g has a").admits(read_record(schema, Texts{"r=1"})));
-  CHECK(read_record(schema, Texts{"r=1", "t=", "g="}).texts.size() == 1);
+  for (const std::string empty : {"t=", "g="})
+    CHECK_THAT(refusal([&] { read_record(schema, Texts{"r=1", empty}); }), Contains("cannot be empty"));
   CHECK_THAT(refusal([&] { read_record(schema, Texts{"r= "}); }), Contains("is required"));
 }
 
