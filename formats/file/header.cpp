@@ -28,7 +28,12 @@ std::string line_start(std::uint64_t format, std::string_view rest) {
   if (contains(start, R"("checksum")") && contains(start, R"("sections")")) {
     throw Error(Cause::damaged, "damaged: the header was changed");
   }
-  if (contains(start, kArmorBegin) || contains(start, "eyJmb3JtYXQi")) {
+  const bool has_armor = contains(start, kArmorBegin) || contains(start, "eyJmb3JtYXQi");
+  // The plugin's stanza reads as armor without its first line, and has that cause.
+  if (start.starts_with("age-encryption.org/") || start.starts_with("-----BEGIN AGE ENCRYPTED FILE-----"))
+    throw Error(has_armor ? Cause::damaged : Cause::request,
+                "not a latcrypt file but an age file, which age opens");
+  if (has_armor) {
     throw Error(Cause::damaged,
                 "damaged: the armor does not start with the line " + std::string(kArmorBegin));
   }

@@ -36,9 +36,21 @@ latcrypt_status record_failure(latcrypt_context& context) noexcept {
 void refuse(const std::string& message) { throw Error(Cause::request, message); }
 
 void callback_failed(const std::string& callback, int system_code) {
+  if (system_code < 0) {
+    throw Error(Cause::system,
+                "the callback that " + callback + " failed: it returned " + std::to_string(system_code) +
+                    ", which is no errno",
+                EIO);
+  }
   throw Error(Cause::system,
               "the callback that " + callback + " failed: " + std::generic_category().message(system_code),
               system_code);
+}
+
+Source& value_of(latcrypt_source* source) {
+  if (required(source, "the source")->is_used)
+    refuse("a call has already read from this source; make a new one");
+  return *source;
 }
 
 std::vector<std::string> list_of(const char* const* texts) {

@@ -53,7 +53,8 @@ inline const SecretKey& value_of(const latcrypt_secret_key* key) {
 }
 inline const Ledger& value_of(const latcrypt_ledger* ledger) { return required(ledger, "the ledger")->value; }
 inline Ledger& value_of(latcrypt_ledger* ledger) { return required(ledger, "the ledger")->value; }
-inline Source& value_of(latcrypt_source* source) { return *required(source, "the source")->value; }
+/// Refuses a source that a call has read from.
+Source& value_of(latcrypt_source* source);
 
 std::vector<std::string> list_of(const char* const* texts);
 std::vector<SecretKey> keys_of(latcrypt_secret_key* const* keys, std::size_t count);

@@ -33,14 +33,27 @@ struct latcrypt_context {
   latcrypt::Context value;
 };
 
-struct latcrypt_source {
+/// It notes its first use, since a second call would take the rest of the bytes for the whole.
+struct latcrypt_source final : latcrypt::SeekableSource {
+  explicit latcrypt_source(std::unique_ptr<latcrypt::Source> source) : value(std::move(source)) {}
+
+  std::size_t read(latcrypt::ByteSpan buffer) override;
+  bool seek_ahead(std::uint64_t count) override;
+  [[nodiscard]] std::string name() const override { return value->name(); }
+  [[nodiscard]] std::uint64_t size_hint() const override { return value->size_hint(); }
+
   std::unique_ptr<latcrypt::Source> value;
+  bool is_used = false;
 };
 
 struct latcrypt_sink {
   std::unique_ptr<latcrypt::Sink> value;
   /// It is a file that others may be able to read.
   bool is_shared_file = false;
+  /// It is empty unless the sink is a file.
+  std::string path{};
+  /// The kind of the secret key that was saved here, if any.
+  std::string key_kind{};
   enum class State { open, failed, committed } state = State::open;
 };
 

@@ -106,6 +106,7 @@ latcrypt_status latcrypt_secret_key_save(latcrypt_context* context, const latcry
     if (out->is_shared_file) refuse("a secret key's file needs the flag LATCRYPT_SECRET");
     if (own.has(kWorkFactor) && !own.passphrase) refuse("a work factor needs a passphrase");
     value_of(key).save(sink, {own.has(LATCRYPT_ARMOR), own.passphrase, own.work_factor});
+    out->key_kind = key->kind;
   });
 }
 

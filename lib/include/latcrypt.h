@@ -143,7 +143,8 @@ typedef ptrdiff_t (*latcrypt_read_fn)(void* user, void* buffer, size_t size);
 /* Takes all `size` bytes and returns 0, or returns an errno. */
 typedef int (*latcrypt_write_fn)(void* user, const void* bytes, size_t size);
 
-/* A source is read once. The first two keep `user` and `bytes` until it is freed. */
+/* A source serves one call: once that has read from it, even if it then failed, another gives
+ * LATCRYPT_REQUEST. The first two keep `user` and `bytes` until it is freed. */
 latcrypt_status latcrypt_source_callback(latcrypt_context* context, latcrypt_read_fn callback, void* user,
                                          latcrypt_source** source);
 latcrypt_status latcrypt_source_memory(latcrypt_context* context, const void* bytes, size_t size,
@@ -157,7 +158,8 @@ latcrypt_status latcrypt_sink_callback(latcrypt_context* context, latcrypt_write
                                        latcrypt_sink** sink);
 /* Collects the bytes, and wipes them when it is freed. */
 latcrypt_status latcrypt_sink_memory(latcrypt_context* context, latcrypt_sink** sink);
-/* The path is untouched until the sink is committed. Flags: OVERWRITE, SECRET. */
+/* The path is untouched until the sink is committed. Flags: OVERWRITE, SECRET. Even with OVERWRITE, nothing
+ * replaces a ledger, only a secret key replaces a secret key, and only a master key a master key. */
 latcrypt_status latcrypt_sink_file(latcrypt_context* context, const char* path, unsigned flags,
                                    latcrypt_sink** sink);
 /* Ends the output, and gives a file its name. Other sinks do not need it. */

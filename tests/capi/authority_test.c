@@ -118,9 +118,32 @@ void test_key_files(void) {
   FAILS(LATCRYPT_REQUEST, "org.key", latcrypt_sink_file(context, "org.key", 0, &out));
   CHECK(out == NULL && latcrypt_error_errno(context) == EEXIST);
   /* A sink that is not committed leaves the key as it is. */
-  OK(latcrypt_sink_file(context, "org.key", LATCRYPT_OVERWRITE, &out));
+  const unsigned replacing = LATCRYPT_OVERWRITE | LATCRYPT_SECRET;
+  OK(latcrypt_sink_file(context, "org.key", replacing, &out));
   OK(latcrypt_public_key_save(context, org.public_key, NULL, out));
   latcrypt_sink_free(out);
+
+  /* Only a master key replaces a master key, and nothing a ledger. */
+  FAILS(LATCRYPT_REQUEST, "is a master-key",
+        latcrypt_sink_file(context, "org.key", LATCRYPT_OVERWRITE, &out));
+  OK(latcrypt_sink_file(context, "org.key", replacing, &out));
+  OK(latcrypt_public_key_save(context, org.public_key, NULL, out));
+  FAILS(LATCRYPT_REQUEST, "is a master-key", latcrypt_sink_commit(context, out));
+  latcrypt_sink_free(out);
+  OK(latcrypt_sink_file(context, "org.key", replacing, &out));
+  OK(latcrypt_secret_key_save(context, set_up("gpv", NULL, NULL).secret_key, NULL, out));
+  FAILS(LATCRYPT_REQUEST, "is a master-key", latcrypt_sink_commit(context, out));
+  latcrypt_sink_free(out);
+  OK(latcrypt_sink_file(context, "org.key", replacing, &out));
+  OK(latcrypt_secret_key_save(context, org.secret_key, saving, out));
+  OK(latcrypt_sink_commit(context, out));
+  latcrypt_sink_free(out);
+  latcrypt_ledger* ledger;
+  OK(latcrypt_ledger_start(context, org.secret_key, &ledger));
+  OK(latcrypt_ledger_move(context, ledger, "book", 0));
+  latcrypt_ledger_free(ledger);
+  FAILS(LATCRYPT_REQUEST, "is a ledger", latcrypt_sink_file(context, "book", LATCRYPT_OVERWRITE, &out));
+  CHECK(remove("book") == 0);
 
   latcrypt_secret_key** key = secret_place();
   FAILS(LATCRYPT_REQUEST, "passphrase", latcrypt_secret_key_load(context, NULL, file("org.key"), key));

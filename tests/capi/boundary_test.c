@@ -42,6 +42,11 @@ static int pass_through(void* user, const void* bytes, size_t size) {
   return 0;
 }
 
+static int fail_late(void* user, const void* bytes, size_t size) {
+  (void)bytes, (void)size;
+  return ((const stream*)user)->position > 0 ? -1 : 0;
+}
+
 static ptrdiff_t overclaim(void* user, void* buffer, size_t size) {
   (void)user, (void)buffer;
   return (ptrdiff_t)size + 1;
@@ -82,6 +87,19 @@ void test_callbacks(void) {
   FAILS(LATCRYPT_SYSTEM, "writes", decrypt_stream(&me, content_of(sealed), 100000));
   CHECK(latcrypt_error_errno(context) == ENOSPC);
   FAILS(LATCRYPT_REQUEST, "more bytes", encrypt_stream(&me, overclaim, 0, memory()));
+
+  /* A retry would seal only the rest of a source. A call that has read nothing leaves it usable. */
+  stream state = {pthread_self(), 0, 0};
+  latcrypt_source* once;
+  latcrypt_sink* failing;
+  OK(latcrypt_source_callback(context, give, &state, &once));
+  OK(latcrypt_sink_callback(context, fail_late, &state, &failing));
+  FAILS(LATCRYPT_REQUEST, "key is NULL", latcrypt_encrypt_to(context, NULL, NULL, once, memory()));
+  FAILS(LATCRYPT_SYSTEM, "returned -1", latcrypt_encrypt_to(context, me.public_key, NULL, once, failing));
+  CHECK(latcrypt_error_errno(context) == EIO);
+  FAILS(LATCRYPT_REQUEST, "already read", latcrypt_encrypt_to(context, me.public_key, NULL, once, memory()));
+  latcrypt_sink_free(failing);
+  latcrypt_source_free(once);
 
   /* A ciphertext that is cut short gives its start, which the sink then withholds. */
   const void* bytes;

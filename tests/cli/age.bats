@@ -253,6 +253,18 @@ asks_for_passphrase() {
   done
 }
 
+@test "a recipient without attributes gets a warning, and decrypt names an age file" {
+  run -0 latcrypt age -p org.pub -o bare.recipient
+  [[ $output == *'warning: '*'no attributes'* ]]
+  run -0 latcrypt age -p org.pub -A hr -o hr.recipient
+  [[ $output != *warning* ]]
+  age -R hr.recipient -o memo.age memo
+  age -R hr.recipient -a -o armored.age memo
+  age -e -i native.identity -o native.age memo
+  fails 4 'an age file' latcrypt decrypt -k ana.key memo.age
+  for name in armored native; do fails 2 'an age file' latcrypt decrypt -k ana.key "$name.age"; done
+}
+
 @test "the verb refuses what age could not use" {
   latcrypt setup gpv -o signer
   fails 2 'needs -p FILE or -k FILE' latcrypt age

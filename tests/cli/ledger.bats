@@ -23,6 +23,11 @@ setup_file() {
   fails 2 'master key' latcrypt keys -k ana.key
   fails 2 'org.ledger' latcrypt keygen -k org.key --policy hr -o org.ledger --force
   fails 2 'org.ledger' latcrypt keys -k org.key -o org.ledger
+  cp org.pub before.pub
+  fails 2 'same file as the input' latcrypt keygen -k org.key --policy hr -o org.pub --force
+  fails 2 'same file as the input' latcrypt keys -k org.key -o org.pub
+  fails 2 'same file as the input' latcrypt rotate -k org.key -p before.pub -o before --output-dir keys --force
+  cmp org.pub before.pub
   prints 4 listed org length
 }
 

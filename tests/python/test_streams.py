@@ -9,6 +9,7 @@ from typing import Any
 import latcrypt
 import pytest
 from latcrypt import Authority, SecretKey
+from support import DEPT
 
 HR = {"dept": "hr"}
 
@@ -93,3 +94,49 @@ def test_an_input_that_is_not_ready_is_not_taken_for_ended(org: Authority) -> No
     with open(reading, "rb", 0) as source, open(writing, "wb", 0) as sink, pytest.raises(BlockingIOError):
         sink.write(b"the first half")
         org.public_key.encrypt(source, attributes=HR)
+
+
+def test_no_output_replaces_an_open_input(org: Authority, key: SecretKey) -> None:
+    public, table = org.public_key, b"dept\nhr\n"
+    sealed = public.seal_table(table)
+    calls: list[tuple[bytes, Any]] = [
+        (table, lambda file: public.encrypt(file, attributes=HR, output="m")),
+        (table, lambda file: public.seal_table(file, output="m")),
+        (sealed, lambda file: key.decrypt(file, output="m")),
+        (sealed, lambda file: public.eval(file, policy="dept = hr", output="m")),
+    ]
+    for content, call in calls:
+        Path("m").write_bytes(content)
+        with open("m", "rb") as file, pytest.raises(latcrypt.BadRequest, match="same file"):
+            call(file)
+        assert Path("m").read_bytes() == content
+        call(io.BytesIO(content))
+
+
+def test_a_key_replaces_no_ledger_and_no_master_key(key: SecretKey) -> None:
+    latcrypt.setup("kpabe-compact", schema=DEPT).save("org")
+    Path("book").write_bytes(Path("org.ledger").read_bytes())
+    before = {name: Path(name).read_bytes() for name in os.listdir()}
+    for name in "org.key", "org.ledger", "book":
+        with pytest.raises(latcrypt.BadRequest, match="would be lost"):
+            key.save(name, overwrite=True)
+    with pytest.raises(latcrypt.BadRequest, match="would be lost"):
+        latcrypt.setup("pre-bv").save("org", overwrite=True)
+    assert before == {name: Path(name).read_bytes() for name in os.listdir()}
+    key.save("ana.key")
+    key.save("ana.key", overwrite=True)
+
+
+def test_any_objects_short_write_is_completed(org: Authority, key: SecretKey) -> None:
+    class Short:
+        def __init__(self, most: int) -> None:
+            self.most, self.data = most, io.BytesIO()
+
+        def write(self, data: bytes) -> int:
+            return self.data.write(data[: self.most])
+
+    message, out = bytes(range(256)) * 1000, Short(999)
+    org.public_key.encrypt(message, attributes=HR, output=out)
+    assert key.decrypt(out.data.getvalue()) == message
+    with pytest.raises(BlockingIOError):
+        org.public_key.encrypt(message, attributes=HR, output=Short(0))

@@ -103,3 +103,28 @@ def test_an_inferred_schema_is_the_command_lines() -> None:
     inferred = latcrypt.infer_schema("t.csv", columns=["dept", "level"])
     assert inferred == latcrypt.setup("kpabe-compact", schema="schema.json").public_key.schema
     assert [attribute["name"] for attribute in inferred["attributes"]] == ["dept", "level"]
+
+
+@pytest.mark.parametrize("cell", [np.arange(2000), b"x", [1], {"a": 1}])
+def test_a_cell_that_csv_cannot_hold_is_refused(org: Authority, cell: object) -> None:
+    with pytest.raises(latcrypt.BadRequest, match="CSV cannot hold") as caught:
+        org.public_key.seal_table(pd.DataFrame({"dept": ["hr", "hr"], "data": ["text", cell]}))
+    assert caught.value.subject == "data"
+
+
+def test_tags_go_through_pandas_and_back() -> None:
+    org = latcrypt.setup("kpabe-compact", schema={"attributes": [{"name": "labels", "type": "tags"}]})
+    key = org.keygen(policy="labels has b")
+    frame = pd.DataFrame({"labels": [["a", "b"], ["b"], ["c"]], "n": [1, 2, 3]})
+    for _ in range(2):
+        frame = pd.read_csv(key.open(org.public_key.seal_table(frame)))
+        assert frame.to_dict("list") == {"labels": ["a;b", "b"], "n": [1, 2]}
+
+
+def test_a_frames_schema_is_that_of_its_csv() -> None:
+    frame = pd.DataFrame(
+        {"dept": ["hr", "it", "hr"], "level": [1, 3, 2], "teams": [["a", "b"], ["b"], ["a"]]}
+    )
+    assert latcrypt.infer_schema(frame) == latcrypt.infer_schema(
+        b"dept,level,teams\nhr,1,a;b\nit,3,b\nhr,2,a\n"
+    )

@@ -90,6 +90,8 @@ def test_a_value_is_stored_as_meant(public: PublicKey, name: str, value: object,
         ("labels", "mine;admin"),
         ("labels", ["mine;admin"]),
         ("labels", [None]),
+        ("labels", pd.DataFrame({"admin": ["mine"]})),
+        ("teams", pd.DataFrame({"hr": [False]})),
         ("labels", b"ab"),
         ("Café", 1.5),
         ("Café", ["a"]),
@@ -126,3 +128,21 @@ def test_a_quoted_text_cannot_widen_a_policy(org: Authority) -> None:
     assert key.decrypt(org.public_key.encrypt(b"own", attributes={"dept": typed})) == b"own"
     with pytest.raises(latcrypt.Denied):
         key.decrypt(org.public_key.encrypt(b"", attributes={"dept": "hr"}))
+
+
+def test_an_argument_of_the_wrong_type_is_named(org: Authority) -> None:
+    number: Any = 3
+    frame: Any = pd.DataFrame({"ana": ["bo"]})
+    calls: list[tuple[str, Any]] = [
+        ("holder= takes a str", lambda: org.keygen(policy="dept = hr", holder=number)),
+        ("policy= takes a str", lambda: org.public_key.explain(number)),
+        ("takes a str", lambda: latcrypt.quote(number)),
+        ("not DataFrame", lambda: org.revoke(holder=frame)),
+        ("not DataFrame", lambda: org.revoke(serial=frame)),
+        ("not DataFrame", lambda: org.public_key.encrypt(b"", attributes=frame)),
+    ]
+    for message, call in calls:
+        with pytest.raises(TypeError, match=message):
+            call()
+    with pytest.raises(latcrypt.BadRequest, match="looks like content"):
+        latcrypt.setup("kpabe-compact", schema='{"attributes": []}')

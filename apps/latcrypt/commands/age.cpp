@@ -77,6 +77,8 @@ std::vector<std::string> terms_for(Session& session, const PublicKey& key) {
     return args.values(kReader);
   }
   refuse_flags(args, {kReader, kPolicy, kPolicyFile}, subject);
+  if (!args.has(kAttribute))
+    console::warning("this recipient gives its files no attributes but the schema's defaults; -A sets them");
   return args.values(kAttribute);
 }
 

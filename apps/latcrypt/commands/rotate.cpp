@@ -4,6 +4,7 @@
 
 #include "files/file_transaction.hpp"
 #include "files/key_output.hpp"
+#include "files/output.hpp"
 #include "files/paths.hpp"
 #include "latcrypt/reason.hpp"
 #include "options/attribute_flags.hpp"
@@ -55,13 +56,6 @@ std::optional<Ledger> old_ledger(Session& session, const SecretKey& master) {
     if (error.reason() != Reason::missing_ledger || session.args().has(kLedger)) throw;
   }
   return std::nullopt;
-}
-
-// Not even --force replaces these, since the stored files open only with the old authority.
-void protect_old_files(const Session& session, const std::string& place) {
-  if (!is_regular_file(place)) return;
-  const FileSink probe(place);
-  for (const FileSource& input : session.inputs()) probe.refuse_to_replace(input);
 }
 
 std::vector<std::string> key_places(const Session& session, const std::vector<IssuedKey>& keys) {
@@ -125,13 +119,14 @@ void run(Session& session) {
 
   const std::string public_path = name + ".pub";
   refuse_same_output(public_path, name + ".key");
-  protect_old_files(session, name + ".key");
+  // Not even --force replaces the old files, since the stored ones open only with the old authority.
+  protect_inputs(session, name + ".key");
   FileTransaction files(public_path, args.has(kForce));
   const auto add = [&](const std::string& place) {
-    protect_old_files(session, place);
+    protect_inputs(session, place);
     return files.add(place);
   };
-  protect_old_files(session, public_path);
+  protect_inputs(session, public_path);
   KeyOutput secret_out(session, add(name + ".key"));
   const std::string ledger_draft = add(beside(name + ".key", ".ledger"));
   std::vector<std::string> drafts(places.size());

@@ -115,6 +115,12 @@ void Output::show(ByteView bytes) {
   file_.write(bytes_of(escaped_for_terminal(text)));
 }
 
+void protect_inputs(const Session& session, const std::string& path) {
+  if (!is_regular_file(path)) return;
+  const FileSink probe(path);
+  for (const FileSource& input : session.inputs()) probe.refuse_to_replace(input);
+}
+
 void print(std::string_view text) {
   console::clear_progress();
   FileSink::standard_output().write(bytes_of(text));

@@ -49,4 +49,7 @@ class Output final : public Sink {
 /// Writes our own text to standard output.
 void print(std::string_view text);
 
+/// Refuses a path that leads to one of the files that the session has opened so far.
+void protect_inputs(const Session& session, const std::string& path);
+
 }  // namespace latcrypt::cli

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <mutex>
 
+#include "files/output.hpp"
 #include "files/paths.hpp"
+#include "options/attribute_flags.hpp"
 #include "terminal/console.hpp"
 
 namespace latcrypt::cli {
@@ -79,7 +81,8 @@ bool has_ledger(const Session& session, const SecretKey& master, const Flag& key
   return path && Ledger::is_at(*path);
 }
 
-// Opening the ledger as an input keeps every output from replacing it.
+// Opening the ledger and the public key as inputs keeps every output from replacing them. Only an extension
+// may replace the public key, since it writes its successor.
 Ledger open_ledger(Session& session, const SecretKey& master, const Flag& key_flag) {
   const std::string path = ledger_path(session, key_flag);
   Ledger ledger = Ledger::open(session.context(), master, path);
@@ -87,8 +90,9 @@ Ledger open_ledger(Session& session, const SecretKey& master, const Flag& key_fl
   const std::optional<std::string> published = published_path(session, key_flag);
   const bool is_beside = published && is_regular_file(*published) && Ledger::is_required(master.scheme());
   if (session.args().has(kPublished) || is_beside) {
-    FileSource in = session.open_briefly(published.value());
-    ledger.adopt(session.context(), PublicKey::load(in));
+    const std::string& file = published.value();
+    ledger.adopt(session.context(), key_flag == kExtend ? PublicKey::load(session.open_briefly(file))
+                                                        : PublicKey::load(session.open(file)));
   } else if (Ledger::is_required(master.scheme())) {
     console::detail("no public key lies beside the master key, so only the ledger's revocations count");
   }
@@ -136,6 +140,9 @@ SecretKey issue(Session& session, const SecretKey& master, KeyRequest request) {
     if (const auto key = first_key(session, master, request, path)) return *key;
   }
   Ledger ledger = open_ledger(session, master);
+  // The output would refuse only at its commit, when the ledger has recorded the key.
+  if (args.value_or(kOutput, kStandardStream) != kStandardStream)
+    protect_inputs(session, args.value(kOutput));
   warn_if_unpublished(session, ledger);
   return ledger.issue(session.context(), request);
 }

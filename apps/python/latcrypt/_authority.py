@@ -12,7 +12,17 @@ from ._book import LEDGER_SCHEMES, Book, IssuedKey, beside
 from ._errors import BadRequest, warn
 from ._public import PublicKey, expect_only
 from ._secret import SecretKey, load_secret
-from ._streams import Output, Path, Source, passphrase_of, path_of, source_of, texts_of
+from ._streams import (
+    Output,
+    Path,
+    Source,
+    expect_texts,
+    is_frame,
+    passphrase_of,
+    path_of,
+    source_of,
+    texts_of,
+)
 from ._values import Attributes, Schema, number_text, schema_of
 
 Bound: TypeAlias = int | float | Decimal | None
@@ -127,6 +137,7 @@ class Authority(SecretKey):
         }
         given |= {"identity": identity, "holder": holder, "to": to, "vectors": vectors, "model": model}
         expect_only(self.scheme, _KEYGEN[self.scheme], **given)
+        expect_texts(policy=policy, identity=identity, holder=holder)
         if model is not None:
             expect_only("a key for a model", (), vectors=vectors)
             return self._disclosed(_native.model_key(self._native, source_of(model)))
@@ -173,6 +184,8 @@ class Authority(SecretKey):
     def revoke(self, *, holder: str | Iterable[str] = (), serial: int | Iterable[int] = ()) -> PublicKey:
         """Revokes these holders' keys and these serials, rewrites the public key's file, and returns it."""
         self._expect_ledger()
+        if is_frame(serial):
+            raise TypeError(f"serial= takes an int, or several, not {type(serial).__name__}")
         holders, serials = texts_of(holder), list(serial) if isinstance(serial, Iterable) else [serial]
         if not holders and not serials:
             raise BadRequest("revoke() needs holder= or serial=")
@@ -187,6 +200,7 @@ class Authority(SecretKey):
     ) -> tuple["Authority", list[tuple[IssuedKey, SecretKey]]]:
         """Returns a new authority, and a new key for each that is not revoked. Save it before they go out."""
         self._expect_ledger()
+        expect_texts(scheme=scheme)
         parsed = None if schema is None else schema_of(schema)
         with self._book.locked() as ledger:
             master, new_ledger, keys = ledger.rotate(scheme, parsed)

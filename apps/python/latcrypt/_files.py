@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from . import _native
+from . import _frames, _native
 from ._authority import OWN_KINDS, Authority
 from ._public import PublicKey
 from ._secret import SecretKey
@@ -25,12 +25,13 @@ def inspect(source: Source, *, public_key: PublicKey | None = None) -> dict[str,
 
 
 def infer_schema(
-    table: Source,
+    table: _frames.DataFrame | Source,
     *,
     columns: str | Iterable[str] = (),
     text: str | Iterable[str] = (),
     order: Literal["dmy", "mdy"] | None = None,
 ) -> dict[str, Any]:
-    """Proposes a schema for a CSV or JSON Lines table, as `latcrypt schema --from` does."""
-    schema = _native.infer_schema(source_of(table), texts_of(columns), texts_of(text), order)
+    """Proposes a schema for a DataFrame, CSV or JSON Lines, as `latcrypt schema --from` does."""
+    source = _frames.reader_of(table) if _frames.is_pandas(table) else source_of(table)
+    schema = _native.infer_schema(source, texts_of(columns), texts_of(text), order)
     return dict(json.loads(schema.json()))

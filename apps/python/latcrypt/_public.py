@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from . import _arrays, _folders, _frames, _native
 from ._errors import BadRequest
-from ._streams import Message, Output, Path, Result, Source, message_of, path_of, sink_of, source_of, texts_of
+from ._streams import (
+    Message,
+    Output,
+    Path,
+    Result,
+    Source,
+    expect_texts,
+    message_of,
+    path_of,
+    sink_of,
+    source_of,
+    texts_of,
+)
 from ._values import Attributes, Speller
 
 if TYPE_CHECKING:
@@ -85,6 +97,7 @@ class PublicKey:
         return Speller(self._native.schema())
 
     def _policy(self, text: str) -> _native.Policy:
+        expect_texts(policy=text)
         last = self._last_policy
         if last is None or last[0] != text:
             last = self._last_policy = text, _native.parse_policy(self._native.schema(), text, [])
@@ -118,7 +131,7 @@ class PublicKey:
         if attributes is not None:
             readers = self._speller.entries(attributes)
         parsed = None if policy is None else self._policy(policy)
-        source, sink = message_of(message), sink_of(output)
+        source, sink = message_of(message), sink_of(output, message)
         return _native.encrypt(self._native, source, sink, readers, parsed, armor, compress, signer_of(sign))
 
     def encrypt_rows(
@@ -131,7 +144,9 @@ class PublicKey:
     ) -> Result:
         """Encrypts an array, or a CSV or LIBSVM table, under ipfe. `label_column` counts from 1."""
         if _arrays.is_table_file(rows):
-            return _native.encrypt_table(self._native, source_of(rows), sink_of(output), armor, label_column)
+            return _native.encrypt_table(
+                self._native, source_of(rows), sink_of(output, rows), armor, label_column
+            )
         expect_only("an array", (), label_column=label_column)
         return _native.encrypt_matrix(self._native, _arrays.matrix_of(rows), sink_of(output), armor)
 
@@ -156,10 +171,10 @@ class PublicKey:
         entries = self._speller.entries({} if attributes is None else attributes)
         settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes, signer_of(sign))
         hidden = [(name, texts_of(columns)) for name, columns in (restrict or {}).items()]
-        is_frame = hasattr(table, "isetitem")
+        is_frame = _frames.is_pandas(table)
         source = _frames.reader_of(table, self._speller) if is_frame else source_of(table)
         return _native.seal_table(
-            self._native, settings, source, sink_of(output), hidden, quoted_lines or is_frame
+            self._native, settings, source, sink_of(output, table), hidden, quoted_lines or is_frame
         )
 
     def seal_folder(
@@ -180,14 +195,15 @@ class PublicKey:
         settings = _native.seal_settings(entries, armor, compress, max_envelope_bytes, signer_of(sign))
         table = None if labels is None else _folders.labels_of(labels, self._speller)
         return _native.seal_folder(
-            self._native, settings, path_of(folder), sink_of(output), table, allow_unmatched
+            self._native, settings, path_of(folder), sink_of(output, labels), table, allow_unmatched
         )
 
     def eval(
         self, sealed: Source, *, policy: str, output: Output | None = None, armor: bool = False
     ) -> Result:
         """Shrinks a ciphertext for the keys of one policy, or cuts their part out of a table or a folder."""
-        return _native.evaluate(self._native, self._policy(policy), source_of(sealed), sink_of(output), armor)
+        source, sink = source_of(sealed), sink_of(output, sealed)
+        return _native.evaluate(self._native, self._policy(policy), source, sink, armor)
 
     def verify(self, message: Message, signature: Source) -> None:
         """Returns only if the signature is good. Raises Denied if it names another key, or else Damaged."""

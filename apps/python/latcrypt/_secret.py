@@ -55,7 +55,9 @@ class Keyring:
         With `signed_by`, a file that none of those gpv keys has signed raises Damaged.
         """
         signers = signers_of(signed_by)
-        return _native.decrypt(self._natives, source_of(sealed), sink_of(output), checked_only, signers)
+        return _native.decrypt(
+            self._natives, source_of(sealed), sink_of(output, sealed), checked_only, signers
+        )
 
     def reseal(
         self,
@@ -81,7 +83,7 @@ class Keyring:
         if identity is not None and not identities:  # The library would keep the old readers.
             raise BadRequest("identity= names nobody")
         settings = _native.reseal_settings(entries, texts_of(drop), parsed, identities, armor, drop_signature)
-        source, sink = source_of(sealed), sink_of(output)
+        source, sink = source_of(sealed), sink_of(output, sealed)
         return _native.reseal(
             self._natives, to._native, settings, source, sink, signer_of(sign), signers_of(signed_by)
         )
@@ -169,11 +171,11 @@ class SecretKey(Keyring):
 
     def sign(self, message: Message, *, output: Output | None = None, armor: bool = False) -> Result:
         """Makes a detached signature, with a gpv key."""
-        return _native.sign(self._native, message_of(message), sink_of(output), armor)
+        return _native.sign(self._native, message_of(message), sink_of(output, message), armor)
 
     def reencrypt(self, sealed: Source, *, output: Output | None = None, armor: bool = False) -> Result:
         """Turns the delegator's ciphertext into the recipient's, with a re-encryption key."""
-        return _native.reencrypt(self._native, source_of(sealed), sink_of(output), armor)
+        return _native.reencrypt(self._native, source_of(sealed), sink_of(output, sealed), armor)
 
     @cached_property
     def _has_steps(self) -> bool:

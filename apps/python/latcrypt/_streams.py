@@ -28,6 +28,9 @@ Result: TypeAlias = bytes | Any
 NativeSource: TypeAlias = Buffer | str | Callable[[int], bytes]
 NativeSink: TypeAlias = str | Callable[[bytes], object] | None
 
+# This bounds what is copied for an output that takes only a little at a time.
+_RETRY_BYTES = 1 << 16
+
 
 def path_of(path: Path) -> str:
     name = os.fsdecode(path)
@@ -66,28 +69,55 @@ def message_of(message: Message) -> NativeSource:
     return source_of(message)
 
 
-def sink_of(output: Output | None) -> NativeSink:
+def _is_open_on(source: Any, path: str) -> bool:
+    try:
+        return os.path.isfile(path) and os.path.samestat(os.fstat(source.fileno()), os.stat(path))
+    except (AttributeError, OSError):  # It is no file object, or one without a descriptor.
+        return False
+
+
+def sink_of(output: Output | None, source: object = None) -> NativeSink:
+    """Refuses to replace a source that is an open file. The extension sees to one that is a path."""
     if output is None:
         return None
     if isinstance(output, str | os.PathLike):
-        return path_of(output)
+        if _is_open_on(source, path := path_of(output)):
+            raise BadRequest(f"{path!r} is the same file as the input; name another output")
+        return path
     if isinstance(output, io.TextIOBase):
         raise TypeError("the output takes text; open it in binary mode")
     if not hasattr(output, "write"):
         raise TypeError(f"expected a path or a binary file, not {type(output).__name__}")
-    if not isinstance(output, io.RawIOBase):
-        return output.write
-    raw = output
+    file = output
+
+    def write_some(data: bytes) -> int:
+        count = file.write(data)
+        if count is None and isinstance(file, io.RawIOBase):
+            count = 0
+        if isinstance(count, bool) or not isinstance(count, int):
+            return len(data)
+        if count <= 0:
+            raise BlockingIOError(errno.EAGAIN, f"the output takes no more bytes: write() gave {count}")
+        return count
 
     def write(data: bytes) -> None:
-        rest = memoryview(data)
-        while rest:
-            count = raw.write(rest)
-            if not count:
-                raise BlockingIOError(errno.EAGAIN, "the output does not block, and is full")
-            rest = rest[count:]
+        done = write_some(data)
+        while done < len(data):
+            piece = data[done : done + _RETRY_BYTES]
+            done += min(write_some(piece), len(piece))
 
     return write
+
+
+def is_frame(value: object) -> bool:
+    """Iterating over a DataFrame gives the names of its columns, which must not pass for its values."""
+    return hasattr(type(value), "columns")
+
+
+def expect_texts(**given: object) -> None:
+    for name, value in given.items():
+        if value is not None and not isinstance(value, str):
+            raise TypeError(f"{name}= takes a str, not {type(value).__name__}")
 
 
 def passphrase_of(passphrase: str | bytes | None) -> bytes | None:
@@ -96,7 +126,7 @@ def passphrase_of(passphrase: str | bytes | None) -> bytes | None:
 
 def texts_of(given: str | Iterable[str]) -> list[str]:
     """Takes a str as one text, and not as its letters."""
-    texts = [given] if isinstance(given, str) else list(given)
+    texts: list[Any] = [given] if isinstance(given, str) or is_frame(given) else list(given)
     for text in texts:
         if not isinstance(text, str):
             raise TypeError(f"expected a str, not {type(text).__name__}")

@@ -4,6 +4,7 @@ import datetime
 import enum
 import json
 import numbers
+import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import BadRequest, Error, error_of
-from ._streams import Source, source_of
+from ._streams import Source, is_frame, source_of
 
 # mypy infers `object` for a dict of mixed values, and numpy's scalars have no common type.
 Attributes: TypeAlias = Mapping[str, Any]
@@ -33,7 +34,12 @@ _WANTED = {
 
 
 def quote(text: str) -> str:
-    """Returns the text as one name or value of a policy, whatever it holds."""
+    """Returns the text as one name or value of a policy, whatever it holds.
+
+    Texts match regardless of ASCII letter case and of the blanks around them, also in quotes.
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"quote() takes a str, not {type(text).__name__}")
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
@@ -130,7 +136,7 @@ class Attribute:
         is_list = isinstance(value, Iterable) and not isinstance(
             value, str | bytes | bytearray | memoryview | Mapping
         )
-        members: Any = value if is_list else [value]
+        members: Any = value if is_list and not is_frame(value) else [value]
         texts = [self._one(member) for member in members]
         if any(";" in text for text in texts):
             raise BadRequest("a member cannot hold ';'; pass a list for several")
@@ -154,7 +160,7 @@ class Speller:
         return self._exact.get(name) or self._folded.get(fold(name))
 
     def entries(self, attributes: Attributes) -> list[str]:
-        if not hasattr(attributes, "items"):
+        if not hasattr(attributes, "items") or is_frame(attributes):
             raise TypeError(f"attributes must be a dict, not {type(attributes).__name__}")
         entries = []
         for name, value in attributes.items():
@@ -178,6 +184,8 @@ def _json_of(value: object) -> str:
 
 
 def schema_of(schema: Schema) -> _native.Schema:
+    if isinstance(schema, str) and schema.lstrip().startswith(("{", "[")) and not os.path.exists(schema):
+        raise BadRequest("a str names a file, and this one looks like content; pass a dict, or JSON as bytes")
     return _native.load_schema(
         _json_of(schema).encode() if isinstance(schema, Mapping) else source_of(schema)
     )

@@ -62,7 +62,7 @@ nb::object save_secret(const SecretKey& key, const Target& sink, bool armor, boo
   Output out(sink);
   const SecretSaveOptions options{.armor = armor, .passphrase = secret_of(passphrase)};
   released([&](Call&) {
-    key.save(out.open({.secret = true, .overwrite = overwrite}), options);
+    key.save(out.open({.secret = true, .overwrite = overwrite}, key.kind()), options);
     out.commit();
   });
   return out.result();

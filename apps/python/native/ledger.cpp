@@ -41,8 +41,8 @@ void save_authority(const SecretKey& master, const PublicKey& published, std::op
   const std::string ledger_path = path_of(std::get<2>(paths));
   const SecretSaveOptions options{.armor = armor, .passphrase = secret_of(passphrase)};
   released([&](Call&) {
-    FileSink key_file(key_path, {.secret = true, .overwrite = overwrite});
-    FileSink public_file = open_public_file(public_path, {.overwrite = overwrite, .durable = true});
+    FileSink key_file = open_file(key_path, {.secret = true, .overwrite = overwrite}, master.kind());
+    FileSink public_file = open_file(public_path, {.overwrite = overwrite, .durable = true});
     master.save(key_file, options);
     published.save(public_file, {.armor = armor});
     if (overwrite) remove_file(public_path);

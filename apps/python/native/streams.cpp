@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 #include <utility>
 
 #include "latcrypt/inspect.hpp"
+#include "latcrypt/keyring.hpp"
 #include "latcrypt/ledger.hpp"
 #include "latcrypt/printable.hpp"
 #include "latcrypt/reason.hpp"
@@ -18,13 +20,37 @@ constexpr std::size_t kSmallOutput = std::size_t{1} << 20U;
 std::uint8_t* data_of(PyObject* bytes) { return reinterpret_cast<std::uint8_t*>(PyBytes_AS_STRING(bytes)); }
 std::size_t size_of(PyObject* bytes) { return static_cast<std::size_t>(PyBytes_GET_SIZE(bytes)); }
 
-bool holds_secret_key(const std::string& path) {
+/// The more is lost with a secret key, the higher it ranks. What is no secret key has no kind.
+int rank_of(std::string_view kind) {
+  return kind == "master-key" ? 3 : kind == "secret-key" ? 2 : kind.empty() ? 0 : 1;
+}
+
+std::string key_kind_at(const std::string& path) {
   try {
     FileSource in(path);
-    return is_secret_key(in);
+    FileSource again(path);
+    return is_secret_key(in) ? outline(again).kind : "";
   } catch (const Error&) {
-    return false;  // A file may be writable and not readable.
+    return "";  // A file may be writable and not readable.
   }
+}
+
+// Ledger::is_at() also takes a damaged ledger, and so an empty file. Only the name can confirm those.
+bool holds_ledger(const std::string& path) {
+  constexpr std::string_view kStart = R"({"event":"start","kind":"latcrypt-ledger")";
+  std::string start(kStart.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kStart || (path.ends_with(".ledger") && Ledger::is_at(path));
+}
+
+void protect(const FileSink& file, const std::string& path, std::string_view new_kind) {
+  if (!file.replaces_file()) return;
+  const std::string kind = holds_ledger(path) ? "ledger" : key_kind_at(path);
+  if (kind != "ledger" && rank_of(kind) <= rank_of(new_kind)) return;
+  throw DetailedError(Cause::request,
+                      "is a " + kind + ", which would be lost; name another output, or remove it first",
+                      Reason::other, EEXIST)
+      .under(printable(path));
 }
 
 }  // namespace
@@ -95,14 +121,9 @@ std::uint64_t Input::size_hint() const {
   return file_ ? file_->size_hint() : static_cast<std::uint64_t>(view_.len);
 }
 
-FileSink open_public_file(const std::string& path, const FileOptions& options) {
+FileSink open_file(const std::string& path, const FileOptions& options, std::string_view key_kind) {
   FileSink file(path, options);
-  if (file.replaces_file() &&
-      (holds_secret_key(path) || (path.ends_with(".ledger") && Ledger::is_at(path)))) {
-    throw DetailedError(Cause::request, "is a secret key or a ledger, and is not replaced", Reason::other,
-                        EEXIST)
-        .under(printable(path));
-  }
+  protect(file, path, key_kind);
   return file;
 }
 
@@ -121,10 +142,10 @@ Output::~Output() {
   Py_DECREF(large_);
 }
 
-Output& Output::open(const FileOptions& options) {
+Output& Output::open(const FileOptions& options, std::string_view key_kind) {
   if (!path_) return *this;
   const Wait wait;
-  file_.emplace(options.secret ? FileSink(*path_, options) : open_public_file(*path_, options));
+  file_.emplace(open_file(*path_, options, key_kind));
   return *this;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "call.hpp"
 #include "latcrypt/file.hpp"
@@ -41,8 +42,9 @@ class Input final : public SeekableSource {
   ByteView unread_;
 };
 
-/// Opens a file for what is no secret key, and so must replace neither a secret key nor a ledger.
-FileSink open_public_file(const std::string& path, const FileOptions& options);
+/// Opens a file for a secret key of this kind, or without one for anything else. Nothing replaces a ledger,
+/// only a secret key replaces a secret key, and only a master key a master key.
+FileSink open_file(const std::string& path, const FileOptions& options, std::string_view key_kind = {});
 
 /// Writes the file that a str names, to a function write(bytes), or for None into a new bytes object. It is
 /// made and destroyed with the GIL, and opened, written and committed within a Call.
@@ -53,7 +55,7 @@ class Output final : public Sink {
   Output& operator=(const Output&) = delete;
   ~Output() override;
 
-  Output& open(const FileOptions& options = {});
+  Output& open(const FileOptions& options = {}, std::string_view key_kind = {});
   /// The same for what is made from `in`, which it must not replace.
   Output& open(const Input& in);
   void write(ByteView bytes) override;
