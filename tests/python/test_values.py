@@ -67,7 +67,6 @@ def stored(public: PublicKey, attributes: dict[str, Any]) -> Any:
         ("teams", {"legal", "hr"}, ["hr", "legal"]),
         ("teams", "hr", ["hr"]),
         ("teams", [], []),
-        ("Café", None, None),
     ],
 )
 def test_a_value_is_stored_as_meant(public: PublicKey, name: str, value: object, expected: object) -> None:
@@ -93,6 +92,7 @@ def test_a_value_is_stored_as_meant(public: PublicKey, name: str, value: object,
         ("labels", pd.DataFrame({"admin": ["mine"]})),
         ("teams", pd.DataFrame({"hr": [False]})),
         ("labels", b"ab"),
+        ("Café", None),
         ("Café", 1.5),
         ("Café", ["a"]),
         ("Café", "a\nb"),
