@@ -19,6 +19,8 @@ std::size_t fill(Source& source, ByteSpan buffer) {
 }
 
 bool try_seek_ahead(Source& source, std::uint64_t count) {
+  // FileSource is no SeekableSource, since its table of virtual functions is part of the binary interface.
+  if (auto* file = dynamic_cast<FileSource*>(&source)) return file->seek_ahead(count);
   auto* seekable = dynamic_cast<SeekableSource*>(&source);
   return seekable != nullptr && seekable->seek_ahead(count);
 }

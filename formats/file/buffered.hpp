@@ -11,7 +11,7 @@ namespace latcrypt::file {
 /// Reads until `buffer` is full or the source ends, and returns how many bytes came.
 std::size_t fill(Source& source, ByteSpan buffer);
 
-/// Calls SeekableSource::seek_ahead(), or returns false for any other source.
+/// Calls seek_ahead() of a FileSource or a SeekableSource, or returns false for any other source.
 bool try_seek_ahead(Source& source, std::uint64_t count);
 
 [[noreturn]] inline void cut_short() { throw Error(Cause::damaged, "damaged: the file is cut short"); }

@@ -242,6 +242,7 @@ bool CsvReader::next(Row& row) {
     if (!split_into(row.text, separator_, row.fields)) fields_of(row, separator_);
     found = !std::ranges::all_of(row.fields, &std::string::empty);
     if (found) break;
+    if (separator_ == kBlanks) continue;  // The line is a comment.
     empty_line = row.empty_line_above != 0 ? row.empty_line_above : row.line;
   }
   if (!passed.empty()) row.before.insert(0, passed);

@@ -175,6 +175,7 @@ asks_for_passphrase() {
   refused 'org.pub: is not the public key of the authority' age -R hr.recipient memo
   refused 'must be an absolute path' env LATCRYPT_KEYS=keys age -R hr.recipient memo
   refused 'No such file*LATCRYPT_KEYS' env LATCRYPT_KEYS="$PWD/nowhere" age -R hr.recipient memo
+  # shellcheck disable=SC2030
   export LATCRYPT_KEYS=$PWD/keys
   age -R hr.recipient -o memo.age memo
   prints 'Sign by Friday.' age -d -i ana.identity memo.age
@@ -296,6 +297,7 @@ asks_for_passphrase() {
 
 @test "a frozen file, identity and recipient keep working" {
   cd "$ROOT/tests/frozen"
+  # shellcheck disable=SC2031
   export LATCRYPT_KEYS=$PWD/ibe
   prints 'Frozen for every later release.' age -d -i age/ana.identity age/memo.age
   prints new age -d -i age/ana.identity <(age -R age/ana.recipient <<<new)

@@ -77,9 +77,8 @@ recovers() {
 
 @test "two reseals at once both succeed, and each file is written once" {
   for n in {1..12}; do cp original/a.lc "store/$n.lc"; done
-  RESEAL[2]=-v
-  "${RESEAL[@]}" 2>one.log &
-  "${RESEAL[@]}" 2>two.log
+  "${RESEAL[@]/#-q/-v}" 2>one.log &
+  "${RESEAL[@]/#-q/-v}" 2>two.log
   wait $!
   prints 14 grep -c wrote < <(cat one.log two.log)
   for n in {1..12}; do is_new "$n.lc"; done
@@ -167,8 +166,8 @@ recovers() {
 }
 
 @test "of two changes of a passphrase at once, the second finds the first" {
-  echo one >1
-  echo two >2
+  echo one >./1
+  echo two >./2
   change=(latcrypt passphrase -k old.key --passphrase-file phrase --new-passphrase-file)
   first=0 second=0
   "${change[@]}" 1 &

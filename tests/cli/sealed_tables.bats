@@ -67,7 +67,7 @@ rows_where() { latcrypt policy -p faa.pub "$1" --records airports.csv; }
 
 @test "a table comes back byte for byte, however it was saved, with and without hidden columns" {
   for table in '\xef\xbb\xbfStaff list\r\n\r\nSalary;TEAM\r\n 1 ;hr\r\n;\r\n"2;\r\n""3";legal\r\n\r\n' \
-    'salary\tteam\r5" disk\thr\r\tlegal' 'team,salary,\nhr,1,\nlegal\nhr,,,\n' \
+    'salary\tteam\r5" disk\thr\r\tlegal' 'team,salary,\nhr,1,\nlegal,,\nhr,,\n' \
     '\xef\xbb\xbf{"team":"hr","salary":{"a":[1,"},"]}}\r\n\n { "salary" : "x" , "team" : "legal" } \n{"team":"hr"}'; do
     printf '%b' "$table" | tee saved >table
     seal_plain --quoted-lines <table | latcrypt decrypt -k all.key | cmp - saved

@@ -88,7 +88,8 @@ TEST_CASE("an evaluated file cannot borrow the digest of one with other attribut
   // The forger makes an honest ciphertext of its own, and so knows the seed under which to claim a digest.
   const auto& key = dynamic_cast<const bgg::files::Public&>(org.keys.public_key.state());
   const Seed own = seed(1);
-  auto [lattice, body_hash] = bgg::encrypt_and_hash(key.on(engine.backend({}))->key, key.authority(), {15, 8}, own);
+  auto [lattice, body_hash] =
+      bgg::encrypt_and_hash(key.on(engine.backend({}))->key, key.authority(), {15, 8}, own);
   keypolicy::Encapsulation made = bgg::files::draft_whole(key.label, own, std::move(lattice), body_hash);
   const auto claiming = [&](const Digest& digest) {
     made.draft.writer.header().erase("mac");

@@ -51,12 +51,12 @@ struct [[gnu::visibility("hidden")]] Resealer::State {
   explicit State(reseal::Task given) : task(std::move(given)), family(reseal::family_of(task)) {}
 
   bool archive_keeps_readers(const api::Label& label, file::Reader& reader) const;
-  bool is_current(api::ReplaySource& in) const;
-  const SecretKey* key_for(api::ReplaySource& in, bool needed) const;
+  bool is_current(api::ReplaySource & in) const;
+  const SecretKey* key_for(api::ReplaySource & in, bool needed) const;
   void check(const SecretKey* key, Source& in, Sink& copy) const;
   void rewrite(const SecretKey& key, Source& in, Sink& out) const;
   std::vector<SecretKey> keys_for_archive(const api::Label& label) const;
-  bool reseal_archive(api::ReplaySource& in, Sink& out);
+  bool reseal_archive(api::ReplaySource & in, Sink & out);
 
   reseal::Task task;
   std::unique_ptr<reseal::Family> family;

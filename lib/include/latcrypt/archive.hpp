@@ -69,7 +69,7 @@ LATCRYPT_API std::uint64_t seal_table(Context& context, const PublicKey& key, co
                                       Source& table, Sink& out);
 
 /// Writes what the keys open between them: of a table its header and those rows, in order and byte for byte,
-/// and of a folder a tar stream. From a SeekableSource it does not read the other parts.
+/// and of a folder a tar stream. From a FileSource or a SeekableSource it skips the other parts.
 ///
 /// Throws Cause::denied if the keys open no part, and Cause::damaged if one of their parts was changed,
 /// removed or moved. As with decrypt(), that may come after some output, which must then be discarded.

@@ -18,7 +18,7 @@ class LATCRYPT_API SeekableSource : public Source {
 };
 
 /// Reads a file, a pipe or a device from start to end.
-class LATCRYPT_API FileSource final : public SeekableSource {
+class LATCRYPT_API FileSource final : public Source {
  public:
   explicit FileSource(const std::string& path);
   static FileSource standard_input();
@@ -27,7 +27,8 @@ class LATCRYPT_API FileSource final : public SeekableSource {
   ~FileSource() override;
 
   std::size_t read(ByteSpan buffer) override;
-  bool seek_ahead(std::uint64_t count) override;
+  /// Works as in SeekableSource, and readers use it likewise.
+  bool seek_ahead(std::uint64_t count);
   /// Returns printable(path), or "standard input". Errors about the file have this as their subject.
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::uint64_t size_hint() const override;

@@ -1,5 +1,5 @@
-// Sealed tables. An input's first byte chooses what the rest is: an index, the content of segments, or a table
-// to seal. Hashes and keys are made good, as a forger who may open the file can do.
+// Sealed tables. An input's first byte chooses what the rest is: an index, the content of segments, or a
+// table to seal. Hashes and keys are made good, as a forger who may open the file can do.
 
 #include "archive/container/index.hpp"
 #include "archive/container/segment.hpp"
@@ -73,10 +73,12 @@ void run_index(std::string_view input) {
       out.write(entry);
     }
   });
-  ensure(!succeeds([&] { static_cast<void>(fixture.opened(file)); }), "no file opens without its segments' keys");
+  ensure(!succeeds([&] { static_cast<void>(fixture.opened(file)); }),
+         "no file opens without its segments' keys");
   MemorySource whole(bytes_of(file));
   inspect(whole, {.public_key = fixture.key});
-  const std::string part = test::piped(file, [&](Source& in, Sink& out) { kpabe::eval(context(), fixture.plan, in, out); });
+  const std::string part =
+      test::piped(file, [&](Source& in, Sink& out) { kpabe::eval(context(), fixture.plan, in, out); });
   Trickle cut(part);
   ensure(succeeds([&] { inspect(cut); }), "a cut of a well-formed file is well formed");
 }
@@ -91,7 +93,8 @@ void run_content(std::string_view input) {
       std::array<SecretBytes, 2> drafts;
       std::vector<archive::SegmentEntry> listed;
       for (const archive::EnvelopeId number : {0U, 1U}) {
-        const std::size_t size = archive::draft_segment(bytes_of(take_short_field(input)), true, drafts[number], 0);
+        const std::size_t size =
+            archive::draft_segment(bytes_of(take_short_field(input)), true, drafts[number], 0);
         listed.push_back({number, static_cast<std::uint32_t>(size)});
       }
       index.add_stripe(listed, input.empty());
@@ -109,9 +112,11 @@ void run_round_trip(std::string_view table, bool split) {
   settings.attributes({"team=hr"});
   if (split) settings.restrict_columns("pay", {"b"});
   Trickle in(table);
-  const std::string file = test::written_by([&](Sink& out) { archive::seal_table(context(), fixture.key, settings, in, out); });
+  const std::string file =
+      test::written_by([&](Sink& out) { archive::seal_table(context(), fixture.key, settings, in, out); });
   std::string back;
-  ensure(succeeds([&] { back = fixture.opened(file); }) && back == table, "a sealed table comes back byte for byte");
+  ensure(succeeds([&] { back = fixture.opened(file); }) && back == table,
+         "a sealed table comes back byte for byte");
 }
 
 void run_archive(std::string_view input) {
@@ -125,14 +130,16 @@ Inputs archive_seeds() {
   const std::string first = "\0\0\0\0\x70\0\0\0"s;
   const std::string both = first + "\1\0\0\0\x70\0\0\0"s;
   const std::string segment(archive::kMinSegmentBytes, 's');
-  Inputs seeds{
-      char{kIndex} + "\0\2"s + short_field(first) + short_field(segment) + "\3" + short_field(both) + short_field(segment + segment),
-      char{kIndex} + "\1\3"s + short_field(both) + short_field(segment),
-      char{kContent} + short_field("\0\6\0a\n\1\5\1x"s) + short_field("\1\6\1y\n"s) + short_field("\0\2\n"s) + short_field(""),
-      char{kContent} + short_field("\0\x14\2,\1\2\0\1\n\0\1a\1\x14\3,\2\2\0\1\n\0\1x"s) +
-          short_field("\1\x14\2,\1\2\0\1\n\1\1b\1\x14\3,\2\2\0\1\n\1\1y"s)};
-  for (const char* table : {"\xEF\xBB\xBFTitle\r\n\r\na;b;pay\r\n1;\"2;\"\"\";no\r\n;\r\n 3 ;;yes", "a,b\n1,2\n3\n\n",
-                            "{\"a\": [1, \",\"], \"b\": {}}\n\n{}\n { \"b\" : 1 } \n"}) {
+  Inputs seeds{char{kIndex} + "\0\2"s + short_field(first) + short_field(segment) + "\3" + short_field(both) +
+                   short_field(segment + segment),
+               char{kIndex} + "\1\3"s + short_field(both) + short_field(segment),
+               char{kContent} + short_field("\0\6\0a\n\1\5\1x"s) + short_field("\1\6\1y\n"s) +
+                   short_field("\0\2\n"s) + short_field(""),
+               char{kContent} + short_field("\0\x14\2,\1\2\0\1\n\0\1a\1\x14\3,\2\2\0\1\n\0\1x"s) +
+                   short_field("\1\x14\2,\1\2\0\1\n\1\1b\1\x14\3,\2\2\0\1\n\1\1y"s)};
+  for (const char* table :
+       {"\xEF\xBB\xBFTitle\r\n\r\na;b;pay\r\n1;\"2;\"\"\";no\r\n;\r\n 3 ;;yes", "a,b,pay\n1,2,no\n3,,\n\n",
+        "{\"a\": [1, \",\"], \"b\": {}}\n\n{}\n { \"b\" : 1 } \n"}) {
     for (const char mode : {kWholeRows, kSplitRows}) seeds.push_back(mode + std::string(table));
   }
   return seeds;

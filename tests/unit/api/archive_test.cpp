@@ -38,7 +38,8 @@ struct Staff {
       std::vector<std::string> items;
       while (reader.next()) {
         items.emplace_back();
-        for (ByteView more = reader.read_some(); !more.empty(); more = reader.read_some()) items.back() += text_of(more);
+        for (ByteView more = reader.read_some(); !more.empty(); more = reader.read_some())
+          items.back() += text_of(more);
       }
       return items;
     });
@@ -86,7 +87,8 @@ TEST_CASE("Padmé gives the paper's lengths, and adds at most 12 per cent") {
 
 TEST_CASE_METHOD(Staff, "items that are empty, fill a stripe exactly, or span several come back in order") {
   constexpr std::size_t kStripe = std::size_t{4} << 20U;
-  const std::vector<std::string> items{"", test::random_text(kStripe), "", "a", test::random_text(2 * kStripe + 5), "b"};
+  const std::vector<std::string> items{"",  test::random_text(kStripe),         "",
+                                       "a", test::random_text(2 * kStripe + 5), "b"};
   const std::string file = sealed(items);
   MemorySource whole(bytes_of(file));
   CHECK((opened(readers, whole) == items));
@@ -113,7 +115,8 @@ TEST_CASE_METHOD(Staff, "a reader seeks past the parts of others, also with seve
       test::piped(table, [&](Source& in, Sink& out) { CHECK(seal_table(context, key, {}, in, out) == 3); });
   const std::vector<SecretKey> keys(GENERATE(1U, 2U), readers[1]);
   CountingSource in(file);
-  CHECK(test::written_by([&](Sink& out) { decrypt(context, keys, {}, in, out); }) == "team,note\nlegal,first\nlegal,last\n");
+  CHECK(test::written_by([&](Sink& out) { decrypt(context, keys, {}, in, out); }) ==
+        "team,note\nlegal,first\nlegal,last\n");
   CHECK(in.bytes_read < 300'000);
 }
 
