@@ -46,7 +46,8 @@ std::vector<std::string> files_in_folder(const KeyPlace& key, std::string_view k
     throw file_error(Cause::system, folder, failure.message() + " (" + kFolderVariable + ")",
                      failure.value());
   std::ranges::sort(paths);
-  std::ranges::stable_partition(paths, [&](const std::filesystem::path& path) {
+  // Clang 14 cannot compile ranges::stable_partition().
+  std::stable_partition(paths.begin(), paths.end(), [&](const std::filesystem::path& path) {
     return path.filename() == std::filesystem::path(key.path).filename();
   });
   return paths;

@@ -17,6 +17,7 @@ Error no_file_key() { return {Cause::damaged, "a latcrypt stanza holds no file k
 /// Collects bytes up to a limit, past which it throws the error that it was given.
 class BoundedSink final : public Sink {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): write() throws it.
   BoundedSink(std::size_t limit, Error excess) : limit_(limit), excess_(std::move(excess)) {}
 
   void write(ByteView part) override {
