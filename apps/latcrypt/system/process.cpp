@@ -1,6 +1,7 @@
 #include "system/process.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -25,6 +26,22 @@ void occupy_closed_streams() {
   }
 }
 
+// A short command touches some 250 pages of the heap, and one huge page is quicker to fault in than those.
+// Whatever the allocator makes of these calls, nothing depends on it.
+void start_heap_at_huge_page() {
+#ifndef LATCRYPT_SANITIZED
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  // Once glibc has freed a mapped block, it takes all smaller ones from the heap.
+  static void* volatile block = std::malloc(3 * kHugePage);
+  std::free(block);
+  block = std::malloc(2 * kHugePage);
+  const std::size_t gap = -reinterpret_cast<std::uintptr_t>(block) % kHugePage;
+  if (block != nullptr) madvise(static_cast<char*>(block) + gap, kHugePage, MADV_HUGEPAGE);
+  std::free(block);
+  block = std::malloc(gap);  // This fills the heap up to the huge page, and is never touched.
+#endif
+}
+
 }  // namespace
 
 void prepare_process() {
@@ -35,6 +52,7 @@ void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   occupy_closed_streams();
+  start_heap_at_huge_page();
 }
 
 void die_of(int signal) {
