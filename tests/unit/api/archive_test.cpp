@@ -110,7 +110,8 @@ TEST_CASE_METHOD(Staff, "more items than a stripe has places come back in order"
 }
 
 TEST_CASE_METHOD(Staff, "a reader seeks past the parts of others, also with several keys") {
-  const std::string table = "team,note\nlegal,first\nhr," + std::string(9'000'000, 'n') + "\nlegal,last\n";
+  std::string table = "team,note\nlegal,first\nhr,";
+  table.append(9'000'000, 'n').append("\nlegal,last\n");
   const std::string file =
       test::piped(table, [&](Source& in, Sink& out) { CHECK(seal_table(context, key, {}, in, out) == 3); });
   const std::vector<SecretKey> keys(GENERATE(1U, 2U), readers[1]);
