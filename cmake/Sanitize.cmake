@@ -21,7 +21,7 @@ endif()
 # Only the layers that parse report coverage to the fuzzer. In the arithmetic it would cost most of the time, and guide
 # nothing.
 function(latcrypt_trace_parsers)
-  foreach(layer file table policy rows svm api pubsub)
+  foreach(layer file table policy rows svm core keypolicy bgg_files compact_files archive api authority pubsub)
     target_compile_options(latcrypt_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endfunction()
