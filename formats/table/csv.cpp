@@ -264,7 +264,9 @@ bool CsvReader::next_text(Row& row) {
       row.empty_line_above = row.line;
   }
   if (!passed.empty()) row.before.insert(0, passed);
-  return !row.text.empty();
+  if (!row.text.empty()) return true;
+  row.before = rest_ += row.before;
+  return false;
 }
 
 void CsvReader::pass_over(const Row& row, std::string& passed) const {

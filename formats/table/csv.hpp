@@ -65,7 +65,7 @@ class CsvReader {
  public:
   explicit CsvReader(Source& source);
 
-  /// Fills Row::before and Row::end, for which it waits for the byte after a CR. The call that finds no more
+  /// Fills Row::before and Row::end, for which it waits for the byte after a CR. A call that finds no more
   /// rows leaves the rest of the file in `before`. Call it before the first row, like the next function.
   void keep_bytes() { keeps_bytes_ = true; }
   /// Says whether the first row starts as a JSON object. If so, next_text() then gives lines, whatever their
@@ -91,6 +91,8 @@ class CsvReader {
 
   Source* source_;
   std::deque<Row> ahead_;
+  /// What follows the last row is kept, since a caller that looked ahead meets the end twice.
+  std::string rest_;
   Bytes buffer_;
   std::size_t position_ = 0;
   std::size_t filled_ = 0;

@@ -121,19 +121,25 @@ TEST_CASE("a table's other rows settle the order of day and month") {
 TEST_CASE("a table's rows can be put together again, byte for byte") {
   const Schema schema = Schema::of_bools(Texts{"a", "geo"});
   const api::TableFields settings{.attributes = {"geo=false"}, .keep_bytes = true};
-  for (const std::string text :
-       {"\xEF\xBB\xBFTitle\r\n\r\nid,a\r\n \"x\r\ny\" ,1\r\n,\r\n\"\",\"\"\n2,0\r3,1\r\n\r\n ",
-        "Title\na\n1\n\n0", "\n{\"a\": 1}\r\n\r\n{\"a\": 0}\n"}) {
+  const auto reread = [](const Schema& attributes, const std::string& text, const api::TableFields& given) {
     MemorySource source(bytes_of(text));
-    RecordTable records(schema, source, {}, settings);
+    RecordTable records(attributes, source, {}, given);
     std::string whole = records.header().bytes();
     table::Row row;
     while (records.next(row)) {
       CHECK(records.record(row).wires.size() == 1);
       whole += row.bytes();
     }
-    CHECK(whole + row.before == text);
+    return whole + row.before;
+  };
+  for (const std::string text :
+       {"\xEF\xBB\xBFTitle\r\n\r\nid,a\r\n \"x\r\ny\" ,1\r\n,\r\n\"\",\"\"\n2,0\r3,1\r\n\r\n ",
+        "Title\na\n1\n\n0", "\n{\"a\": 1}\r\n\r\n{\"a\": 0}\n"}) {
+    CHECK(reread(schema, text, settings) == text);
   }
+  // Where no column is an attribute, the search for the header reads a short table to its end.
+  const std::string unlabelled = "x,y\n1,2\n\"\",\"\"\n\n,\n";
+  CHECK(reread(Schema::of_bools(Texts{"geo"}), unlabelled, settings) == unlabelled);
   table::Row row;
   row.text = R"( "x,""" ,1,)";
   CHECK(table::written_cells(row, ',') == std::vector<std::string_view>{R"( "x,""" )", "1", ""});
