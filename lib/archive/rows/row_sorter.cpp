@@ -15,7 +15,7 @@ constexpr std::size_t kBytesPerEntry = 96;
 }  // namespace
 
 RowSorter::RowSorter(const policy::Schema& schema, policy::RecordTable& table, Writer& out)
-    : table_(table), out_(out) {
+    : table_(table), out_(out), shapes_(schema) {
   const std::vector<std::string>& names = table.header().fields;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (policy::find_column_name(schema.names(), names[column])) attribute_columns_.push_back(column);
@@ -23,9 +23,11 @@ RowSorter::RowSorter(const policy::Schema& schema, policy::RecordTable& table, W
 }
 
 EnvelopeId RowSorter::envelope_of(const table::Row& row) {
-  if (!is_ordinary(row)) return parse(row);
-  key_.clear();
-  for (const std::size_t column : attribute_columns_) key_.append(row.fields[column]).push_back('\0');
+  if (!find_key(row)) {
+    const EnvelopeId envelope = parse(row);
+    if (table_.is_json_lines()) shapes_.learn(row.text);
+    return envelope;
+  }
   if (const auto found = known_.find(key_); found != known_.end()) return found->second;
 
   const EnvelopeId envelope = parse(row);
@@ -38,9 +40,17 @@ EnvelopeId RowSorter::envelope_of(const table::Row& row) {
   return envelope;
 }
 
+bool RowSorter::find_key(const table::Row& row) {
+  if (table_.is_json_lines()) return shapes_.find_key(row.text, key_);
+  if (!is_ordinary(row)) return false;
+  key_.clear();
+  for (const std::size_t column : attribute_columns_) key_.append(row.fields[column]).push_back('\0');
+  return true;
+}
+
 // The table's reader has checks and warnings for any other row, beyond those of its attribute cells.
 bool RowSorter::is_ordinary(const table::Row& row) const {
-  if (table_.is_json_lines() || row.fields.size() != table_.header().fields.size()) return false;
+  if (row.fields.size() != table_.header().fields.size()) return false;
   if (row.text.find('"') != std::string::npos &&
       (row.text.find('\n') != std::string::npos || row.text.find('\r') != std::string::npos)) {
     return false;
