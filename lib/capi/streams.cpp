@@ -1,13 +1,9 @@
 #include <cerrno>
 #include <climits>
-#include <fstream>
 
 #include "capi/boundary.hpp"
 #include "capi/options.hpp"
-#include "latcrypt/inspect.hpp"
-#include "latcrypt/keyring.hpp"
-#include "latcrypt/printable.hpp"
-#include "latcrypt/reason.hpp"
+#include "latcrypt/overwrite.hpp"
 
 using namespace latcrypt;
 using namespace latcrypt::capi;
@@ -46,39 +42,6 @@ class CallbackSink final : public Sink {
   latcrypt_write_fn callback_;
   void* user_;
 };
-
-/// The more is lost with a secret key, the higher it ranks. What is no secret key has no kind.
-int rank_of(std::string_view kind) {
-  return kind == "master-key" ? 3 : kind == "secret-key" ? 2 : kind.empty() ? 0 : 1;
-}
-
-std::string key_kind_at(const std::string& path) {
-  try {
-    FileSource in(path);
-    FileSource again(path);
-    return is_secret_key(in) ? outline(again).kind : "";
-  } catch (const Error&) {
-    return "";  // A file may be writable and not readable.
-  }
-}
-
-// Ledger::is_at() also takes a damaged ledger, and so an empty file. Only the name can confirm those.
-bool holds_ledger(const std::string& path) {
-  constexpr std::string_view kStart = R"({"event":"start","kind":"latcrypt-ledger")";
-  std::string start(kStart.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kStart || (path.ends_with(".ledger") && Ledger::is_at(path));
-}
-
-void protect(const FileSink& file, const std::string& path, std::string_view new_kind) {
-  if (!file.replaces_file()) return;
-  const std::string kind = holds_ledger(path) ? "ledger" : key_kind_at(path);
-  if (kind != "ledger" && rank_of(kind) <= rank_of(new_kind)) return;
-  throw DetailedError(Cause::request,
-                      "is a " + kind + ", which would be lost; name another output, or remove it first",
-                      Reason::other, EEXIST)
-      .under(printable(path));
-}
 
 }  // namespace
 
@@ -134,7 +97,7 @@ latcrypt_status latcrypt_sink_file(latcrypt_context* context, const char* path, 
                               .overwrite = (flags & LATCRYPT_OVERWRITE) != 0};
     auto file = std::make_unique<FileSink>(required(path, "the path"), options);
     // Only the commit knows whether a secret file has been given a key.
-    if (!options.secret) protect(*file, path, "");
+    if (!options.secret) refuse_to_lose_secret(*file, path, "");
     return latcrypt_sink{std::move(file), !options.secret, path};
   });
 }
@@ -142,7 +105,7 @@ latcrypt_status latcrypt_sink_file(latcrypt_context* context, const char* path, 
 latcrypt_status latcrypt_sink_commit(latcrypt_context* context, latcrypt_sink* sink) {
   return writing(context, sink, [&](Context&, Sink& out) {
     if (auto* file = dynamic_cast<FileSink*>(&out)) {
-      protect(*file, sink->path, sink->key_kind);
+      refuse_to_lose_secret(*file, sink->path, sink->key_kind);
       file->commit();
     }
     sink->state = latcrypt_sink::State::committed;

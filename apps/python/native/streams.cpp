@@ -1,15 +1,9 @@
 #include "streams.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <utility>
 
-#include "latcrypt/inspect.hpp"
-#include "latcrypt/keyring.hpp"
-#include "latcrypt/ledger.hpp"
-#include "latcrypt/printable.hpp"
-#include "latcrypt/reason.hpp"
+#include "latcrypt/overwrite.hpp"
 
 namespace latcrypt::python {
 namespace {
@@ -19,39 +13,6 @@ constexpr std::size_t kSmallOutput = std::size_t{1} << 20U;
 
 std::uint8_t* data_of(PyObject* bytes) { return reinterpret_cast<std::uint8_t*>(PyBytes_AS_STRING(bytes)); }
 std::size_t size_of(PyObject* bytes) { return static_cast<std::size_t>(PyBytes_GET_SIZE(bytes)); }
-
-/// The more is lost with a secret key, the higher it ranks. What is no secret key has no kind.
-int rank_of(std::string_view kind) {
-  return kind == "master-key" ? 3 : kind == "secret-key" ? 2 : kind.empty() ? 0 : 1;
-}
-
-std::string key_kind_at(const std::string& path) {
-  try {
-    FileSource in(path);
-    FileSource again(path);
-    return is_secret_key(in) ? outline(again).kind : "";
-  } catch (const Error&) {
-    return "";  // A file may be writable and not readable.
-  }
-}
-
-// Ledger::is_at() also takes a damaged ledger, and so an empty file. Only the name can confirm those.
-bool holds_ledger(const std::string& path) {
-  constexpr std::string_view kStart = R"({"event":"start","kind":"latcrypt-ledger")";
-  std::string start(kStart.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kStart || (path.ends_with(".ledger") && Ledger::is_at(path));
-}
-
-void protect(const FileSink& file, const std::string& path, std::string_view new_kind) {
-  if (!file.replaces_file()) return;
-  const std::string kind = holds_ledger(path) ? "ledger" : key_kind_at(path);
-  if (kind != "ledger" && rank_of(kind) <= rank_of(new_kind)) return;
-  throw DetailedError(Cause::request,
-                      "is a " + kind + ", which would be lost; name another output, or remove it first",
-                      Reason::other, EEXIST)
-      .under(printable(path));
-}
 
 }  // namespace
 
@@ -123,7 +84,7 @@ std::uint64_t Input::size_hint() const {
 
 FileSink open_file(const std::string& path, const FileOptions& options, std::string_view key_kind) {
   FileSink file(path, options);
-  protect(file, path, key_kind);
+  refuse_to_lose_secret(file, path, key_kind);
   return file;
 }
 

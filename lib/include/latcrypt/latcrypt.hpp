@@ -17,6 +17,7 @@
 #include "latcrypt/keys.hpp"
 #include "latcrypt/kpabe.hpp"
 #include "latcrypt/ledger.hpp"
+#include "latcrypt/overwrite.hpp"
 #include "latcrypt/policy.hpp"
 #include "latcrypt/pre.hpp"
 #include "latcrypt/printable.hpp"
