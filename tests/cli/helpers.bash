@@ -10,9 +10,9 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 export DATA=$ROOT/tests/data
 PATH=${LATCRYPT_BUILD:-$ROOT/build}:$PATH
 
-# A sanitizer's own memory is in every measurement, and fits under no cap.
+# A sanitizer's own memory is in every measurement, and fits under no cap. SANITIZER asks for only that one.
 sanitized() {
-  grep -q '^LATCRYPT_SANITIZE:STRING=.' "${LATCRYPT_BUILD:-$ROOT/build}/CMakeCache.txt"
+  grep -q "^LATCRYPT_SANITIZE:STRING=${SANITIZER:-.}" "${LATCRYPT_BUILD:-$ROOT/build}/CMakeCache.txt"
 }
 
 enter_fixtures() {

@@ -156,6 +156,7 @@ lines_among_headers() {
 }
 
 @test "a subscriber whose reader has stalled stops when it is told to, and loses nothing" {
+  if SANITIZER=thread sanitized; then skip "TSan holds a signal back until the blocked write returns"; fi
   start_broker
   start_ready proxy proxy
   # No pipe holds this one message.
