@@ -52,8 +52,8 @@ std::size_t latcrypt_source::read(ByteSpan buffer) {
 
 bool latcrypt_source::seek_ahead(std::uint64_t count) {
   is_used = true;
-  auto* seekable = dynamic_cast<SeekableSource*>(value.get());
-  return seekable != nullptr && seekable->seek_ahead(count);
+  auto* file = dynamic_cast<FileSource*>(value.get());
+  return file != nullptr && file->seek_ahead(count);
 }
 
 latcrypt_status latcrypt_source_callback(latcrypt_context* context, latcrypt_read_fn callback, void* user,

@@ -37,6 +37,10 @@ def texts(*items: str) -> "ctypes.Array[c_char_p]":
     return (c_char_p * (len(items) + 1))(*(item.encode() for item in items), None)
 
 
+def bytes_read() -> int:
+    return int(Path("/proc/self/io").read_text().split()[1])
+
+
 class ForeignCaller(unittest.TestCase):
     def setUp(self) -> None:
         self.enterContext(contextlib.chdir(self.enterContext(tempfile.TemporaryDirectory())))
@@ -112,6 +116,15 @@ class ForeignCaller(unittest.TestCase):
         table = "dept,pay\nZürich,5\nBern,6\n".encode()
         sealed = self.output("seal_table", self.public_key(), None, None, self.source(table))
         self.assertEqual(command("decrypt", "-k", "zoe.key", data=sealed).decode(), "dept,pay\nZürich,5\n")
+
+    def test_a_file_source_skips_the_rows_of_others(self) -> None:
+        others = ("Bern," + "x" * 1000 + "\n") * 16_000
+        table = f"dept,note\n{others}Zürich,mine\n".encode()
+        command("encrypt", "-p", "org.pub", "--records", "-", "-o", "table.lc", data=table)
+        key, source = self.secret_key("zoe.key"), self.make("source", "source_file", b"table.lc")
+        before = bytes_read()
+        self.assertEqual(self.output("decrypt", key, None, source).decode(), "dept,note\nZürich,mine\n")
+        self.assertLess(bytes_read() - before, len(others) // 4)
 
     def test_the_ledger_is_the_command_line_s(self) -> None:
         backup = Path("org.ledger").read_bytes()
