@@ -26,26 +26,12 @@ Naming naming_of(const Audience& audience) {
   return std::holds_alternative<ForOwner>(audience) ? Naming::owner : Naming::nobody;
 }
 
-/// Returns nothing if the record is older than the attribute.
-std::optional<AttributeValue> held_value(const ForAttributes& readers, std::size_t index) {
-  const Attribute& attribute = readers.schema.state().schema.attributes()[index];
-  AttributeValue value;
-  if (attribute.is_text()) {
-    for (const policy::Text& text : readers.record.texts) {
-      if (text.attribute == index) value.texts.push_back(text.text);
-    }
-    return value;
-  }
-  if (attribute.position(attribute.bits() - 1).wire >= readers.record.wires.size()) return std::nullopt;
-  value.codes = attribute.load(readers.record.wires);
-  return value;
-}
-
 // Attributes go by name, because a rotation may give them other codes.
 void name_attributes(const ForAttributes& readers, FieldWriter& out) {
-  const std::vector<Attribute>& attributes = readers.schema.state().schema.attributes();
+  const policy::Schema& schema = readers.schema.state().schema;
+  const std::vector<Attribute>& attributes = schema.attributes();
   for (std::size_t i = 0; i < attributes.size(); ++i) {
-    const std::optional<AttributeValue> value = held_value(readers, i);
+    const std::optional<AttributeValue> value = policy::load_value(schema, i, readers.record);
     if (!value) continue;
     const Spellings spellings = attributes[i].texts_of(*value);
     out.string(bytes_of(attributes[i].name)).number(static_cast<std::uint32_t>(spellings.size()));
@@ -102,7 +88,7 @@ bool has_attributes(const ForAttributes& readers, FieldReader& in, bool same_ori
   }
   for (std::size_t i = 0; i < schema.attributes().size(); ++i) {
     const Attribute& attribute = schema.attributes()[i];
-    const std::optional<AttributeValue> held = held_value(readers, i);
+    const std::optional<AttributeValue> held = policy::load_value(schema, i, readers.record);
     const auto found = named.find(i);
     const bool agrees = found == named.end()
                             ? is_left_out(attribute, held)

@@ -115,6 +115,20 @@ void store_value(const Schema& schema, std::size_t index, const AttributeValue& 
   }
 }
 
+std::optional<AttributeValue> load_value(const Schema& schema, std::size_t index, const Record& record) {
+  const Attribute& attribute = schema.attributes()[index];
+  AttributeValue value;
+  if (attribute.is_text()) {
+    for (const Text& text : record.texts) {
+      if (text.attribute == index) value.texts.push_back(text.text);
+    }
+    return value;
+  }
+  if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) return std::nullopt;
+  value.codes = attribute.load(record.wires);
+  return value;
+}
+
 std::vector<std::optional<AttributeValue>> read_assignments(const Schema& schema,
                                                             std::span<const std::string> assignments,
                                                             const Warn& warn) {
@@ -145,16 +159,9 @@ std::vector<NamedValue> name_attributes(const Schema& schema, const Record& reco
   std::vector<NamedValue> named;
   for (std::size_t i = 0; i < schema.attributes().size(); ++i) {
     const Attribute& attribute = schema.attributes()[i];
-    AttributeValue value;
-    if (attribute.is_text()) {
-      for (const Text& text : record.texts) {
-        if (text.attribute == i) value.texts.push_back(text.text);
-      }
-    } else {
-      if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) continue;
-      value.codes = attribute.load(record.wires);
-    }
-    std::vector<std::string> texts = attribute.texts_of(value);
+    const std::optional<AttributeValue> value = load_value(schema, i, record);
+    if (!value) continue;
+    std::vector<std::string> texts = attribute.texts_of(*value);
     if (!texts.empty() || attribute.has_members())
       named.push_back({attribute.name, attribute.type, std::move(texts)});
   }

@@ -64,5 +64,8 @@ std::vector<std::optional<AttributeValue>> read_assignments(const Schema& schema
 AttributeValue omitted_value(const Attribute& attribute);
 /// Adds the value of the attribute with that index. Call it once for each attribute, in the schema's order.
 void store_value(const Schema& schema, std::size_t index, const AttributeValue& value, Record& record);
+/// Returns what store_value() added, or nothing if the record has no wires for the attribute. A text or tags
+/// that the record lacks comes back empty.
+std::optional<AttributeValue> load_value(const Schema& schema, std::size_t index, const Record& record);
 
 }  // namespace latcrypt::policy

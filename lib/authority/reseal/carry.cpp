@@ -25,17 +25,8 @@ using policy::Type;
 /// Returns nothing if the record is older than the attribute.
 std::optional<AttributeValue> value_in(const policy::Schema& schema, std::size_t index,
                                        const policy::Record& record) {
-  const policy::Attribute& attribute = schema.attributes()[index];
-  AttributeValue value;
-  if (attribute.is_text()) {
-    for (const policy::Text& text : record.texts) {
-      if (text.attribute == index) value.texts.push_back(text.text);
-    }
-    if (value.texts.empty() && attribute.has_default_text()) return std::nullopt;
-    return value;
-  }
-  if (attribute.position(attribute.bits() - 1).wire >= record.wires.size()) return std::nullopt;
-  value.codes = attribute.load(record.wires);
+  std::optional<AttributeValue> value = policy::load_value(schema, index, record);
+  if (value && value->texts.empty() && schema.attributes()[index].has_default_text()) return std::nullopt;
   return value;
 }
 
