@@ -65,11 +65,6 @@ std::string_view without_blanks(std::string_view cell) {
   return cell;
 }
 
-void trim_blanks(std::string& field) {
-  field.erase(field.find_last_not_of(" \t") + 1);
-  field.erase(0, field.find_first_not_of(" \t"));
-}
-
 [[noreturn]] void refuse_line(std::size_t line, std::string_view cause) {
   refuse(fmt::format("line {}: {}", line, cause));
 }
@@ -107,8 +102,7 @@ std::optional<std::string> unquoted(std::string_view written, char separator) {
     break;
   }
   if (scanner.in_quotes()) return std::nullopt;
-  trim_blanks(cell);
-  return cell;
+  return std::string(without_blanks(cell));
 }
 
 /// Does the work of split(), in the memory that `fields` already has.
@@ -196,9 +190,9 @@ void for_each_line(const Row& row, char separator, const std::function<void(cons
       for (std::size_t end = 0; end != std::string_view::npos; cell.remove_prefix(end + 1)) {
         end = cell.find_first_of(ends);
         if (line.fields.size() <= kMaxColumns) {
-          std::string& piece = line.fields.emplace_back(cell.substr(0, end));
+          std::string piece(cell.substr(0, end));
           std::erase(piece, '"');
-          trim_blanks(piece);
+          line.fields.emplace_back(without_blanks(piece));
         }
         if (end != std::string_view::npos && cell[end] != separator) end_line();
       }
