@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
 #include <cstdio>
 
 #include "base/hash.hpp"
+#include "base/signals.hpp"
 #include "latcrypt/reason.hpp"
 
 namespace latcrypt::file {
@@ -24,16 +24,10 @@ class TemporaryName {
     std::array<std::uint8_t, 12> random{};
     fill_random(random);
     path_ = folder_of(path) + ".latcrypt-" + to_hex(random);
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &old_mask_);
   }
   TemporaryName(const TemporaryName&) = delete;
   TemporaryName& operator=(const TemporaryName&) = delete;
-  ~TemporaryName() {
-    unlink(path_.c_str());
-    pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
-  }
+  ~TemporaryName() { unlink(path_.c_str()); }
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Descriptor create(mode_t mode, const std::string& name) const {
@@ -42,7 +36,7 @@ class TemporaryName {
 
  private:
   std::string path_;
-  sigset_t old_mask_{};
+  BlockedSignals blocked_;
 };
 
 bool means_no_hard_links(int code) { return code == EPERM || code == ENOTSUP || code == ENOSYS; }

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cfenv>
 #include <chrono>
-#include <csignal>
 #include <utility>
+
+#include "base/signals.hpp"
 
 namespace latcrypt {
 namespace {
@@ -35,19 +36,14 @@ ThreadPool::~ThreadPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-// Workers take no signal, so a thread that blocks signals around a temporary file is not bypassed.
 void ThreadPool::start_workers(std::size_t count) {
   if (workers_.size() >= count || start_failed_) return;
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
+  const BlockedSignals inherited;
   try {
     while (workers_.size() < count) workers_.emplace_back([this] { worker_loop(); });
   } catch (const std::exception&) {
     start_failed_ = true;  // The threads that did start, or the caller alone, do the work.
   }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void ThreadPool::run(const Loop& loop) {

@@ -1,8 +1,9 @@
 #include "core/block_queue.hpp"
 
-#include <csignal>
 #include <system_error>
 #include <utility>
+
+#include "base/signals.hpp"
 
 namespace latcrypt::api {
 
@@ -47,18 +48,13 @@ void BlockQueue::pop() {
   blocks_.pop_front();
 }
 
-// The worker takes no signal, so a thread that blocks signals around a temporary file is not bypassed.
 void BlockQueue::start_worker() {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
+  const BlockedSignals inherited;
   try {
     worker_ = std::thread([this] { work(); });
   } catch (const std::system_error&) {
     worker_ = {};  // The caller hashes each block itself.
   }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void BlockQueue::work() {
