@@ -7,7 +7,7 @@ target_include_directories(latcrypt PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # Each shared library slows the start. The loader searches them in this order, and libcrypto, which comes with
 # liblatcrypt anyway, has the most symbols to look up.
 set(libraries -Wl,--push-state,--no-as-needed OpenSSL::Crypto stdc++ -Wl,--pop-state latcrypt_shared spdlog::spdlog_header_only)
-target_link_libraries(latcrypt PRIVATE ${libraries} CLI11::CLI11)
+target_link_libraries(latcrypt PRIVATE ${libraries} CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The small folders make one unit. The files of commands/ and schemes/ use the same private names, so they stay apart.
 latcrypt_unify(latcrypt)
