@@ -4,8 +4,9 @@
 
 namespace latcrypt {
 
-/// While this object lasts, its thread takes no signal. A thread started meanwhile never takes one. Every
-/// worker starts so, since a signal must not reach it while another thread blocks signals around a file.
+/// While this object lasts, its thread takes no signal, and a thread that it starts never takes one. The
+/// workers of ThreadPool and BlockQueue start so. Otherwise a signal could end the process through one of
+/// them while the caller blocks signals around a temporary file.
 class BlockedSignals {
  public:
   BlockedSignals() {
